@@ -1,0 +1,72 @@
+/* The life of a test, for runners, and the account of it that checks keep. */
+#ifndef TK_CORE_TEST_H
+#define TK_CORE_TEST_H
+
+#include "core/arena.h"
+#include "core/text.h"
+
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdatomic.h>
+#include <testkit/random.h>
+#include <testkit/test.h>
+
+typedef void tk_test_body(tk_test *t, const void *context);
+
+struct tk_test {
+    char *name;
+    uint64_t seed;    /* what TESTKIT_SEED must be to repeat this run */
+    tk_origin origin; /* what a crash or a hang is blamed on; `file` may be NULL */
+    tk_random random;
+    pthread_t thread;
+    jmp_buf *stop; /* where a failure on `thread` goes; NULL outside tk_test_execute */
+
+    pthread_mutex_t lock; /* guards the next four */
+    tk_verdict verdict;
+    bool waived;      /* skipped because the user switched it off, which a strict run accepts */
+    tk_text messages; /* each failure, or the reason for the skip, as whole lines */
+    tk_arena arena;
+
+    /* Written by the test's thread only, and never while the subject runs, so that a signal handler or a
+     * watchdog can print them as they stand. */
+    tk_text journal; /* the calls so far; the last line lacks its newline while that call is running */
+    tk_text hints;   /* whole lines that help to read any failure of this test */
+
+    atomic_uint progress; /* a watchdog calls it a hang when this stands still */
+};
+
+/* Reads TESTKIT_SEED: a number, `random`, or unset for zero. False if it is anything else. */
+bool tk_seed_from_environment(uint64_t *seed);
+
+/* The calling thread becomes the test's own. */
+tk_test *tk_test_new(const char *name, uint64_t seed);
+
+/* Runs `body` until it returns, fails or skips. Calls may nest. False if it was cut short. */
+bool tk_test_execute(tk_test *t, tk_test_body *body, const void *context);
+
+/* Ends what the test acquired since tk_test_mark gave `mark`. A clean-up may fail the test. */
+size_t tk_test_mark(tk_test *t);
+void tk_test_unwind(tk_test *t, size_t mark);
+
+/* Runs all clean-ups; the verdict is final afterwards. Safe after a foreign longjmp out of the body. */
+void tk_test_finish(tk_test *t);
+
+/* Appends the messages and, after a failure, the journal and the hints. */
+void tk_test_report(const tk_test *t, tk_text *into);
+
+void tk_test_free(tk_test *t);
+
+/* Fails the test and goes on. */
+void tk_test_record(tk_test *t, tk_origin origin, const char *format, ...) TK_PRINTF(3, 4);
+
+/* Leaves the body if this is the test's thread; otherwise returns. */
+void tk_test_stop(tk_test *t);
+
+/* Adds a line to the hints, unless it is there already. */
+void tk_test_hint(tk_test *t, const char *format, ...) TK_PRINTF(2, 3);
+
+static inline void tk_test_progress(tk_test *t) {
+    atomic_fetch_add_explicit(&t->progress, 1, memory_order_relaxed);
+}
+
+#endif
