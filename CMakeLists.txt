@@ -1,14 +1,33 @@
+# Builds and installs the testkit program, the runtime libraries and the CMake module.
 cmake_minimum_required(VERSION 3.25)
-project(Testkit VERSION 0.1.0 LANGUAGES C)
+project(
+  Testkit
+  VERSION 0.1.0
+  DESCRIPTION "Test infrastructure for C"
+  LANGUAGES C)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra)
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build Testkit's own tests" ON)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  add_compile_options(-Wall -Wextra)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release)
+  endif()
+endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(TESTKIT_CRITERION REQUIRED IMPORTED_TARGET criterion)
+pkg_check_modules(TESTKIT_GLIB REQUIRED IMPORTED_TARGET glib-2.0)
+include(cmake/project/Libclang.cmake)
 
 add_subdirectory(runtime)
 add_subdirectory(tool)
+include(cmake/project/Install.cmake)
+
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
