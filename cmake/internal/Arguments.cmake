@@ -1,0 +1,120 @@
+# Reads the arguments of the testkit_add_* functions, and refuses every word that would be ignored.
+
+# Sets arg_TARGET (the first word), arg_NAMES (those up to the first keyword) and arg_<KEYWORD> in the
+# caller's scope, where the other internal functions read them. `keywords` are those that `function` takes.
+function(_testkit_parse_arguments function keywords words)
+  list(POP_FRONT words target)
+  if("${target}" STREQUAL "" OR target IN_LIST keywords)
+    message(FATAL_ERROR "${function}: the first argument must be a target's name.")
+  endif()
+  _testkit_check_words(${function} "${keywords}" "${words}")
+
+  set(options STRICT)
+  set(lists ${keywords})
+  list(REMOVE_ITEM lists ${options})
+  cmake_parse_arguments(arg "${options}" "" "${lists}" ${words})
+  if(DEFINED arg_KEYWORDS_MISSING_VALUES)
+    list(GET arg_KEYWORDS_MISSING_VALUES 0 keyword)
+    message(FATAL_ERROR "${function}: ${keyword} needs a value.")
+  endif()
+  set(arg_NAMES ${arg_UNPARSED_ARGUMENTS})
+  set(arg_TARGET "${target}")
+  _testkit_check_values(${function})
+
+  foreach(key IN LISTS keywords ITEMS TARGET NAMES)
+    if(DEFINED arg_${key})
+      set(arg_${key} "${arg_${key}}" PARENT_SCOPE)
+    else()
+      unset(arg_${key} PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
+
+# cmake_parse_arguments takes a misspelt keyword for one more value of the keyword before it. So a
+# word in capitals counts as a value only where a value is due: first in its list.
+function(_testkit_check_words function keywords words)
+  set(list_name "")
+  set(value_is_due TRUE)
+  foreach(word IN LISTS words)
+    if(word IN_LIST keywords)
+      set(list_name "${word}")
+      set(value_is_due TRUE)
+      continue()
+    endif()
+    if(word MATCHES ";")
+      message(FATAL_ERROR "${function}: CMake cannot keep '${word}' in a list: it holds an unmatched "
+                          "square bracket or an escaped semicolon.")
+    endif()
+    if(list_name STREQUAL "STRICT" OR (NOT value_is_due AND word MATCHES "^[A-Z][A-Z_]+$"
+                                       AND NOT (list_name STREQUAL "LINK" AND TARGET "${word}")))
+      list(JOIN keywords ", " known)
+      message(FATAL_ERROR "${function}: unknown keyword '${word}'. The keywords are ${known}. "
+                          "(A value in capitals must come first in its list.)")
+    endif()
+    if(NOT word STREQUAL "")
+      set(value_is_due FALSE)
+    endif()
+  endforeach()
+endfunction()
+
+# Checks the values that _testkit_parse_arguments has read.
+function(_testkit_check_values function)
+  foreach(keyword IN ITEMS OUTPUT_DIRECTORY TIMEOUT NAME)
+    list(LENGTH arg_${keyword} count)
+    if(keyword IN_LIST keywords AND count GREATER 1)
+      list(JOIN arg_${keyword} " " values)
+      message(FATAL_ERROR "${function}: ${keyword} takes one value, not '${values}'.")
+    endif()
+  endforeach()
+  if(DEFINED arg_TIMEOUT AND NOT (arg_TIMEOUT MATCHES "^[0-9]+(\\.[0-9]+)?$" AND arg_TIMEOUT GREATER 0))
+    message(FATAL_ERROR "${function}: TIMEOUT takes a number of seconds above 0, not '${arg_TIMEOUT}'.")
+  endif()
+endfunction()
+
+# As _testkit_parse_arguments, for `testkit_add_<generator>(<target> <name>...)`. Also resolves an alias in
+# arg_TARGET, and sets arg_SUBJECT to the text that stands for the names.
+function(_testkit_parse_generator_arguments function words)
+  set(keywords HEADER FIXTURE LINK OUTPUT_DIRECTORY LABELS TIMEOUT NAME STRICT)
+  _testkit_parse_arguments(${function} "${keywords}" "${words}")
+  _testkit_resolve_library(${function} arg_TARGET)
+
+  if(NOT DEFINED arg_NAMES)
+    message(FATAL_ERROR "${function}: name what to generate for, as in ${function}(${arg_TARGET} Store).")
+  endif()
+  foreach(name IN LISTS arg_NAMES)
+    if(NOT name MATCHES "^[A-Za-z_][A-Za-z0-9_]*$")
+      message(FATAL_ERROR "${function}: '${name}' is neither a C name nor a keyword. A file follows "
+                          "HEADER or FIXTURE.")
+    endif()
+  endforeach()
+
+  list(GET arg_NAMES 0 arg_SUBJECT)
+  if(DEFINED arg_NAME)
+    if(NOT arg_NAMES STREQUAL arg_SUBJECT)
+      message(FATAL_ERROR "${function}: NAME renames one interface, and this call has several.")
+    endif()
+    # Slashes and commas divide names and labels, and CMake hands $(...) to the build tool unescaped.
+    if(arg_NAME MATCHES "[/,$\t\r\n]")
+      message(FATAL_ERROR "${function}: NAME cannot hold '${CMAKE_MATCH_0}'.")
+    endif()
+    set(arg_SUBJECT "${arg_NAME}")
+  endif()
+  list(TRANSFORM keywords PREPEND arg_)
+  return(PROPAGATE arg_TARGET arg_NAMES arg_SUBJECT ${keywords})
+endfunction()
+
+# Checks that the variable names a library that can be linked, and replaces an alias by its target.
+function(_testkit_resolve_library function variable)
+  set(target "${${variable}}")
+  if(NOT TARGET "${target}")
+    message(FATAL_ERROR "${function}: there is no target '${target}'. Call it after add_library().")
+  endif()
+  get_target_property(type "${target}" TYPE)
+  if(NOT type MATCHES "^(STATIC|SHARED|OBJECT|INTERFACE|UNKNOWN)_LIBRARY$")
+    message(FATAL_ERROR "${function}: '${target}' is not a library that tests can link: its type is ${type}.")
+  endif()
+  get_target_property(aliased "${target}" ALIASED_TARGET)
+  if(aliased)
+    set(${variable} "${aliased}" PARENT_SCOPE)
+  endif()
+endfunction()

@@ -1,0 +1,100 @@
+# Runs a generator at build time. Every generator's function is made of these.
+
+# The whole of a `testkit_add_<generator>` that makes one program of checks from <subject><suffix>.gen.c.
+function(_testkit_add_checks generator suffix label words)
+  _testkit_parse_generator_arguments(testkit_add_${generator} "${words}")
+  _testkit_choose_names(${generator} program stem)
+  _testkit_add_program(${program} "${arg_FIXTURE}" "${arg_TARGET};${arg_LINK}")
+  _testkit_generate(${program} ${generator} "${stem}${suffix}.gen.c;${stem}${suffix}.gen.h")
+  if(DEFINED arg_NAME)
+    _testkit_discover(${program} "" "${label};${arg_NAME}")
+  else()
+    _testkit_discover(${program} "" "${label};${arg_NAMES}")
+  endif()
+endfunction()
+
+# The name of the target to make, and how its files' names start: my_KeyStore_suite and key_store.
+function(_testkit_choose_names generator target_result stem_result)
+  string(REGEX REPLACE "[^A-Za-z0-9_.+-]+" "_" target "${arg_TARGET}_${arg_SUBJECT}_${generator}")
+  if(TARGET ${target})
+    message(FATAL_ERROR "testkit_add_${generator}: the target ${target} exists already. To generate for "
+                        "${arg_SUBJECT} a second time, give one of the calls its own NAME.")
+  endif()
+  string(REGEX REPLACE "([a-z0-9])([A-Z])" "\\1_\\2" stem "${arg_SUBJECT}")
+  string(REGEX REPLACE "[^A-Za-z0-9_]+" "_" stem "${stem}")
+  string(TOLOWER "${stem}" stem)
+  set(${target_result} ${target} PARENT_SCOPE)
+  set(${stem_result} ${stem} PARENT_SCOPE)
+endfunction()
+
+# Where Testkit keeps its files for `target` in one configuration, which may be $<CONFIG>.
+function(_testkit_work_directory target configuration result)
+  set(directory "${CMAKE_CURRENT_BINARY_DIR}/${target}.testkit")
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(multi_config)
+    string(APPEND directory "/${configuration}")
+  endif()
+  set(${result} "${directory}" PARENT_SCOPE)
+endfunction()
+
+# Has `generator` write `files` before `target` is compiled. The first is its -o and a source of `target`,
+# whose flags the scan takes. Reads arg_TARGET, arg_NAMES, arg_HEADER, arg_NAME and arg_OUTPUT_DIRECTORY.
+function(_testkit_generate target generator files)
+  _testkit_work_directory(${target} "$<CONFIG>" work)
+  list(TRANSFORM files PREPEND "${work}/" OUTPUT_VARIABLE outputs)
+  list(GET outputs 0 source)
+  list(GET files 0 source_name)
+  set(stamp "${work}/generated.stamp")
+
+  _testkit_locate_headers(${target} "${work}" header_arguments header_inputs)
+  _testkit_watch_flags(${target} "${work}" flag_inputs)
+  _testkit_set_generated_flags(${target} "${files}")
+  _testkit_commit_command("${work}" "${files}" commit)
+  set(tool "$<TARGET_FILE:Testkit::tool>")
+  set(command "${tool}" ${generator} -o "${source}" -p "${CMAKE_BINARY_DIR}")
+  if(DEFINED arg_NAME)
+    list(APPEND command "--name=${arg_NAME}")
+  endif()
+
+  # The tool leaves an unchanged file alone. Were that file the OUTPUT, Make would run the rule for ever.
+  add_custom_command(
+    OUTPUT "${stamp}"
+    BYPRODUCTS ${outputs}
+    COMMAND ${command} --depfile "${work}/generated.d" --depfile-target "${stamp}" ${header_arguments} ${arg_NAMES}
+    COMMAND ${commit}
+    COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
+    DEPENDS "${tool}" ${header_inputs} ${flag_inputs}
+    DEPFILE "${work}/generated.d"
+    COMMENT "Generating ${source_name}"
+    VERBATIM)
+  target_sources(${target} PRIVATE "${stamp}" "${source}")
+
+  add_custom_target(
+    ${target}_generate
+    COMMAND ${command} ${header_arguments} ${arg_NAMES}
+    COMMAND ${commit}
+    COMMENT "Regenerating ${source_name}"
+    VERBATIM)
+  add_dependencies(testkit-generate ${target}_generate)
+endfunction()
+
+# The command that keeps `files` in arg_OUTPUT_DIRECTORY, or none. They are copies that the build tool
+# is not told of, because `clean` deletes every output that it knows.
+function(_testkit_commit_command work files result)
+  set(${result} "" PARENT_SCOPE)
+  if(NOT DEFINED arg_OUTPUT_DIRECTORY)
+    return()
+  endif()
+  cmake_path(ABSOLUTE_PATH arg_OUTPUT_DIRECTORY NORMALIZE OUTPUT_VARIABLE directory)
+  get_property(committed GLOBAL PROPERTY _TESTKIT_COMMITTED_FILES)
+  foreach(file IN LISTS files)
+    cmake_path(APPEND directory "${file}" OUTPUT_VARIABLE path)
+    if(path IN_LIST committed)
+      message(FATAL_ERROR "Testkit: two calls generate ${path}. Give one its own NAME or OUTPUT_DIRECTORY.")
+    endif()
+    set_property(GLOBAL APPEND PROPERTY _TESTKIT_COMMITTED_FILES "${path}")
+  endforeach()
+  list(JOIN files "," files)
+  set(${result} "${CMAKE_COMMAND}" "-DFROM=${work}" "-DTO=${directory}" "-DFILES=${files}" -P
+                "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../scripts/CommitOutput.cmake" PARENT_SCOPE)
+endfunction()

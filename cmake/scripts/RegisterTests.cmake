@@ -1,0 +1,48 @@
+# Read by CTest, once for each program: adds its tests. Discover.cmake sets the testkit_* variables.
+cmake_policy(VERSION 3.25)
+
+# One line of the listing. CTest would run two tests of one name and report them as one.
+function(_testkit_register name labels)
+  set(test "${testkit_prefix}${name}")
+  get_property(owner GLOBAL PROPERTY "testkit owner of ${test}")
+  if(owner)
+    message(FATAL_ERROR "Testkit: two tests are named ${test}, in ${owner} and in ${testkit_program}. "
+                        "Give one of the calls its own NAME.")
+  endif()
+  set_property(GLOBAL PROPERTY "testkit owner of ${test}" "${testkit_program}")
+
+  string(REPLACE "," ";" labels "${labels}")
+  list(APPEND labels ${testkit_labels})
+  set(limit "")
+  if(testkit_ctest_timeout)
+    set(limit TIMEOUT ${testkit_ctest_timeout})
+  endif()
+  add_test("${test}" "${testkit_path}" ${testkit_options} "${name}")
+  set_tests_properties("${test}" PROPERTIES SKIP_RETURN_CODE 77 ${limit} LABELS "${labels}")
+  set(testkit_has_tests TRUE PARENT_SCOPE)
+endfunction()
+
+# A test that fails in place of the program's, because `ctest -L` exits 0 when nothing matches.
+function(_testkit_register_failure name reason)
+  set(labels ${testkit_placeholder_labels} ${testkit_labels})
+  add_test("${testkit_program}/${name}" "${testkit_cmake}" -E echo "${testkit_program} ${reason}")
+  set_tests_properties("${testkit_program}/${name}" PROPERTIES WILL_FAIL TRUE LABELS "${labels}")
+endfunction()
+
+set(testkit_listing "${testkit_work}/tests.cmake")
+set(testkit_advice "Build the project first.")
+if(testkit_multi_config)
+  string(TOLOWER "${CTEST_CONFIGURATION_TYPE}" testkit_configuration)
+  set(testkit_listing "${testkit_work}/tests-${testkit_configuration}.cmake")
+  set(testkit_advice "Build a configuration, and name it with ctest -C.")
+endif()
+
+if(EXISTS "${testkit_listing}")
+  set(testkit_has_tests FALSE)
+  include("${testkit_listing}")
+  if(NOT testkit_has_tests)
+    _testkit_register_failure(no-tests "holds no tests.")
+  endif()
+else()
+  _testkit_register_failure(not-built "is not built. ${testkit_advice}")
+endif()
