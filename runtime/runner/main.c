@@ -1,0 +1,57 @@
+/* The entry point of a test program. */
+#include "core/own.h"
+#include "runner/run.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <testkit/criterion.h>
+
+static int finish_printing(const tk_options *options) {
+    if (fflush(stdout) == 0 && !ferror(stdout)) return TK_EXIT_PASSED;
+    tk_options_error(options, "cannot write to standard output: %s", strerror(errno));
+    return TK_EXIT_FAILED;
+}
+
+static int run(const tk_catalog *catalog, const tk_options *options) {
+    tk_report *report = tk_report_open(options, catalog->count);
+    if (!report) return TK_EXIT_USAGE;
+    const tk_case *first = catalog->entries[0].check;
+    bool alone = catalog->count == 1 && first && !options->needs_workers;
+    int status = alone ? tk_run_alone(first, report) : tk_run_in_workers(catalog, report);
+    tk_report_free(report);
+    return status;
+}
+
+static int list(const tk_catalog *catalog, const tk_options *options) {
+    tk_catalog_print(catalog, options->action == TK_ACTION_LIST_LABELS);
+    return finish_printing(options);
+}
+
+static int act(const tk_options *options) {
+    if (options->action == TK_ACTION_HELP) {
+        tk_options_print_help(options);
+        return finish_printing(options);
+    }
+    if (options->action == TK_ACTION_VERSION) {
+        criterion_handle_args(2, (char *[]){(char *)options->program, "--version", NULL}, true);
+        return TK_EXIT_PASSED;
+    }
+    tk_catalog catalog;
+    int status = TK_EXIT_USAGE;
+    if (tk_catalog_select(&catalog, options))
+        status = options->action == TK_ACTION_RUN ? run(&catalog, options) : list(&catalog, options);
+    tk_catalog_free(&catalog);
+    return status;
+}
+
+int tk_main(int argc, char **argv) {
+    TK_RUNTIME_SCOPE;
+    tk_options options;
+    int status = tk_options_parse(&options, argc, argv) ? act(&options) : TK_EXIT_USAGE;
+    tk_options_free(&options);
+    return status;
+}
+
+/* Weak, so that the user's own wins. Visible, because Criterion turns a process into a worker by patching the
+ * main() that it can see. */
+__attribute__((weak, visibility("default"))) int main(int argc, char **argv) { return tk_main(argc, argv); }

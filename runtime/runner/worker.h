@@ -1,0 +1,18 @@
+/* What runs in a Criterion worker. */
+#ifndef TK_RUNNER_WORKER_H
+#define TK_RUNNER_WORKER_H
+
+#include "runner/check.h"
+
+/* The functions that the runner gives Criterion for a generated check and for a hand-written test. Criterion
+ * copies a test's data to the worker, so its otherwise unused `sentinel_` carries the number of the job. */
+void tk_worker_run_check(void);
+void tk_worker_run_unit(void);
+
+/* Tells the runner and Criterion how a test ended, and frees the outcome. After a skip it does not return. */
+void tk_worker_conclude(tk_outcome outcome, tk_origin origin);
+
+/* The line of an assertion that only mirrors, for Criterion's statistics, what the runner hears directly. */
+enum { TK_MIRRORED_LINE = 0 };
+
+#endif
