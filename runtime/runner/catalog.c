@@ -10,14 +10,10 @@
 /* Criterion finds its tests by the names of their sections, so the linker sees no use of them. Mentioning a
  * section's start makes GNU ld and gold keep it under --gc-sections, also for files that include Criterion's
  * header instead of ours. */
-#define KEEP_SECTION(name)                                                                        \
-    extern const char start_of_##name[] __asm__("__start_" #name)                                 \
-        __attribute__((weak, visibility("hidden")));                                              \
-    static const char *const keep_##name __attribute__((used, section(".data.rel.ro.testkit"))) = \
-        start_of_##name
-
-KEEP_SECTION(cr_tst);
-KEEP_SECTION(cr_sts);
+static void keep_sections(void) {
+    extern const char __start_cr_tst[] __attribute__((weak)), __start_cr_sts[] __attribute__((weak));
+    __asm__ volatile("" : : "r"(__start_cr_tst), "r"(__start_cr_sts));
+}
 
 static const char *const unit_labels[] = {"unit", NULL};
 static const char *const no_labels[] = {NULL};
@@ -55,6 +51,7 @@ static void gather(tk_catalog *catalog, const tk_options *options) {
     catalog->entries = tk_own_resize(NULL, catalog->checks.count * sizeof(tk_entry));
     if (gather_named_check(catalog, options)) return;
 
+    keep_sections();
     catalog->set = criterion_initialize();
     catalog->entries =
         tk_own_resize(catalog->entries, (catalog->checks.count + catalog->set->tests) * sizeof(tk_entry));

@@ -34,7 +34,9 @@ __attribute__((weak)) void AnnotateIgnoreReadsBegin(const char *file, int line);
 /* Weak, so that the user's own win. Beside ASan, gcc's UBSan is a second runtime with a death callback of its
  * own, and is heard only through its summary. */
 HOOK __attribute__((weak)) const char *__asan_default_options(void) { return "halt_on_error=1"; }
-HOOK __attribute__((weak)) const char *__tsan_default_options(void) { return "halt_on_error=1"; }
+HOOK __attribute__((weak)) const char *__tsan_default_options(void) {
+    return "halt_on_error=1:atexit_sleep_ms=0";
+}
 HOOK __attribute__((weak)) const char *__lsan_default_options(void) { return "print_summary=1"; }
 HOOK __attribute__((weak)) const char *__ubsan_default_options(void) {
     return "halt_on_error=1:print_summary=1:print_stacktrace=1";
@@ -54,6 +56,7 @@ HOOK void __sanitizer_report_error_summary(const char *line) {
     if (strncmp(line, heading, sizeof heading - 1) == 0) line += sizeof heading - 1;
     size_t length = strlen(line);
     while (length && strchr(". ", line[length - 1])) length--;
+    if (length > 3 && strncmp(line + length - 3, " in", 3) == 0) length -= 3; /* UBSan names no function */
     if (!*summary) (void)snprintf(summary, sizeof summary, "%.*s", (int)length, line);
     bool has_more_to_print = strstr(line, "AddressSanitizer") && !strstr(line, " leaked in ");
     if (!has_more_to_print) trip();

@@ -7,6 +7,7 @@
 #include "runner/stacks.h"
 #include "runner/watchdog.h"
 
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -63,21 +64,22 @@ static const char *compose(const char *mark, const char *cause) {
 
 static bool is_armed(void) { return guarded_process == getpid(); }
 
-/* The first thread to fail writes the report, and the others wait for it to end the process. */
-static void take_the_floor(void) {
+/* Only one thread may conclude the test. The others wait until it has ended the process, or has disarmed the
+ * guard, and then get false. */
+static bool take_the_floor(void) {
     static atomic_flag taken = ATOMIC_FLAG_INIT;
     static _Thread_local bool taken_here __attribute__((tls_model("initial-exec")));
     if (taken_here) tk_exit_now(EXIT_FAILURE); /* the report itself has crashed */
-    taken_here = true;
-    if (!atomic_flag_test_and_set(&taken)) return;
-    for (;;) pause();
+    taken_here = !atomic_flag_test_and_set(&taken);
+    while (!taken_here && is_armed()) sched_yield();
+    return taken_here;
 }
 
 void tk_guard_trip(const char *mark, const char *format, ...) {
     if (!is_armed()) return;
     tk_inside_runtime = true;
     tk_detectors_ignore_thread();
-    take_the_floor();
+    if (!take_the_floor()) return;
     char cause[CAUSE_LIMIT];
     va_list arguments;
     va_start(arguments, format);
@@ -182,6 +184,7 @@ void tk_guard_allow_exit(void) { exit_allowed = true; }
 
 void tk_guard_disarm(void) {
     tk_watchdog_stop();
+    (void)take_the_floor();
     guarded_process = 0;
 }
 

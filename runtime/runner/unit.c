@@ -19,7 +19,7 @@ static void call_body(tk_test *t, const void *body) {
     (*(unit_body *const *)body)(t);
 }
 
-/* Criterion would count a skip after a failed assertion as a skip and a failure both, and leave out .fini. */
+/* A skip calls exit(), which must not happen on the way to .fini or inside another exit. */
 static void end_unit(bool may_skip) {
     tk_test *t = unit.t;
     if (!t) return;

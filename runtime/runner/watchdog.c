@@ -14,10 +14,11 @@
 enum { TICKS_PER_SECOND = 50, NANOSECONDS_PER_SECOND = 1000000000 };
 
 static struct {
-    pthread_mutex_t lock; /* guards `running` and `progress` */
+    pthread_mutex_t lock; /* guards `running`, `progress` and `still` */
     pthread_cond_t stopped;
     bool running;
     const atomic_uint *progress;
+    unsigned long still; /* ticks without progress */
     pthread_t thread;
     double limit;
     void (*expired)(void);
@@ -40,13 +41,13 @@ static void *keep_watch(void *unused) {
     tk_inside_runtime = true;
     unsigned seen = 0;
     pthread_mutex_lock(&watchdog.lock);
-    for (unsigned long still = 0; wait_one_tick();) {
+    while (wait_one_tick()) {
         unsigned now =
             watchdog.progress ? atomic_load_explicit(watchdog.progress, memory_order_relaxed) : seen;
-        still = now == seen ? still + 1 : 0;
+        watchdog.still = now == seen ? watchdog.still + 1 : 0;
         seen = now;
         /* With the lock held, a test that ends just now waits instead of reporting a second time. */
-        if ((double)still >= watchdog.limit * TICKS_PER_SECOND) watchdog.expired();
+        if ((double)watchdog.still >= watchdog.limit * TICKS_PER_SECOND) watchdog.expired();
     }
     pthread_mutex_unlock(&watchdog.lock);
     return NULL;
@@ -78,6 +79,7 @@ void tk_watchdog_follow(const atomic_uint *progress) {
     TK_RUNTIME_SCOPE;
     pthread_mutex_lock(&watchdog.lock);
     watchdog.progress = progress;
+    watchdog.still = 0;
     pthread_mutex_unlock(&watchdog.lock);
 }
 

@@ -7,7 +7,7 @@
 /* Calls `expired`, on its own thread, after `limit` seconds without progress. */
 void tk_watchdog_start(double limit, void (*expired)(void));
 
-/* A change of this counter is progress. With NULL, nothing is. */
+/* Starts the wait again. From now on a change of this counter is progress; with NULL, nothing is. */
 void tk_watchdog_follow(const atomic_uint *progress);
 
 /* Returns at once, with the thread gone. Does nothing if there is none. */

@@ -56,24 +56,25 @@ void tk_worker_conclude(tk_outcome outcome, tk_origin origin) {
 
 static tk_case_list checks; /* static, because a skip never comes back to free it */
 static const tk_case *current_check;
+static double current_limit;
 
 static void run_current_check(void) {
     uint64_t seed = 0;
     if (!tk_seed_from_environment(&seed)) give_up("has a wrong TESTKIT_SEED");
+    tk_guard_arm(
+        (tk_guard_settings){.origin = current_check->origin, .limit = current_limit, .failed = send_failure});
     tk_worker_conclude(tk_check_run(current_check, seed), current_check->origin);
 }
 
 void tk_worker_run_check(void) {
     TK_RUNTIME_SCOPE;
-    tk_job job = join();
+    current_limit = join().limit;
     checks = tk_cases_collect();
     for (size_t index = 0; index < checks.count && !current_check; index++)
         if (strcmp(checks.cases[index].name, criterion_current_test->name) == 0)
             current_check = &checks.cases[index];
     if (!current_check) give_up("lacks its check: every run of a program must list the same ones");
 
-    tk_guard_arm(
-        (tk_guard_settings){.origin = current_check->origin, .limit = job.limit, .failed = send_failure});
     criterion_internal_test_setup();
     criterion_internal_test_main(run_current_check);
     criterion_internal_test_teardown();
