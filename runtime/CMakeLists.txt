@@ -9,8 +9,8 @@ function(_testkit_runtime_library name output)
   target_compile_definitions(testkit_${name} PRIVATE _GNU_SOURCE)
   target_include_directories(
     testkit_${name}
-    PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
-    PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+    PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_FUNCTION_LIST_DIR}/include>"
+    PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
 endfunction()
 
 _testkit_runtime_library(runtime testkit-runtime)
