@@ -44,7 +44,7 @@ static table *map_table(unsigned bits) {
         syscall(SYS_write, (long)STDERR_FILENO, message, sizeof message - 1);
         abort();
     }
-    table *mapped = (table *)address; // NOLINT(performance-no-int-to-ptr): that is how a system call answers
+    table *mapped = (table *)address;
     mapped->bits = bits;
     return mapped;
 }

@@ -10,21 +10,21 @@
 #include <string.h>
 
 typedef struct held {
-    const tk_type_hooks *hooks;
+    void (*release)(void *value);
     void *value;
 } held;
 
 static void release(void *context) {
     TK_RUNTIME_SCOPE;
     held *made = context;
-    if (made->hooks->release) made->hooks->release(made->value);
+    if (made->release) made->release(made->value);
     tk_own_free(made->value);
     tk_own_free(made);
 }
 
 static void hand_out(const tk_type *type, void *value, void *into, tk_arena *arena) {
     held *made = tk_own_alloc(sizeof *made, 0);
-    *made = (held){type->hooks, value};
+    *made = (held){type->hooks->release, value};
     tk_arena_defer(arena, release, made);
     memcpy(into, value, type->size);
 }

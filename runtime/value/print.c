@@ -77,7 +77,8 @@ static void print_array_cast(tk_elements elements, tk_text *into) {
 }
 
 void tk_print_slice(tk_elements elements, tk_text *into) {
-    if (!elements.start) {
+    /* C has no empty array, and NULL compares equal to one. */
+    if (!elements.start || (elements.count == 0 && !tk_type_is_byte(elements.type))) {
         tk_text_add(into, "NULL");
     } else if (tk_type_is_byte(elements.type)) {
         tk_text_add(into, "(void *)");

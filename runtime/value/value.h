@@ -16,7 +16,8 @@ void *tk_value_new(const tk_type *type, tk_arena *arena);
 
 /* A deep copy: strings, bytes and slices get blocks of exactly their size, and empty bytes a pointer that is
  * not NULL. Bytes keep the alignment that `domain` asks for. */
-void tk_value_copy(const tk_type *type, const tk_domain *domain, const void *value, void *into, tk_arena *arena);
+void tk_value_copy(const tk_type *type, const tk_domain *domain, const void *value, void *into,
+                   tk_arena *arena);
 
 /* Field by field. NaN equals NaN, 0.0 equals -0.0, and a NULL string equals only NULL. */
 bool tk_value_equal(const tk_type *type, const void *left, const void *right);
