@@ -8,7 +8,7 @@ static void require(bool holds, const specimen *of, const void *value, const cha
 }
 
 Test(property, every_value_lies_in_its_domain) {
-    EACH (of) {
+    for (const specimen *of = specimens; of < specimens + specimen_count; of++) {
         samples all = samples_of(of, 1, of->type == &tree_type ? 6 : SIZE_MAX, &arena);
         require(all.count > 6, of, all.values[0], "has hardly any company");
         for (size_t index = 0; of->holds && index < all.count; index++)
@@ -23,7 +23,7 @@ Test(property, every_value_lies_in_its_domain) {
 }
 
 Test(property, a_copy_equals_its_original_and_outlives_it) {
-    EACH (of) {
+    for (const specimen *of = specimens; of < specimens + specimen_count; of++) {
         tk_arena short_lived = {0};
         samples originals = samples_of(of, 2, 1, &short_lived);
         samples copies = originals;
@@ -58,7 +58,7 @@ static void check_relatives(const specimen *of, const void *value) {
 }
 
 Test(property, relatives_are_few_and_all_different) {
-    EACH (of) {
+    for (const specimen *of = specimens; of < specimens + specimen_count; of++) {
         samples all = samples_of(of, 3, 0, &arena);
         for (size_t index = 0; index < all.count && (of->type != &tree_type || index < 6); index++)
             check_relatives(of, all.values[index]);
@@ -66,7 +66,7 @@ Test(property, relatives_are_few_and_all_different) {
 }
 
 Test(property, a_diff_is_empty_exactly_for_equal_values) {
-    EACH (of) {
+    for (const specimen *of = specimens; of < specimens + specimen_count; of++) {
         samples all = samples_of(of, 4, 1, &arena);
         for (size_t left = 0; left < all.count; left++) {
             const size_t partners[] = {left, 0, (left + 1) % all.count};
@@ -84,7 +84,7 @@ Test(property, a_diff_is_empty_exactly_for_equal_values) {
 }
 
 Test(property, edges_are_few_and_print_on_one_line_in_ascii) {
-    EACH (of) {
+    for (const specimen *of = specimens; of < specimens + specimen_count; of++) {
         samples all = samples_of(of, 5, 0, &arena);
         require(all.count <= 4 + 16, of, all.values[0], "has too many edges");
         for (size_t index = 0; index < all.count; index++)
