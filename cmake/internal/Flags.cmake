@@ -37,19 +37,25 @@ endfunction()
 # Frees the generated `files` from the project's dialect and house style.
 function(_testkit_set_generated_flags target files)
   _testkit_warning_flags(options)
-  set(before_c11 "(^| )(-ansi|--?std=(c|gnu|iso9899:19)(89|9[09x]))")
-  if("${CMAKE_C_FLAGS}" MATCHES "${before_c11}")
-    list(APPEND options -std=gnu11)
-  else()
-    set(old_flags "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,INCLUDE,${before_c11}>")
-    list(APPEND options "$<$<BOOL:${old_flags}>:-std=gnu11>")
-  endif()
-
+  _testkit_standard_flag(${target} standard)
+  list(APPEND options "${standard}")
   foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES ITEMS "${CMAKE_BUILD_TYPE}")
     _testkit_work_directory(${target} "${configuration}" work)
     list(TRANSFORM files PREPEND "${work}/" OUTPUT_VARIABLE paths)
     set_source_files_properties(${paths} PROPERTIES COMPILE_OPTIONS "${options}" SKIP_LINTING ON)
   endforeach()
+endfunction()
+
+# The feature c_std_11 raises C_STANDARD, but loses to a -std flag that the project or arg_TARGET spells out.
+function(_testkit_standard_flag target result)
+  set(before_c11 "-ansi|-std=(c|gnu|iso9899:19)(89|9[049x])")
+  get_property(own_options TARGET ${target} PROPERTY COMPILE_OPTIONS)
+  if("${CMAKE_C_FLAGS};${own_options}" MATCHES "(^|[ ;:,])(${before_c11})")
+    set(${result} -std=gnu11 PARENT_SCOPE)
+  else()
+    set(inherited "$<TARGET_PROPERTY:${arg_TARGET},INTERFACE_COMPILE_OPTIONS>")
+    set(${result} "$<$<BOOL:$<FILTER:${inherited},INCLUDE,^(${before_c11})>>:-std=gnu11>" PARENT_SCOPE)
+  endif()
 endfunction()
 
 # Not -w: the compiler is what checks a directive's template, and it reports a wrong call as a warning.

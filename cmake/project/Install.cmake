@@ -5,11 +5,8 @@ include(CMakePackageConfigHelpers)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Testkit")
 
-foreach(name IN ITEMS runtime malloc testkit)
-  if(TARGET testkit_${name})
-    install(TARGETS testkit_${name} EXPORT TestkitTargets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-  endif()
-endforeach()
+install(TARGETS testkit_runtime testkit_malloc testkit_testkit EXPORT TestkitTargets
+        INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY runtime/include/testkit TYPE INCLUDE)
 
 if(TARGET testkit_tool)
