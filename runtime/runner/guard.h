@@ -21,7 +21,7 @@ typedef struct tk_guard_settings {
 } tk_guard_settings;
 
 /* Call it on the test's thread. */
-void tk_guard_arm(tk_guard_settings settings);
+void tk_guard_arm(tk_guard_settings wanted);
 
 /* Names the test whose origin, journal and hints a report shows; NULL for none. */
 void tk_guard_watch(tk_test *t);

@@ -44,7 +44,7 @@ static int act(const tk_options *options) {
     return status;
 }
 
-int tk_main(int argc, char **argv) {
+int(tk_main)(int argc, char **argv) {
     TK_RUNTIME_SCOPE;
     tk_options options;
     int status = tk_options_parse(&options, argc, argv) ? act(&options) : TK_EXIT_USAGE;

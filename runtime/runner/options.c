@@ -177,6 +177,7 @@ static const option table[] = {
     {"help", 'h', NO_VALUE, set_action, TK_ACTION_HELP, NULL, NULL, "print this text"},
 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is being declared
 #define EACH(entry) for (const option *entry = table; entry < table + sizeof table / sizeof *table; entry++)
 
 void tk_options_print_help(const tk_options *options) {

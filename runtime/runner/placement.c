@@ -20,7 +20,6 @@ enum { FIRST_USABLE = 0x350000, USABLE_COUNT = 0x4000 };
 
 static int pick_usable(unsigned *state) { return FIRST_USABLE + (int)(++*state % USABLE_COUNT); }
 
-// NOLINTBEGIN(performance-no-int-to-ptr): ELF describes addresses as integers
 static uintptr_t dynamic_value(const Elf64_Dyn *entry, Elf64_Sxword tag) {
     while (entry->d_tag != DT_NULL && entry->d_tag != tag) entry++;
     return entry->d_tag == tag ? entry->d_un.d_val : 0;
@@ -49,7 +48,6 @@ static int visit_module(struct dl_phdr_info *module, size_t size, void *unused) 
                             (const Elf64_Dyn *)(module->dlpi_addr + module->dlpi_phdr[index].p_vaddr));
     return 1;
 }
-// NOLINTEND(performance-no-int-to-ptr)
 
 void tk_place_criterion_memory(void) {
     if (tk_detectors_watch_threads()) dl_iterate_phdr(visit_module, NULL);

@@ -48,9 +48,11 @@ static bool add_destinations(tk_report *report) {
     return add_destination(report, options->verbose ? &tk_format_verbose_console : &tk_format_console, "-");
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is being declared
 #define EACH(destination, report)                              \
     for (tk_destination *destination = (report)->destinations; \
          destination < (report)->destinations + (report)->destination_count; destination++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 tk_report *tk_report_open(const tk_options *options, size_t planned) {
     tk_report *report = tk_own_alloc(sizeof *report, 0);

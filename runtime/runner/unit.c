@@ -37,6 +37,13 @@ static void end_before_fini(void) {
     if (unit.fini) unit.fini();
 }
 
+static void intercept_fini(void) {
+    struct criterion_test_extra_data data = tk_worker_data();
+    unit.fini = data.fini;
+    data.fini = end_before_fini;
+    tk_worker_set_data(data);
+}
+
 /* cr_skip_test calls exit(). What the clean-ups think of a test that never got to its end does not count. */
 static void end_at_exit(void) {
     tk_test *t = unit.t;
@@ -54,8 +61,7 @@ void tk_unit_run(const char *name, tk_origin origin, void (*body)(tk_test *t)) {
     t->origin = origin;
     unit.t = t;
     unit.process = getpid();
-    unit.fini = criterion_current_test->data->fini;
-    criterion_current_test->data->fini = end_before_fini;
+    intercept_fini();
     tk_guard_watch(t);
     if (atexit(end_at_exit) != 0)
         tk_test_record(t, origin, "cannot register an exit handler");

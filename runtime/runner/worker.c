@@ -13,6 +13,18 @@
 /* Criterion's transport drops a message of a megabyte, and the worker then waits for ever. */
 enum { MESSAGE_LIMIT = 64 * 1024 };
 
+struct criterion_test_extra_data tk_worker_data(void) {
+    struct criterion_test_extra_data data;
+    const void *bytes = criterion_current_test->data;
+    memcpy(&data, bytes, sizeof data);
+    return data;
+}
+
+void tk_worker_set_data(struct criterion_test_extra_data data) {
+    void *bytes = criterion_current_test->data;
+    memcpy(bytes, &data, sizeof data);
+}
+
 static void send_failure(const char *report) { (void)tk_channel_send(TK_NOTE_FAILED, report); }
 
 static void send_exit(const char *report) { (void)tk_channel_send(TK_NOTE_EXITED, report); }
@@ -25,7 +37,7 @@ static _Noreturn void give_up(const char *problem) {
 static tk_job join(void) {
     TK_RUNTIME_SCOPE;
     tk_job job;
-    if (!tk_channel_join((size_t)criterion_current_test->data->sentinel_, &job))
+    if (!tk_channel_join((size_t)tk_worker_data().sentinel_, &job))
         give_up("cannot reach its runner through /proc");
     (void)tk_channel_send(TK_NOTE_STARTED, "");
     return job;
@@ -81,21 +93,19 @@ void tk_worker_run_check(void) {
     finish();
 }
 
-// NOLINTBEGIN(performance-no-int-to-ptr): the addresses come from another process
 void tk_worker_run_unit(void) {
-    const struct criterion_test_extra_data *data = criterion_current_test->data;
+    struct criterion_test_extra_data data = tk_worker_data();
     tk_job job = join();
     void (*test)(void) = (void (*)(void))tk_place_address(job.test);
     if (!test) give_up("cannot find its test");
     tk_guard_arm((tk_guard_settings){
-        .origin = {(const char *)tk_place_address(job.file), data->line_},
+        .origin = {(const char *)tk_place_address(job.file), data.line_},
         .limit = job.limit,
         .limit_is_total = true,
-        .expected_signal = criterion_options.crash ? SIGTRAP : data->signal,
+        .expected_signal = criterion_options.crash ? SIGTRAP : data.signal,
         .failed = send_failure,
         .exited = send_exit,
     });
     test();
     finish();
 }
-// NOLINTEND(performance-no-int-to-ptr)

@@ -18,6 +18,14 @@
  * with its own main() calls this once. */
 int tk_main(int argc, char **argv);
 
+/* Criterion makes a worker by writing a jump over the start of main(). A main() that only calls tk_main is
+ * shorter than that jump, and the function behind it would be damaged, so the call comes with padding. */
+#define tk_main(argc, argv)                           \
+    (__extension__({                                  \
+        __asm__ __volatile__(".rept 32\nnop\n.endr"); \
+        tk_main(argc, argv);                          \
+    }))
+
 /* TK_TEST(suite, name, options...) { body }
  *
  * A Criterion test, with the options of Test(), whose body has `tk_test *t`. The clean-ups of `t` run before

@@ -411,3 +411,7 @@ class TestLinking:
         done = kit.run(program)
         assert done.returncode == 1
         assert "as it should" in done.stderr
+
+    def test_a_worker_does_not_overwrite_what_follows_a_tiny_main(self, kit, tmp_path):
+        in_order = ["-Os", "-fno-reorder-functions", "-fno-toplevel-reorder"]
+        assert kit.run(build(kit, tmp_path, "tiny_main.c", flags=in_order)).returncode == 0
