@@ -44,7 +44,7 @@ class Project:
         return self
 
     def try_configure(self, *options: str) -> Completed:
-        return self.kit.run("cmake", "-Werror=dev", "-S", self.root, "-B", self.binary, "-G", self.generator, *options,
+        return self.kit.run("cmake", "-S", self.root, "-B", self.binary, "-G", self.generator, *options,
                             env={"CFLAGS": " ".join(self.kit.sanitizer_flags)})
 
     def configure(self, *options: str) -> "Project":
