@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-_Thread_local bool tk_inside_runtime;
+_Thread_local volatile bool tk_inside_runtime;
 
 static void *present(void *block) {
     if (block) return block;

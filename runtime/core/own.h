@@ -6,8 +6,9 @@
 #include <stddef.h>
 
 /* True while this thread runs the runtime's code: its allocations are then neither counted nor failed. The
- * initial-exec model keeps the access itself from allocating, since malloc reads it. */
-extern _Thread_local bool tk_inside_runtime __attribute__((tls_model("initial-exec")));
+ * initial-exec model keeps the access itself from allocating, since malloc reads it; volatile, because the
+ * compiler assumes that malloc reads no variable of ours. */
+extern _Thread_local volatile bool tk_inside_runtime __attribute__((tls_model("initial-exec")));
 
 static inline bool tk_side_switch(bool inside) {
     bool before = tk_inside_runtime;

@@ -7,7 +7,8 @@
 
 #include <stddef.h>
 
-#define TK_PRINTF(format_index, first_index) __attribute__((__format__(__printf__, format_index, first_index)))
+#define TK_PRINTF(format_index, first_index) \
+    __attribute__((__format__(__printf__, format_index, first_index)))
 
 typedef struct tk_test tk_test;
 
@@ -32,7 +33,8 @@ void tk_skip(tk_test *t, const char *format, ...) TK_PRINTF(2, 3);
 /* Zeroed memory that the test owns and frees when it ends. Never NULL. */
 void *tk_alloc(tk_test *t, size_t size);
 
-/* Calls `cleanup(context)` exactly once when the test ends, however it ends; the last one added runs first. */
+/* Calls `cleanup(context)` exactly once when the test ends, however it ends; the last one added runs first.
+ */
 void tk_defer(tk_test *t, void (*cleanup)(void *context), void *context);
 
 /* Makes a new empty directory under $TMPDIR. The test owns the path, and removes the tree when it ends. */

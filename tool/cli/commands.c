@@ -1,0 +1,112 @@
+/* The tables of subcommands and options, and reading a command line against them. */
+#include "cli/commands.h"
+
+#include "cli/output.h"
+#include "support/diagnostic.h"
+#include "support/words.h"
+
+#include <getopt.h>
+
+const Option options[OPTION_COUNT] = {
+    [OPTION_OUTPUT] = {"output", 'o', "FILE.c", "write FILE.c and FILE.h, in place of the default name"},
+    [OPTION_BUILD_DIRECTORY] = {"build-dir", 'p', "DIR",
+                                "take the compiler flags from DIR/compile_commands.json"},
+    [OPTION_DEPFILE] = {"depfile", 0, "FILE", "list the headers that were read, for Make or Ninja"},
+    [OPTION_DEPFILE_TARGET] = {"depfile-target", 0, "FILE", "the target in the depfile, in place of FILE.c"},
+    [OPTION_NAME] = {"name", 0, "TEXT", "replaces the interface's name in test names and labels"},
+    [OPTION_SEARCH] = {"search", 0, "FILE",
+                       "in place of HEADER, look through the headers and directories listed in FILE"},
+    [OPTION_CHECK] = {"check", 0, NULL, "write nothing, and fail if the output would differ"},
+    [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
+};
+
+#define READING (1U << OPTION_BUILD_DIRECTORY | 1U << OPTION_SEARCH | 1U << OPTION_HELP)
+#define GENERATING                                                                        \
+    (READING | 1U << OPTION_OUTPUT | 1U << OPTION_DEPFILE | 1U << OPTION_DEPFILE_TARGET | \
+     1U << OPTION_NAME | 1U << OPTION_CHECK)
+
+const Command commands[] = {
+    {"suite", "HEADER [NAME...] [-- COMPILER_FLAGS]", "Generate the conformance suite of an interface",
+     GENERATING, run_suite},
+    {"explain", "HEADER [NAME...] [-- COMPILER_FLAGS]", "Show what was understood, and which checks will run",
+     READING, run_explain},
+    {"help", "[COMMAND | directives | DIRECTIVE]", "Describe a command or the directives", 1U << OPTION_HELP,
+     run_help},
+};
+const size_t command_count = G_N_ELEMENTS(commands);
+
+ExitStatus usage_error(const Command *command, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    error_at(NOWHERE, "%s", pool_take(g_strdup_vprintf(format, arguments)));
+    va_end(arguments);
+    note_at(NOWHERE, "see 'testkit %s%s--help'", command ? command->name : "", command ? " " : "");
+    return EXIT_USAGE;
+}
+
+const Command *command_find(const char *name) {
+    for (size_t i = 0; i < command_count; i++)
+        if (same(commands[i].name, name)) return &commands[i];
+    return NULL;
+}
+
+enum { FIRST_LONG_OPTION = 256, OPERAND = 1 };
+
+static ExitStatus refuse_option(const Command *command, const char *word) {
+    Names names = {0};
+    for (size_t id = 0; id < OPTION_COUNT; id++)
+        if (command->options & 1U << id) PUSH(names, pool_format("--%s", options[id].name));
+    bool is_compiler_flag = word[1] && strchr("IDUWfmis", word[1]);
+    return usage_error(command, "unknown option '%s'%s", word,
+                       is_compiler_flag ? "; compiler flags go after '--'" : slip_hint(word, names));
+}
+
+static ExitStatus read_options(Invocation *invocation, int count, char **words) {
+    const Command *command = invocation->command;
+    struct option table[OPTION_COUNT + 1] = {0};
+    GString *letters = g_string_append(pool_text(), "-:");
+    for (int id = 0, used = 0; id < OPTION_COUNT; id++) {
+        const Option *option = &options[id];
+        if (!(command->options & 1U << id)) continue;
+        table[used++] = (struct option){option->name, option->value ? required_argument : no_argument, NULL,
+                                        FIRST_LONG_OPTION + id};
+        if (option->letter) g_string_append_printf(letters, "%c%s", option->letter, option->value ? ":" : "");
+    }
+    optind = 0;
+    for (int found, at = 1; (found = getopt_long(count, words, letters->str, table, NULL)) != -1;
+         at = optind) {
+        if (found == OPERAND) {
+            PUSH(invocation->operands, optarg);
+            continue;
+        }
+        if (found == '?') return refuse_option(command, words[at]);
+        if (found == ':' || (optarg && !*optarg))
+            return usage_error(command, "'%s' lacks its value", words[at]);
+        int id = found < FIRST_LONG_OPTION ? 0 : found - FIRST_LONG_OPTION;
+        while (found < FIRST_LONG_OPTION && options[id].letter != found) id++;
+        if (invocation->values[id]) return usage_error(command, "'--%s' is given twice", options[id].name);
+        invocation->values[id] = optarg ? optarg : "";
+    }
+    for (int i = optind; i < count; i++) PUSH(invocation->flags, words[i]);
+    return EXIT_DONE;
+}
+
+ExitStatus run_command_line(int count, char **words) {
+    if (count < 2) return usage_error(NULL, "a command is missing");
+    if (words_contain("--help -h --version", words[1]) && count > 2)
+        return usage_error(NULL, "unexpected '%s'", words[2]);
+    if (words_contain("--help -h", words[1])) return print_help(NULL);
+    if (same(words[1], "--version"))
+        return print_text("testkit " TESTKIT_VERSION "\n") ? EXIT_DONE : EXIT_FAULT;
+    Invocation invocation = {.command = command_find(words[1])};
+    if (!invocation.command) {
+        Names names = {0};
+        for (size_t i = 0; i < command_count; i++) PUSH(names, commands[i].name);
+        return usage_error(NULL, "unknown %s '%s'%s", *words[1] == '-' ? "option" : "command", words[1],
+                           slip_hint(words[1], names));
+    }
+    ExitStatus status = read_options(&invocation, count - 1, words + 1);
+    if (status != EXIT_DONE) return status;
+    return invocation.values[OPTION_HELP] ? print_help(invocation.command)
+                                          : invocation.command->run(&invocation);
+}

@@ -1,0 +1,62 @@
+/* The subcommands and their options, as the tables that both parsing and help read. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "support/pool.h"
+
+typedef enum { EXIT_DONE, EXIT_FAULT, EXIT_USAGE } ExitStatus;
+
+typedef enum {
+    OPTION_OUTPUT,
+    OPTION_BUILD_DIRECTORY,
+    OPTION_DEPFILE,
+    OPTION_DEPFILE_TARGET,
+    OPTION_NAME,
+    OPTION_SEARCH,
+    OPTION_CHECK,
+    OPTION_HELP,
+    OPTION_COUNT
+} OptionId;
+
+typedef struct {
+    const char *name;
+    char letter;
+    const char *value; /* what its value is called; NULL for a switch */
+    const char *help;
+} Option;
+
+extern const Option options[OPTION_COUNT];
+
+typedef struct Command Command;
+
+typedef struct {
+    const Command *command;
+    const char *values[OPTION_COUNT]; /* NULL where not given; "" for a switch */
+    Names operands;
+    Names flags; /* after `--` */
+} Invocation;
+
+struct Command {
+    const char *name, *operands, *summary;
+    unsigned options; /* 1 << each that it takes */
+    ExitStatus (*run)(const Invocation *invocation);
+};
+
+extern const Command commands[];
+extern const size_t command_count;
+
+const Command *command_find(const char *name); /* NULL if there is none */
+
+ExitStatus run_suite(const Invocation *invocation);
+ExitStatus run_explain(const Invocation *invocation);
+ExitStatus run_help(const Invocation *invocation);
+
+/* With NULL, the list of commands. */
+ExitStatus print_help(const Command *command);
+
+/* Runs a whole command line. */
+ExitStatus run_command_line(int count, char **words);
+
+ExitStatus usage_error(const Command *command, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+#endif

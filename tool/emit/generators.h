@@ -1,0 +1,16 @@
+/* The generators, and the report of what was understood. */
+#ifndef EMIT_GENERATORS_H
+#define EMIT_GENERATORS_H
+
+#include "emit/writer.h"
+#include "resolve/interface.h"
+
+typedef struct {
+    const GString *source, *header;
+} Generated;
+
+Generated generate_suite(Interfaces interfaces, const OutputNames *names);
+
+const GString *explain(const Header *header, Interfaces interfaces);
+
+#endif

@@ -1,0 +1,50 @@
+/* Emits a conformance suite: an interface's tables, and the list of its checks. */
+#include "emit/generators.h"
+
+#include "emit/tables.h"
+
+static void emit_check(Writer *writer, const Interface *interface, const Check *check, TableNames tables) {
+    emit(writer, "    {.name = %q", check->name);
+    if (check->method) emit(writer, ", .method = &%s[%z]", tables.methods, check->method->index);
+    emit(writer, ", .origin = ");
+    emit_origin(writer, check->at);
+    if (check->partner) emit(writer, ", .partner = &%s[%z]", tables.methods, check->partner->index);
+    for (size_t i = 0; check->subject && i < interface->subjects.count; i++)
+        if (interface->subjects.items[i] == check->subject)
+            emit(writer, ", .subject = &%s[%z]", tables.subjects, i);
+    if (check->skipped) emit(writer, ", .skipped = %q", check->skipped);
+    emit(writer, "%s},\n", check->waived ? ", .waived = 1" : "");
+}
+
+static void emit_suite(Writer *writer, const Interface *interface, const char *label) {
+    TableNames tables = emit_tables(writer, interface, label);
+    const char *checks = writer_identifier(writer, "checks", interface->name, NULL);
+    emit(writer, "static const tk_check %s[] = {\n", checks);
+    EACH (check, interface->checks) emit_check(writer, interface, check, tables);
+    emit(writer, "};\n\n__attribute__((__constructor__)) static void %s(void) {\n",
+         writer_identifier(writer, "register", interface->name, NULL));
+    emit(writer,
+         "    static const tk_suite tk_generated = {\n        .interface = &%s, .checks = %s, .check_count = "
+         "TK_COUNT(%s), "
+         ".interposer = TK_INTERPOSER};\n    tk_suite_register(&tk_generated);\n}\n\n",
+         tables.interface, checks, checks);
+}
+
+Generated generate_suite(Interfaces interfaces, const OutputNames *names) {
+    Writer *header = writer_new(names->header, "suite", names->include),
+           *source = writer_new(names->source, "suite", names->include);
+    const char *guard = constant_name(names->header);
+    emit(header, "#ifndef TK_%s\n#define TK_%s\n\n#include \"%s\"\n\n#endif\n", guard, guard, names->include);
+    emit(
+        source,
+        "#include \"%s\"\n\n#include <testkit/heap.h>\n#include <testkit/tables.h>\n\nTK_GENERATED_BEGIN\n\n",
+        names->header);
+    EACH (interface, interfaces) {
+        /* One label for several interfaces would give their tests the same names. */
+        bool shared = names->label && interfaces.count > 1;
+        emit_suite(source, interface,
+                   shared ? pool_format("%s-%s", names->label, interface->name) : names->label);
+    }
+    emit(source, "TK_GENERATED_END\n");
+    return (Generated){source->text, header->text};
+}

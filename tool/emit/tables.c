@@ -1,0 +1,183 @@
+/* Emits an interface's thunks and tables. */
+#include "emit/tables.h"
+
+#include "emit/descriptors.h"
+#include "emit/thunks.h"
+#include "support/words.h"
+
+typedef struct {
+    const char *thunk, *roles, *result, *presence_test;
+} CallNames;
+
+typedef struct {
+    const char *type, *domain, *sample;
+} RoleNames;
+
+static void emit_role(Writer *writer, const Role *role, RoleNames names) {
+    static const char *const passings[] = {"INPUT", "OUTPUT", "POINTER", "SPAN", "BUFFER"};
+    emit(writer, "    {.name = %q, .type = &%s, .passing = TK_PASS_%s", role->name, names.type,
+         passings[role->passing]);
+    if (names.domain) emit(writer, ", .domain = &%s", names.domain);
+    if (names.sample) emit(writer, ", .sample = %s", names.sample);
+    if (role->carrier && role->passing == PASS_INPUT)
+        emit(writer, ", .carrier = &(const tk_carrier){%q, %q, %q}", ctype_spelling(role->carrier->type),
+             role->carrier->pointer->name, role->carrier->length->name);
+    emit(writer, "%s%s%s},\n", role->by_pointer ? ", .by_pointer = 1" : "", role->taken ? ", .taken = 1" : "",
+         role->object_taken ? ", .object_taken = 1" : "");
+}
+
+static CallNames emit_callable(Writer *writer, const Interface *interface, const Call *call, const char *kind,
+                               const char *name) {
+    CallNames names = {.thunk = writer_identifier(writer, kind, interface->name, name)};
+    RoleNames *roles = pool_alloc(call->roles.count * sizeof *roles);
+    for (size_t i = 0; i < call->roles.count; i++) {
+        const Role *role = call->roles.items[i];
+        roles[i].type = emit_type(writer, role->value);
+        if (role->domain)
+            roles[i].domain = emit_domain(writer, role->domain, pool_format("%s_%s", name, role->name));
+        if (role->sample.name) roles[i].sample = emit_maker(writer, role->sample, role->value);
+    }
+    if (call->result_type && ctype_is(call->result_type, CTYPE_ENUM) && ctype_is_nameable(call->result_type))
+        names.result = emit_type(writer, value_of(interface->values, call->result_type));
+    if (call->roles.count) {
+        names.roles = writer_identifier(writer, "roles", interface->name, name);
+        emit(writer, "static const tk_role %s[] = {\n", names.roles);
+        for (size_t i = 0; i < call->roles.count; i++) emit_role(writer, call->roles.items[i], roles[i]);
+        emit(writer, "};\n\n");
+    }
+    emit_thunk(writer, names.thunk, &interface->layout, call);
+    return names;
+}
+
+static void emit_call_field(Writer *writer, const Call *call, CallNames names) {
+    emit(writer, "\n     .call = {.text = %q, .thunk = %s,", call->template->text, names.thunk);
+    if (names.roles) emit(writer, " .roles = %s, .role_count = %z,", names.roles, call->roles.count);
+    if (names.result) emit(writer, " .result = &%s,", names.result);
+    emit(writer, "\n              .statuses = ");
+    Names classes = {0};
+    bool exhaustive = false;
+    EACH (rule, call->statuses) {
+        if (!exhaustive && !names_contain(classes, rule->class_name)) {
+            emit(writer, "%s1 << TK_STATUS_%s", classes.count ? " | " : "", constant_name(rule->class_name));
+            PUSH(classes, rule->class_name);
+        }
+        exhaustive |= !rule->expression;
+    }
+    bool needs_directory =
+        template_uses(call->template, "tmpdir") || template_uses(call->template, "tmpfile");
+    emit(writer, "%s%s%s%s%s},", exhaustive ? "" : " | 1 << TK_STATUS_FAILURE",
+         needs_directory ? ", .needs_directory = 1" : "", call->inferred ? ", .inferred = 1" : "",
+         call->status_assumed ? ", .status_assumed = 1" : "",
+         call->status_inherited ? ", .status_inherited = 1" : "");
+}
+
+static void emit_requirements(Writer *writer, Names requirements) {
+    if (!requirements.count) return;
+    emit(writer, " .requirements = (const char *const[]){");
+    EACH (id, requirements) emit(writer, "%q, ", id);
+    emit(writer, "0},");
+}
+
+static bool skips(Directives directives, const char *check) {
+    EACH (directive, directives)
+        if (directive->id == DIRECTIVE_SKIP && same(directive_word(directive), check)) return true;
+    return false;
+}
+
+/* A function whose smoke test is switched off may not even be there to link. */
+static bool gets_thunk(const Method *method) {
+    if (method->uncallable || method_directive(method, DIRECTIVE_DEPRECATED)) return false;
+    return method->verb || !skips(method->directives, "smoke");
+}
+
+static void emit_method(Writer *writer, const Method *method, CallNames names, const char *methods) {
+    emit(writer, "    {.name = %q, .origin = ", method->name);
+    emit_origin(writer, method->at);
+    emit(writer, ",");
+    if (method->verb && method->verb->runs)
+        emit(writer, " .verb = TK_VERB_%s,", constant_name(method->verb->name));
+    if (method->group) emit(writer, " .group = %u,", method->group);
+    if (method->after) emit(writer, " .after = &%s[%z],", methods, method->after->index);
+    if (method->key_field) emit(writer, " .key_field = %q,", method->key_field);
+    if (names.presence_test) emit(writer, " .is_present = %s,", names.presence_test);
+    emit(writer, "%s%s%s", method->absent_ok ? " .absent_ok = 1," : "",
+         skips(method->directives, "leaks") ? " .may_leak = 1," : "",
+         method_directive(method, DIRECTIVE_INTEGRATION_ONLY) ? " .integration_only = 1," : "");
+    emit_requirements(writer, method->requirements);
+    if (names.thunk) emit_call_field(writer, &method->call, names);
+    emit(writer, "},\n");
+}
+
+static const char *emit_methods(Writer *writer, const Interface *interface) {
+    CallNames *names = pool_alloc(interface->methods.count * sizeof *names);
+    bool *is_prerequisite = pool_alloc(interface->methods.count * sizeof *is_prerequisite);
+    EACH (method, interface->methods)
+        if (method->after) is_prerequisite[method->after->index] = !method->after->uncallable;
+    EACH (method, interface->methods) {
+        if (!gets_thunk(method) && !is_prerequisite[method->index]) continue;
+        names[method->index] = emit_callable(writer, interface, &method->call, "call", method->name);
+        if (!method->member) continue;
+        names[method->index].presence_test = writer_identifier(writer, "has", interface->name, method->name);
+        emit_presence_test(writer, names[method->index].presence_test, &interface->layout, method);
+    }
+    const char *methods = writer_identifier(writer, "methods", interface->name, NULL);
+    emit(writer, "static const tk_method %s[%z] = {\n", methods, interface->methods.count);
+    EACH (method, interface->methods) emit_method(writer, method, names[method->index], methods);
+    emit(writer, "};\n\n");
+    return methods;
+}
+
+static void emit_subject(Writer *writer, const Layout *layout, const Subject *subject, CallNames names) {
+    emit(writer, "    {.name = %q, .origin = ", subject->name);
+    emit_origin(writer, subject->at);
+    emit(writer, ",");
+    if (subject->needs_storage) {
+        const char *self = ctype_spelling(layout->self);
+        emit(writer, " .storage_size = sizeof *(%s)0, .storage_alignment = __alignof__(*(%s)0),", self, self);
+    }
+    size_t waivers = 0;
+    EACH (directive, subject->directives)
+        if (directive->id == DIRECTIVE_SKIP)
+            emit(writer, waivers++ ? ", {%q, %q}" : "\n     .waivers = (const tk_waiver[]){{%q, %q}",
+                 directive_word(directive),
+                 pool_format("switched off: %s", argument_text(directive->arguments.items[1])));
+    if (waivers) emit(writer, "}, .waiver_count = %z,", waivers);
+    emit_call_field(writer, &subject->call, names);
+    emit(writer, "},\n");
+}
+
+static const char *emit_subjects(Writer *writer, const Interface *interface) {
+    size_t count = interface->subjects.count;
+    if (!count) return NULL;
+    CallNames *names = pool_alloc(count * sizeof *names);
+    for (size_t i = 0; i < count; i++)
+        names[i] = emit_callable(writer, interface, &interface->subjects.items[i]->call, "new",
+                                 interface->subjects.items[i]->name);
+    const char *subjects = writer_identifier(writer, "subjects", interface->name, NULL);
+    emit(writer, "static const tk_subject %s[] = {\n", subjects);
+    for (size_t i = 0; i < count; i++)
+        emit_subject(writer, &interface->layout, interface->subjects.items[i], names[i]);
+    emit(writer, "};\n\n");
+    return subjects;
+}
+
+TableNames emit_tables(Writer *writer, const Interface *interface, const char *label) {
+    TableNames names = {.interface = writer_identifier(writer, "interface", interface->name, NULL)};
+    names.methods = emit_methods(writer, interface);
+    names.subjects = emit_subjects(writer, interface);
+    emit(writer, "static const tk_interface %s = {\n    .name = %q, .label = %q, .origin = ", names.interface,
+         interface->name, label ? label : interface->name);
+    emit_origin(writer, interface->at);
+    emit(writer, ",%s", interface->model && same(interface->model->name, "cache") ? " .evicts = 1," : "");
+    emit_requirements(writer, interface->requirements);
+    if (interface->layout.self) {
+        const char *self = ctype_spelling(interface->layout.self);
+        emit(writer, "\n    .self_type = %q, .self_size = sizeof(%s), .self_alignment = __alignof__(%s),%s",
+             self, self, self, ctype_pointee(interface->layout.self) ? " .self_is_pointer = 1," : "");
+    }
+    emit(writer, "\n    .methods = %s, .method_count = %z,", names.methods, interface->methods.count);
+    if (names.subjects)
+        emit(writer, "\n    .subjects = %s, .subject_count = %z,", names.subjects, interface->subjects.count);
+    emit(writer, "\n};\n\n");
+    return names;
+}

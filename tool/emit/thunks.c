@@ -1,0 +1,198 @@
+/* Emits thunks. In one, each role is a pointer named after it, so that the value has a stable address. */
+#include "emit/thunks.h"
+
+#include "support/words.h"
+
+static bool is_span(const Role *role) { return role->passing == PASS_SPAN || role->passing == PASS_BUFFER; }
+
+static bool has_parts(const Role *role) {
+    return role->carrier || role->value == &value_bytes || is_span(role);
+}
+
+/* Whether the template needs another type than the runtime's slot has. */
+static bool is_converted(const Role *role) {
+    if (has_parts(role))
+        return role->carrier ||
+               (is_span(role) && (role->pointer_type ||
+                                  (role->length_type && !ctype_has_typedef(role->length_type, "size_t"))));
+    return value_is_number(role->value) && role->passing != PASS_POINTER &&
+           !ctype_alike(role->local, role->value->type);
+}
+
+static void emit_part(Writer *writer, const Role *role, RolePart part) {
+    const char *name = role->name;
+    if (!has_parts(role))
+        emit(writer, part == PART_PTR ? "(*tk_%s)" : "__builtin_strlen(*tk_%s)", name);
+    else if (part == PART_CAP)
+        emit(writer, is_converted(role) ? "tk_%s_slot->cap" : "tk_%s->cap", name);
+    else if (role->carrier)
+        emit(writer, "tk_%s->%s", name,
+             (part == PART_PTR ? role->carrier->pointer : role->carrier->length)->name);
+    else
+        emit(writer, part == PART_PTR ? "tk_%s->ptr" : "tk_%s->len", name);
+}
+
+/* Returns how much of the template it stands for. */
+static size_t emit_use(Writer *writer, const Call *call, const RoleUse *use) {
+    const Role *role = call_role(call, use->role);
+    if (role && use->part != PART_WHOLE && (has_parts(role) || role->value == &value_string)) {
+        emit_part(writer, role, use->part);
+        return use->length + use->part_length;
+    }
+    if (role ? !role->by_pointer : same(use->role, "self") || (same(use->role, "err") && call->error_type))
+        emit(writer, "(*tk_%s)", use->role);
+    else if (same(use->role, "err"))
+        emit(writer, "errno");
+    else
+        emit(writer, g_str_has_prefix(use->role, "tmp") ? "tk_current->%s" : "tk_%s", use->role);
+    return use->length;
+}
+
+static void emit_template(Writer *writer, const Call *call, const Template *template) {
+    size_t done = 0;
+    EACH (use, template->uses) {
+        g_string_append_len(writer->text, template->text + done, (gssize)(use->offset - done));
+        done = use->offset + emit_use(writer, call, use);
+    }
+    emit(writer, "%s", template->text + done);
+}
+
+static void emit_expression(Writer *writer, const Call *call, const char *text) {
+    emit_template(writer, call, template_parse(text));
+}
+
+static const char *pointer_named(const CType *type, const char *name) {
+    return ctype_declare(ctype_pointer_to(type), pool_format("tk_%s", name));
+}
+
+static void emit_converted_bytes(Writer *writer, const Role *role, size_t index) {
+    const char *name = role->name, *pointer = role->carrier ? role->carrier->pointer->name : "ptr";
+    const char *length = role->carrier ? role->carrier->length->name : "len";
+    bool from_string = role->value == &value_string && !is_span(role);
+    emit(writer, "    %s *tk_%s_slot = tk_current->slots[%z];\n    ", from_string ? "char *" : "tk_bytes",
+         name, index);
+    if (role->carrier)
+        emit(writer, "%s", pointer_named(role->local, name));
+    else
+        emit(writer, "struct { %s; %s; } *tk_%s",
+             role->pointer_type ? ctype_declare(ctype_unqualified(role->pointer_type), "ptr") : "void *ptr",
+             role->length_type ? ctype_declare(role->length_type, "len") : "size_t len", name);
+    emit(writer, " = tk_frame_keep(tk_current, sizeof *tk_%s);\n", name);
+    if (role->passing == PASS_SPAN) return;
+    emit(writer,
+         from_string ? "    tk_%s->%s = (void *)*tk_%s_slot;\n" : "    tk_%s->%s = tk_%s_slot->ptr;\n", name,
+         pointer, name);
+    emit(writer,
+         from_string ? "    tk_%s->%s = __builtin_strlen(*tk_%s_slot);\n"
+                     : "    tk_%s->%s = tk_%s_slot->len;\n",
+         name, length, name);
+}
+
+static void emit_local(Writer *writer, const Role *role, size_t index) {
+    const char *name = role->name;
+    if (!is_converted(role)) {
+        emit(writer, "    %s = tk_current->slots[%z];\n",
+             has_parts(role) ? pool_format("tk_bytes *tk_%s", name) : pointer_named(role->local, name),
+             index);
+    } else if (has_parts(role)) {
+        emit_converted_bytes(writer, role, index);
+    } else {
+        emit(writer, "    %s *tk_%s_slot = tk_current->slots[%z];\n", role->value->spelling, name, index);
+        emit(writer, "    %s = tk_frame_keep(tk_current, sizeof *tk_%s);\n", pointer_named(role->local, name),
+             name);
+        if (role->passing == PASS_INPUT) emit(writer, "    *tk_%s = *tk_%s_slot;\n", name, name);
+    }
+}
+
+static void emit_write_back(Writer *writer, const Role *role) {
+    if (role->passing == PASS_INPUT || !is_converted(role)) return;
+    if (!has_parts(role)) {
+        emit(writer, "    *tk_%s_slot = *tk_%s;\n", role->name, role->name);
+        return;
+    }
+    emit(writer, "    tk_%s_slot->ptr = (void *)", role->name);
+    emit_part(writer, role, PART_PTR);
+    emit(writer, ";\n    tk_%s_slot->len = ", role->name);
+    emit_part(writer, role, PART_LEN);
+    emit(writer, ";\n");
+}
+
+static void emit_call(Writer *writer, const Call *call) {
+    if (call->result == RESULT_UNKNOWN && call->status_inherited) {
+        emit_blame(writer, call->at);
+        emit(writer, "    const _Bool tk_is_void = TK_IS_VOID(");
+        emit_template(writer, call, call->template);
+        emit(writer, ");\n");
+    }
+    emit_blame(writer, call->at);
+    emit(writer, call->result == RESULT_VOID      ? "    "
+                 : call->result == RESULT_UNKNOWN ? "    __auto_type tk_ret = TK_RESULT("
+                                                  : "    __auto_type tk_ret = (");
+    emit_template(writer, call, call->template);
+    emit(writer, call->result == RESULT_VOID ? ";\n" : ");\n");
+}
+
+static void emit_classification(Writer *writer, const Call *call) {
+    unsigned line = 0;
+    emit(writer, "    tk_status tk_class =%s\n",
+         call->result == RESULT_UNKNOWN && call->status_inherited ? " tk_is_void ? TK_STATUS_OK :" : "");
+    EACH (rule, call->statuses) {
+        if (line != location_line(rule->at))
+            emit(writer, line ? "\n" : ""), emit_blame(writer, rule->at), emit(writer, "       ");
+        line = location_line(rule->at);
+        if (!rule->expression) {
+            emit(writer, " TK_STATUS_%s;\n", constant_name(rule->class_name));
+            return;
+        }
+        emit(writer, rule->is_predicate ? " (" : " tk_ret == (");
+        emit_expression(writer, call, rule->expression);
+        emit(writer, ") ? TK_STATUS_%s :", constant_name(rule->class_name));
+    }
+    emit(writer, " TK_STATUS_FAILURE;\n");
+}
+
+static void emit_ownership(Writer *writer, const Call *call, const Ownership *ownership) {
+    const char *object = ownership->pointer ? ownership->pointer : pool_format("$%s", ownership->role);
+    if (!ownership->directive) {
+        emit(writer, "    ");
+        emit_expression(
+            writer, call,
+            pool_format("tk_frame_unowned(tk_current, (const void *)&%s, sizeof %s);\n", object, object));
+    }
+    if (!ownership->release) return;
+    /* After a failure, an output may hold anything; an error object is what a failure leaves. */
+    const char *condition = same(ownership->role, "err") ? object
+                            : ownership->pointer ? pool_format("tk_class == TK_STATUS_OK && %s", object)
+                                                 : "tk_class == TK_STATUS_OK";
+    emit_blame(writer, ownership->directive->at);
+    emit_expression(writer, call, pool_format("    if (%s) %s;\n", condition, ownership->release));
+    emit_unblame(writer);
+}
+
+static void emit_self(Writer *writer, const Layout *layout) {
+    if (layout->self) emit(writer, "    %s = tk_current->self;\n", pointer_named(layout->self, "self"));
+}
+
+void emit_thunk(Writer *writer, const char *name, const Layout *layout, const Call *call) {
+    emit(writer, "static void %s(tk_frame *tk_current) {\n", name);
+    emit_self(writer, layout);
+    for (size_t i = 0; i < call->roles.count; i++) emit_local(writer, call->roles.items[i], i);
+    if (call->error_type)
+        emit(writer, "    %s = tk_frame_keep(tk_current, sizeof *tk_err);\n",
+             pointer_named(ctype_unqualified(call->error_type), "err"));
+    emit_call(writer, call);
+    emit_classification(writer, call);
+    emit_unblame(writer);
+    EACH (role, call->roles) emit_write_back(writer, role);
+    bool is_number = call->result == RESULT_BOOL || call->result == RESULT_INTEGER;
+    if (is_number && !call->template->target) emit(writer, "    tk_frame_result(tk_current, tk_ret);\n");
+    emit(writer, "    tk_frame_return(tk_current, tk_class);\n");
+    EACH (ownership, call->ownerships) emit_ownership(writer, call, ownership);
+    emit(writer, "}\n\n");
+}
+
+void emit_presence_test(Writer *writer, const char *name, const Layout *layout, const Method *method) {
+    emit(writer, "static _Bool %s(tk_frame *tk_current) {\n", name);
+    emit_self(writer, layout);
+    emit_expression(writer, &method->call, pool_format("    return %s != 0;\n}\n\n", method->member));
+}

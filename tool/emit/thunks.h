@@ -1,0 +1,13 @@
+/* Emits the small function through which the runtime makes one call. */
+#ifndef EMIT_THUNKS_H
+#define EMIT_THUNKS_H
+
+#include "emit/writer.h"
+#include "resolve/interface.h"
+
+void emit_thunk(Writer *writer, const char *name, const Layout *layout, const Call *call);
+
+/* A function that says whether an optional member is there. */
+void emit_presence_test(Writer *writer, const char *name, const Layout *layout, const Method *method);
+
+#endif

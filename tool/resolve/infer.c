@@ -1,0 +1,272 @@
+/* Infers a method's template from its signature. Where two readings are possible, it takes neither. */
+#include "resolve/steps.h"
+
+#include "support/words.h"
+
+/* One or more neighbouring parameters that carry one role. In `pattern`, @ stands for the role. */
+typedef struct {
+    const char *pattern;
+    enum { PIECE_FIXED, PIECE_INPUT, PIECE_OUTPUT } kind;
+} Piece;
+
+typedef struct {
+    Header *header;
+    const Interface *interface;
+    const Method *method;
+    const CType *function;
+    Names names;
+    Names wanted;    /* the verb's inputs */
+    bool strict;     /* the verb says exactly what the inputs are */
+    bool joins_text; /* `const char *` and a length after it are one role */
+    bool has_receiver, has_callback, result_is_span;
+    LIST(Piece) pieces;
+    size_t inputs, outputs;
+    const char *problem;
+} Inference;
+
+static const CType *type_at(const Inference *inference, size_t index) {
+    return index < inference->names.count ? ctype_decayed(inference->function->parameters.items[index])
+                                          : NULL;
+}
+
+static const char *label_at(const Inference *inference, size_t index) {
+    const char *name = inference->names.items[index];
+    return *name ? name : ctype_spelling(type_at(inference, index));
+}
+
+static bool is_length_at(const Inference *inference, size_t index, bool by_type_alone) {
+    const CType *type = type_at(inference, index);
+    if (!type || !ctype_is(type, CTYPE_INTEGER) || receiver_expression(&inference->interface->layout, type))
+        return false;
+    const char *name = inference->names.items[index];
+    return by_type_alone || (*name ? is_length_name(name) : ctype_has_typedef(type, "size_t"));
+}
+
+static bool is_length_output_at(const Inference *inference, size_t index) {
+    const CType *type = type_at(inference, index), *pointee = type ? ctype_pointee(type) : NULL;
+    return pointee && ctype_is(pointee, CTYPE_INTEGER) && !ctype_is_byte(pointee) && !ctype_is_const(pointee);
+}
+
+static size_t add(Inference *inference, Piece piece, size_t parameters) {
+    inference->inputs += piece.kind == PIECE_INPUT;
+    inference->outputs += piece.kind == PIECE_OUTPUT;
+    PUSH(inference->pieces, piece);
+    return parameters;
+}
+
+static size_t give_up(Inference *inference, size_t index, const char *why) {
+    const char *label = label_at(inference, index);
+    if (!inference->problem) inference->problem = pool_format("its parameter '%s' %s", label, why);
+    return add(inference, (Piece){pool_format("<%s>", label), PIECE_FIXED}, 1);
+}
+
+static const char *next_input(const Inference *inference) {
+    return inference->inputs < inference->wanted.count ? inference->wanted.items[inference->inputs] : NULL;
+}
+
+static size_t input(Inference *inference, size_t index, const char *pattern, size_t parameters) {
+    if (inference->strict && !next_input(inference))
+        return give_up(inference, index,
+                       pool_format("has no meaning in '%s'", inference->method->verb->name));
+    return add(inference, (Piece){pattern, PIECE_INPUT}, parameters);
+}
+
+static size_t output(Inference *inference, const char *pattern, size_t parameters) {
+    return add(inference, (Piece){pattern, PIECE_OUTPUT}, parameters);
+}
+
+static const char *declared_type(const Inference *inference, const char *role) {
+    const Argument *argument = role ? directive_keyed(inference->interface->declared, role) : NULL;
+    return argument ? argument->text : NULL;
+}
+
+/* A `void *` or byte pointer with no length beside it. */
+static size_t read_bare_pointer(Inference *inference, size_t index, const CType *pointee) {
+    const char *role = next_input(inference), *declared = declared_type(inference, role);
+    bool untyped = ctype_is(pointee, CTYPE_VOID);
+    if (untyped && inference->has_callback) return add(inference, (Piece){"$ud", PIECE_FIXED}, 1);
+    if (declared && !same(declared, "bytes"))
+        return input(inference, index, same(declared, "cstr") || strchr(declared, '*') ? "@" : "&@", 1);
+    if (untyped && words_contain("val blk", role)) return input(inference, index, "@", 1);
+    declared = inference->method->verb && inference->method->verb->gives_value
+                   ? declared_type(inference, "val")
+                   : NULL;
+    if (!role && declared && !words_contain("cstr bytes", declared) && !ctype_is_const(pointee))
+        return output(inference, "&@", 1);
+    if (!role && !untyped && !ctype_is_char(pointee) && !ctype_is_const(pointee) && inference->strict &&
+        !inference->outputs)
+        return output(inference, "&@", 1);
+    return give_up(inference, index, "points to memory of unknown size");
+}
+
+static size_t read_buffer(Inference *inference, size_t index, const CType *pointee) {
+    if (is_length_output_at(inference, index + 2)) return output(inference, "@.ptr, @.cap, &@.len", 3);
+    if (ctype_is_char(pointee) || !inference->strict) return output(inference, "@.ptr, @.cap", 2);
+    if (!inference->problem)
+        inference->problem =
+            pool_format("nothing says how many bytes of '%s' are written; if the result does, "
+                        "start the template with '$out.len ='",
+                        label_at(inference, index));
+    return output(inference, "@.ptr, @.cap", 2);
+}
+
+static size_t read_bytes(Inference *inference, size_t index, const CType *pointee) {
+    bool text = ctype_is_char(pointee), is_input = ctype_is_const(pointee) || next_input(inference);
+    bool sized = is_length_at(inference, index + 1, !text || !is_input);
+    if (!is_input)
+        return sized ? read_buffer(inference, index, pointee) : read_bare_pointer(inference, index, pointee);
+    /* Without a verb to confirm the pair, terminated text is right under both readings. */
+    if (text && sized && inference->joins_text)
+        return input(inference, index, inference->strict ? "@.ptr, @.len" : "@, @.len", 2);
+    if (text) return input(inference, index, "@", 1);
+    return sized ? input(inference, index, "@.ptr, @.len", 2) : read_bare_pointer(inference, index, pointee);
+}
+
+static bool has_any_length(const Inference *inference) {
+    for (size_t i = 0; i < inference->names.count; i++)
+        if (is_length_at(inference, i, false)) return true;
+    return false;
+}
+
+static size_t read_pointer(Inference *inference, size_t index, const CType *pointee) {
+    const CType *inner = ctype_pointee(pointee);
+    if (ctype_is_byte(pointee)) return read_bytes(inference, index, pointee);
+    if (!ctype_is_complete(pointee))
+        return give_up(inference, index,
+                       "points to a type whose fields are not known; a 'type' directive can make one");
+    if (inner && ctype_is_byte(inner) && !ctype_is_const(pointee) &&
+        is_length_output_at(inference, index + 1))
+        return output(inference, "&@.ptr, &@.len", 2);
+    bool may_be_array = inference->strict
+                            ? is_length_at(inference, index + 1, false) && !same(next_input(inference), "key")
+                            : has_any_length(inference);
+    if (may_be_array || (inner && ctype_is_const(pointee)))
+        return give_up(inference, index, "may be an array");
+    if (ctype_is_const(pointee) || next_input(inference)) return input(inference, index, "&@", 1);
+    const CType *result = ctype_pointee(inference->function->target);
+    if (result && ctype_is_byte(result) && method_is(inference->method, "get") &&
+        is_length_output_at(inference, index)) {
+        inference->result_is_span = true;
+        return output(inference, "&@.len", 1);
+    }
+    bool may_be_read = !inference->strict && ctype_is(pointee, CTYPE_RECORD) && ctype_is_nameable(pointee) &&
+                       value_of(inference->header->values, pointee)->unmakeable;
+    return may_be_read ? give_up(inference, index, "may have to be initialised") : output(inference, "&@", 1);
+}
+
+static size_t read_parameter(Inference *inference, size_t index) {
+    const Layout *layout = &inference->interface->layout;
+    const CType *declared = inference->function->parameters.items[index], *type = type_at(inference, index);
+    const char *receiver = receiver_expression(layout, type);
+    if (receiver && !inference->has_receiver) {
+        inference->has_receiver = true;
+        return add(inference, (Piece){receiver, PIECE_FIXED}, 1);
+    }
+    if (receiver && receiver != layout->context) return give_up(inference, index, "is a second handle");
+    if (ctype_is_va_list(type)) return give_up(inference, index, "is a va_list");
+    if (!ctype_is_nameable(type)) return give_up(inference, index, "has a type without a name");
+    if (values_hooks(inference->header->values, type)) return input(inference, index, "@", 1);
+    if (ctype_function(type)) {
+        if (inference->strict) return give_up(inference, index, "is a callback");
+        inference->has_callback = true;
+        return add(inference, (Piece){"$cb", PIECE_FIXED}, 1);
+    }
+    if (ctype_is(declared, CTYPE_ARRAY) && ctype_resolve(declared)->length > 0)
+        return ctype_is_const(declared) || next_input(inference) ? input(inference, index, "@", 1)
+                                                                 : output(inference, "@", 1);
+    if (ctype_is(declared, CTYPE_ARRAY) && !ctype_is_byte(ctype_pointee(type)))
+        return give_up(inference, index, "is an array of unknown length");
+    if (ctype_pointee(type)) return read_pointer(inference, index, ctype_pointee(type));
+    const CType *next = type_at(inference, index + 1), *bytes = next ? ctype_pointee(next) : NULL;
+    if (bytes && ctype_is_byte(bytes) && !ctype_is_char(bytes) && ctype_is_const(bytes) &&
+        *inference->names.items[index] && is_length_at(inference, index, false) &&
+        !is_length_at(inference, index + 2, false))
+        return input(inference, index, "@.len, @.ptr", 2);
+    return input(inference, index, "@", 1);
+}
+
+static Names wanted_inputs(const Interface *interface, const Method *method) {
+    bool writes = method_is(method, "put add");
+    if (writes && method->key_field) return words_split("val");
+    if (writes && interface->model && same(interface->model->name, "set")) return words_split("key");
+    return words_split(method->verb ? method->verb->inputs : NULL);
+}
+
+static Inference attempt(Inference inference) {
+    for (size_t index = 0; index < inference.names.count;) index += read_parameter(&inference, index);
+    return inference;
+}
+
+static const char *numbered(const char *role, size_t number, size_t count) {
+    return count > 1 ? pool_format("%s%zu", role, number) : role;
+}
+
+static void append_arguments(GString *text, const Inference *inference) {
+    size_t inputs = 0, outputs = 0, wanted = inference->wanted.count;
+    for (size_t i = 0; i < inference->pieces.count; i++) {
+        Piece piece = inference->pieces.items[i];
+        const char *role = "";
+        if (piece.kind == PIECE_OUTPUT) role = numbered("out", ++outputs, inference->outputs);
+        if (piece.kind == PIECE_INPUT && ++inputs <= wanted) role = inference->wanted.items[inputs - 1];
+        if (piece.kind == PIECE_INPUT && inputs > wanted)
+            role = numbered("in", inputs - wanted, inference->inputs - wanted);
+        if (i) g_string_append(text, ", ");
+        for (const char *c = piece.pattern; *c; c++) {
+            g_string_append_c(text, *c == '@' ? '$' : *c);
+            if (*c == '@') g_string_append(text, role);
+        }
+    }
+}
+
+static bool result_is_output(const Inference *inference) {
+    const Method *method = inference->method;
+    bool yields = method->verb && (method->verb->yields || (method->verb->gives_value && inference->strict));
+    return !inference->outputs && !ctype_is(inference->function->target, CTYPE_VOID) &&
+           (yields || method_directive(method, DIRECTIVE_BOUNDED) ||
+            method_directive(method, DIRECTIVE_MONOTONIC));
+}
+
+static const char *overall_problem(const Inference *inference, const Declaration *callee) {
+    const Layout *layout = &inference->interface->layout;
+    const CType *first = type_at(inference, 0), *pointee = first ? ctype_pointee(first) : NULL;
+    if (callee->kind == DECLARATION_FIELD && !layout->table_path) return "$self does not lead to its table";
+    if (callee->kind == DECLARATION_FIELD && !inference->has_receiver && pointee &&
+        ctype_is(pointee, CTYPE_VOID) &&
+        words_contain("self ctx context impl opaque state this userdata user", inference->names.items[0]))
+        return pool_format("nothing says what its receiver '%s' is", inference->names.items[0]);
+    if (inference->problem) return inference->problem;
+    if (inference->function->variadic || (!inference->function->has_prototype && layout->self))
+        return "its parameters are not all declared";
+    if (inference->strict && next_input(inference))
+        return pool_format("no parameter is left for $%s", next_input(inference));
+    return NULL;
+}
+
+const char *infer_template(Header *header, const Interface *interface, const Method *method,
+                           Declaration *callee, const char **problem, const char **sketch) {
+    const Verb *verb = method->verb;
+    Inference start = {header,
+                       interface,
+                       method,
+                       ctype_function(declaration_type(callee)),
+                       declaration_parameter_names(callee),
+                       wanted_inputs(interface, method),
+                       .strict = verb && verb->runs && verb->inputs,
+                       .joins_text = true};
+    Inference inference = attempt(start);
+    if (inference.strict && next_input(&inference)) {
+        /* In `put(const char *word, int count)`, the count is the value. */
+        start.joins_text = false;
+        inference = attempt(start);
+    }
+    GString *text = pool_text();
+    if (inference.result_is_span) g_string_append(text, "$out.ptr = ");
+    if (result_is_output(&inference)) g_string_append(text, "$out = ");
+    if (callee->kind == DECLARATION_FIELD)
+        g_string_append(text, interface->layout.table_path ? interface->layout.table_path : "<table>->");
+    g_string_append_c(g_string_append(text, callee->name), '(');
+    append_arguments(text, &inference);
+    *sketch = g_string_append_c(text, ')')->str;
+    *problem = overall_problem(&inference, callee);
+    return *problem ? NULL : text->str;
+}

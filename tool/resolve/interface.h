@@ -1,0 +1,180 @@
+/* A resolved interface: all that generators know of a header. */
+#ifndef RESOLVE_INTERFACE_H
+#define RESOLVE_INTERFACE_H
+
+#include "directive/template.h"
+#include "resolve/outline.h"
+#include "resolve/values.h"
+
+typedef struct {
+    const char *name;
+    const char *inputs; /* the roles of its inputs, in order */
+    bool yields;        /* without an output parameter, the result is $out */
+    bool gives_value;   /* $out has the type of $val */
+    bool runs;          /* the runtime knows when calling it is sound */
+} Verb;
+
+const Verb *verb_find(const char *name);
+
+/* The inputs that are valid. Bounds are C expressions. */
+typedef struct Domain {
+    const Value *value;
+    const char *field;
+    const char *min_length, *max_length, *min, *max, *align;
+    bool ascii, utf8;
+    Names oneof;
+    LIST(struct Domain *) fields;
+    Location at;
+} Domain;
+
+/* As the runtime's tk_passing. */
+typedef enum { PASS_INPUT, PASS_OUTPUT, PASS_POINTER, PASS_SPAN, PASS_BUFFER } Passing;
+
+/* A role that carries a value into or out of a call. */
+typedef struct {
+    const char *name;
+    Passing passing;
+    const Value *value;                      /* what the runtime holds */
+    const CType *local;                      /* what the template sees, where that is not a tk_bytes */
+    const Carrier *carrier;                  /* where `local` is a struct that stands for bytes */
+    const CType *pointer_type, *length_type; /* of `.ptr` and `.len`, where the callee writes through them */
+    bool by_pointer;                         /* the role stands for the value's address */
+    bool mutable_pointer;                    /* an output with a pointer that the caller might have to free */
+    bool taken;                              /* the callee frees what the value points to */
+    bool object_taken;                       /* and the value itself */
+    Domain *domain;
+    Hook sample;
+} Role;
+
+typedef struct {
+    const char *class_name;
+    const char *expression; /* NULL: always */
+    bool is_predicate;
+    Location at;
+} StatusRule;
+
+typedef enum {
+    RESULT_VOID,
+    RESULT_BOOL,
+    RESULT_INTEGER,
+    RESULT_POINTER,
+    RESULT_OTHER,
+    RESULT_UNKNOWN
+} ResultKind;
+
+/* Who frees a pointer that a call hands out. */
+typedef struct {
+    const char *role;    /* an output, `ret` or `err` */
+    const char *pointer; /* a template that is true when there is something to free */
+    const char *release; /* a template that frees it; NULL if it is borrowed or nothing says */
+    const Directive *directive;
+} Ownership;
+
+/* One C expression that the runtime can evaluate: a method or a constructor. */
+typedef struct {
+    const Template *template; /* NULL if there is none */
+    Location at;
+    bool inferred;
+    Declaration *callee; /* what an inferred template calls */
+    LIST(Role *) roles;
+    ResultKind result;
+    const CType *result_type;
+    const CType *error_type; /* of $err; NULL where $err is errno */
+    LIST(const StatusRule *) statuses;
+    bool status_inherited, status_assumed;
+    LIST(const Ownership *) ownerships;
+} Call;
+
+typedef struct Method {
+    const char *name;
+    size_t index;
+    Location at;
+    Directives directives;
+    Declaration *declaration;
+    const Verb *verb;
+    bool verb_implied;
+    unsigned group; /* methods of one group work on the same entries */
+    Call call;
+    const char *uncallable; /* why checks cannot call it; NULL if they can */
+    const char *shape;
+    bool shape_confirmed;
+    const struct Method *after;
+    const char *member; /* a template for the function pointer, where it may be NULL */
+    const char *key_field;
+    bool absent_ok, broken;
+    Names requirements;
+} Method;
+
+typedef struct {
+    const char *name;
+    Location at;
+    Directives directives;
+    Call call;
+    bool needs_storage; /* it constructs in place, through a $self that points to zeroed memory */
+} Subject;
+
+typedef struct {
+    const char *name;
+    const Method *method;   /* NULL: the whole interface */
+    const Method *partner;  /* the reader that a directive names */
+    const Subject *subject; /* NULL: every subject */
+    Location at;
+    const char *skipped; /* why it cannot run; NULL if it can */
+    bool waived;         /* by the user's own word */
+} Check;
+
+/* How a method is reached from $self. */
+typedef struct {
+    const CType *self;      /* NULL: there is no handle */
+    Declaration *table;     /* the struct of function pointers; NULL for a family of functions */
+    const char *table_path; /* such as `$self->ops->`; NULL if $self does not lead to the table */
+    const char *context;    /* such as `$self->ctx`, where that is what members receive */
+    const CType *context_type;
+} Layout;
+
+typedef struct {
+    const char *name;
+    Location at;
+    Directives directives;
+    const Directive *declared; /* its `interface`, if it has one */
+    const CType *type;
+    const Model *model;
+    Values *values;
+    Layout layout;
+    LIST(Method *) methods;
+    GHashTable *method_by_name;
+    LIST(Subject *) subjects;
+    LIST(Check *) checks;
+    Names requirements;
+    Drafts method_drafts, subject_drafts;
+} Interface;
+
+typedef LIST(Interface *) Interfaces;
+
+/* A header with its directives read, and each assigned to an interface. */
+typedef struct {
+    Unit *unit;
+    Outline outline;
+    Values *values;
+    Interfaces interfaces; /* those that directives declare or imply */
+} Header;
+
+Header *header_read(Unit *unit);
+
+/* How surely the header itself, and not a file that it includes, declares `name`. */
+typedef enum { DECLARES_NOT, DECLARES_TYPE, DECLARES_WITH_DIRECTIVES } Claim;
+Claim header_claim(Header *header, const char *name);
+
+/* The named interfaces or, without names, all that have directives. Mistakes are reported, and the result
+ * is of use only if there are none. */
+Interfaces header_resolve(Header *header, Names names);
+
+static inline const Directive *method_directive(const Method *method, DirectiveId id) {
+    return directives_find(method->directives, id);
+}
+
+bool method_is(const Method *method, const char *verbs);
+Role *call_role(const Call *call, const char *name);
+bool call_can_fail(const Call *call);
+
+#endif

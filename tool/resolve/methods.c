@@ -1,0 +1,237 @@
+/* Gathers an interface's methods, and gives each its name, its verb and its template. */
+#include "resolve/steps.h"
+
+#include "support/diagnostic.h"
+#include "support/words.h"
+
+const Directive *inherited_directive(const Interface *interface, const Method *method, DirectiveId id) {
+    const Directive *own = method_directive(method, id);
+    return own ? own : directives_find(interface->directives, id);
+}
+
+const Method *method_named(const Interface *interface, const Argument *name) {
+    return g_hash_table_lookup(interface->method_by_name, name->text);
+}
+
+static void add_requirements(Names *requirements, Directives directives) {
+    EACH (directive, directives)
+        for (size_t i = 0; directive->id == DIRECTIVE_REQ && i < directive->arguments.count; i++)
+            if (!names_contain(*requirements, directive->arguments.items[i]->text))
+                PUSH(*requirements, directive->arguments.items[i]->text);
+}
+
+static void add_method(Interface *interface, Declaration *declaration, const Draft *draft) {
+    Method *method = NEW(Method, .index = interface->methods.count, .declaration = declaration);
+    if (draft) method->directives = draft->directives;
+    const Directive *op = method_directive(method, DIRECTIVE_OP),
+                    *name = method_directive(method, DIRECTIVE_NAME);
+    method->at = draft ? draft->at : declaration->at;
+    method->broken = draft && draft->broken;
+    method->verb = op ? verb_find(directive_word(op)) : NULL;
+    method->name = name                         ? directive_word(name)
+                   : op && draft->named_by_verb ? directive_word(op)
+                                                : declaration->name;
+    if (op && interface->model && !method_is(method, "free other") &&
+        !method_is(method, interface->model->verbs))
+        error_at(op->arguments.items[0]->at, "the model '%s' has no verb '%s'; it has %s, free and other",
+                 interface->model->name, directive_word(op),
+                 names_join(words_split(interface->model->verbs), ", "));
+    if (!g_hash_table_insert(interface->method_by_name, (gpointer)method->name, method))
+        error_at(method->at, "'%s' has two methods named '%s'; follow one 'op' with 'name X'",
+                 interface->name, method->name);
+    add_requirements(&method->requirements, interface->directives);
+    add_requirements(&method->requirements, method->directives);
+    PUSH(interface->methods, method);
+}
+
+static bool takes_handle(const Layout *layout, Declaration *function) {
+    EACH (parameter, ctype_function(declaration_type(function))->parameters)
+        if (words_contain("$self *$self", receiver_expression(layout, parameter)) ||
+            (!ctype_pointee(layout->self) && receiver_expression(layout, parameter)))
+            return true;
+    return false;
+}
+
+/* The declarations that are methods without a directive of their own. A sidecar has none. */
+static Declarations implicit_methods(const Header *header, const Interface *interface) {
+    const Layout *layout = &interface->layout;
+    Declarations found = {0};
+    if (is_sidecar(interface->at.file) || !layout->self) return found;
+    Declarations candidates =
+        layout->table ? declaration_fields(layout->table) : unit_declarations(header->unit);
+    EACH (candidate, candidates) {
+        bool local =
+            candidate->at.file == interface->at.file || candidate->at.file == unit_header(header->unit);
+        if (layout->table ? ctype_function(declaration_type(candidate)) != NULL
+                          : local && candidate->kind == DECLARATION_FUNCTION &&
+                                takes_handle(layout, candidate) && declaration_is_external(candidate))
+            PUSH(found, candidate);
+    }
+    return found;
+}
+
+/* A function that a template calls is spoken for, as a constructor is. */
+static void claim_callee(GHashTable *claimed, const Draft *draft, DirectiveId opener) {
+    const Directive *directive = directives_find(draft->directives, opener);
+    const char *rest = directive ? directive->rest : NULL;
+    const char *callee = !rest ? NULL : is_identifier(rest) ? rest : template_parse(rest)->callee.name;
+    if (callee) g_hash_table_add(claimed, (gpointer)callee);
+    if (draft->declaration) g_hash_table_add(claimed, (gpointer)draft->declaration->name);
+}
+
+static void gather(const Header *header, Interface *interface) {
+    GHashTable *claimed = pool_names();
+    EACH (draft, interface->subject_drafts) claim_callee(claimed, draft, DIRECTIVE_SUBJECT);
+    EACH (draft, interface->method_drafts) {
+        claim_callee(claimed, draft, DIRECTIVE_OP);
+        add_method(interface, draft->declaration, draft);
+    }
+    Declarations implicit = implicit_methods(header, interface);
+    EACH (declaration, implicit)
+        if (g_hash_table_add(claimed, (gpointer)declaration->name)) add_method(interface, declaration, NULL);
+    if (interface->methods.count) return;
+    if (interface->layout.self && !is_sidecar(interface->at.file))
+        error_at(interface->at,
+                 "'%s' has no methods: it is no struct of function pointers, and no function takes a '%s'",
+                 interface->name, ctype_spelling(interface->layout.self));
+    else
+        error_at(interface->at, "'%s' has no methods; mark each with 'op'", interface->name);
+}
+
+static void check_references(const Interface *interface, const Method *own, Directives directives) {
+    EACH (directive, directives)
+        EACH (argument, directive->arguments) {
+            if (argument->kind != ARGUMENT_METHOD) continue;
+            const Method *named = method_named(interface, argument);
+            if (named && named == own && directive->id != DIRECTIVE_CROSS &&
+                directive->id != DIRECTIVE_SIDEEFFECT)
+                error_at(argument->at, "'%s' must name another method than its own", directive->spec->name);
+            if (named) continue;
+            Names names = {0};
+            EACH (method, interface->methods) PUSH(names, method->name);
+            error_at(argument->at, "'%s' has no method '%s'%s", interface->name, argument->text,
+                     nearest_hint(argument->text, names));
+        }
+}
+
+static size_t input_count(const Interface *interface, const Method *method) {
+    if (!method->declaration) return 0;
+    size_t count = 0;
+    EACH (parameter, ctype_function(declaration_type(method->declaration))->parameters)
+        count += !receiver_expression(&interface->layout, parameter);
+    return count;
+}
+
+static void imply(Method *method, const char *verb, unsigned group) {
+    if (method->verb) return;
+    method->verb = verb_find(verb);
+    method->verb_implied = true;
+    method->group = group;
+}
+
+/* `read-after-write get` on a method with a key and a value makes the two the put and the get of a map. */
+static void pair_up(Interface *interface, Method *method, DirectiveId id, const char *verb,
+                    size_t least_inputs) {
+    const Directive *pairing = method_directive(method, id);
+    Method *reader = pairing ? g_hash_table_lookup(interface->method_by_name, directive_word(pairing)) : NULL;
+    if (!reader || reader == method) return;
+    if (inherited_directive(interface, method, DIRECTIVE_KEYFIELD)) least_inputs = 1;
+    if (!method->verb &&
+        (input_count(interface, method) < least_inputs || (!reader->verb && !input_count(interface, reader))))
+        return;
+    if (method->verb && !method_is(method, "put add del")) return;
+    unsigned group = reader->verb   ? reader->group
+                     : method->verb ? method->group
+                                    : (unsigned)reader->index + 1;
+    const CType *signature =
+        reader->declaration ? ctype_function(declaration_type(reader->declaration)) : NULL;
+    bool only_asks = id == DIRECTIVE_DELETE_REMOVES && signature && ctype_is(signature->target, CTYPE_BOOL) &&
+                     input_count(interface, reader) == 1;
+    imply(method, verb, group);
+    imply(reader, only_asks ? "has" : "get", group);
+}
+
+static void order(const Interface *interface, Method *method) {
+    const Directive *directive = method_directive(method, DIRECTIVE_ORDER_AFTER);
+    const Method *after = directive ? method_named(interface, directive->arguments.items[0]) : NULL;
+    if (!after || after == method) return;
+    for (const Method *earlier = after; earlier; earlier = earlier->after)
+        if (earlier == method || method_is(earlier, "free")) {
+            error_at(directive->at, earlier == method
+                                        ? "'order-after' goes round in a circle"
+                                        : "nothing can come after the method that frees the subject");
+            return;
+        }
+    method->after = after;
+}
+
+/* A template that is only a name says what to call, and leaves the rest to inference. */
+static Declaration *named_callee(Header *header, const Interface *interface, const Directive *op) {
+    Declaration *callee =
+        interface->layout.table ? declaration_field(interface->layout.table, op->rest) : NULL;
+    if (!callee) callee = unit_find(header->unit, op->rest);
+    if (callee && callee->kind != DECLARATION_TYPEDEF && ctype_function(declaration_type(callee)))
+        return callee;
+    error_at(op->rest_at, "no function '%s' is declared here%s", op->rest,
+             slip_hint(op->rest, unit_names(header->unit, 1U << DECLARATION_FUNCTION)));
+    return NULL;
+}
+
+static void find_template(Header *header, const Interface *interface, Method *method) {
+    const Directive *op = method_directive(method, DIRECTIVE_OP);
+    if (op && op->rest && !is_identifier(op->rest)) {
+        method->call = (Call){.template = template_parse(op->rest), .at = op->rest_at};
+        return;
+    }
+    Declaration *callee = op && op->rest ? named_callee(header, interface, op) : method->declaration;
+    const char *problem = "its directives have a mistake", *sketch = NULL;
+    const char *text = callee && !method->broken
+                           ? infer_template(header, interface, method, callee, &problem, &sketch)
+                           : NULL;
+    if (text) {
+        method->call =
+            (Call){.template = template_parse(text), .at = method->at, .inferred = true, .callee = callee};
+        return;
+    }
+    const char *advice = pool_format("write '//testkit:op %s %s'",
+                                     method->verb ? method->verb->name : "other", sketch ? sketch : "");
+    method->uncallable = pool_format("cannot tell how to call '%s': %s; %s", method->name, problem, advice);
+    if (sketch && method->verb && method->verb->runs) error_at(method->at, "%s", method->uncallable);
+}
+
+static void read_facts(const Interface *interface, Method *method) {
+    const Directive *optional = method_directive(method, DIRECTIVE_OPTIONAL),
+                    *absent = method_directive(method, DIRECTIVE_ABSENT);
+    const Template *template = method->call.template;
+    if (absent && !method_is(method, "del") && !method->broken)
+        error_at(absent->at, "'absent ok' describes a method that deletes");
+    method->absent_ok = method_is(method, "del") && inherited_directive(interface, method, DIRECTIVE_ABSENT);
+    if (!optional || !template) return;
+    const char *member = method->declaration && method->declaration->kind == DECLARATION_FIELD
+                             ? method->declaration->name
+                         : template->callee.is_member ? template->callee.name
+                                                      : NULL;
+    if (member && interface->layout.table_path)
+        method->member = pool_format("%s%s", interface->layout.table_path, member);
+    else
+        error_at(optional->at, "'optional' describes a member of a struct of function pointers");
+}
+
+void resolve_methods(Header *header, Interface *interface) {
+    interface->method_by_name = pool_names();
+    add_requirements(&interface->requirements, interface->directives);
+    gather(header, interface);
+    check_references(interface, NULL, interface->directives);
+    EACH (method, interface->methods) {
+        check_references(interface, method, method->directives);
+        pair_up(interface, method, DIRECTIVE_READ_AFTER_WRITE, "put", 2);
+        order(interface, method);
+    }
+    EACH (method, interface->methods) pair_up(interface, method, DIRECTIVE_DELETE_REMOVES, "del", 1);
+    EACH (method, interface->methods) {
+        const Directive *key_field = inherited_directive(interface, method, DIRECTIVE_KEYFIELD);
+        if (key_field && method_is(method, "put add")) method->key_field = directive_word(key_field);
+        find_template(header, interface, method);
+        read_facts(interface, method);
+    }
+}

@@ -1,0 +1,74 @@
+/* Derives a method's shape from its signature and its roles. */
+#include "resolve/steps.h"
+
+#include "support/words.h"
+
+static bool has_const_receiver(const Interface *interface, const Method *method) {
+    Declaration *declaration = method->call.callee ? method->call.callee : method->declaration;
+    if (!declaration) return false;
+    EACH (parameter, ctype_function(declaration_type(declaration))->parameters)
+        if (receiver_expression(&interface->layout, parameter))
+            return ctype_pointee(parameter) && ctype_is_const(ctype_pointee(parameter));
+    return false;
+}
+
+typedef struct {
+    size_t inputs, outputs; /* an output that is the result is not counted */
+    bool gives_result, const_receiver;
+    ResultKind result;
+} Signature;
+
+static const char *shape_without_inputs(const Method *method, Signature signature) {
+    if (signature.outputs) return signature.outputs > 1 ? "MultiAggregator" : "Aggregator";
+    if (signature.result == RESULT_VOID) return "VoidLifecycle";
+    if (method_is(method, "count space size") ||
+        (signature.gives_result && signature.result == RESULT_INTEGER))
+        return "Aggregator";
+    if (signature.result == RESULT_BOOL) return method_is(method, "clear free") ? "Lifecycle" : "Predicate";
+    const CType *type = method->call.result_type;
+    bool is_status = !type || ctype_is(type, CTYPE_ENUM) ||
+                     (signature.result == RESULT_INTEGER && ctype_alike(type, ctype_builtin("int")));
+    if (is_status && !signature.const_receiver) return "Lifecycle";
+    if (is_status && strstr(method->name, "err")) return "PoisonAccessor";
+    return signature.result == RESULT_INTEGER ? "Aggregator" : "Pure";
+}
+
+static const char *shape_with_inputs(const Method *method, Signature signature) {
+    if (method_is(method, "del") || method_directive(method, DIRECTIVE_DELETER)) return "Deleter";
+    if (method_is(method, "put add")) return signature.inputs > 1 ? "CompositeWriter" : "Writer";
+    if (signature.outputs > 1) return signature.result == RESULT_BOOL ? "Lookup" : "MultiReader";
+    if (signature.outputs) return signature.result == RESULT_BOOL ? "ReaderWithBool" : "Reader";
+    if (signature.result == RESULT_POINTER) return "PointerReader";
+    if (method_is(method, "has") || (signature.const_receiver && signature.result == RESULT_BOOL))
+        return "Predicate";
+    if (signature.gives_result || signature.const_receiver || signature.result == RESULT_OTHER)
+        return "ReaderNoError";
+    if (signature.inputs > 1) return signature.inputs > 2 ? "MultiArgWriter" : "CompositeWriter";
+    return signature.result == RESULT_VOID && !method_directive(method, DIRECTIVE_NOT_MUTATOR) ? "Mutator"
+                                                                                               : "Writer";
+}
+
+void resolve_shape(const Interface *interface, Method *method) {
+    const Directive *declared = method_directive(method, DIRECTIVE_SHAPE);
+    const Template *template = method->call.template;
+    method->shape_confirmed = true;
+    if (declared) method->shape = directive_word(declared);
+    if (method_directive(method, DIRECTIVE_MUTATOR)) method->shape = "Mutator";
+    if (method->shape || !template) return;
+    Signature signature = {.gives_result = template->target && template->target->part != PART_LEN,
+                           .const_receiver = has_const_receiver(interface, method),
+                           .result = method->call.result};
+    EACH (role, method->call.roles) {
+        signature.inputs += role->passing == PASS_INPUT;
+        signature.outputs += role->passing != PASS_INPUT &&
+                             !(signature.gives_result && same(role->name, template->target->role));
+    }
+    if (template_uses(template, "cb") || method_is(method, "each first next seek"))
+        method->shape = signature.outputs && !method->verb ? "StreamConsumer" : "StreamReader";
+    else
+        method->shape =
+            signature.inputs ? shape_with_inputs(method, signature) : shape_without_inputs(method, signature);
+    method->shape_confirmed = (method->verb && !method_is(method, "other")) || signature.const_receiver ||
+                              method_directive(method, DIRECTIVE_DELETER) ||
+                              method_directive(method, DIRECTIVE_NOT_MUTATOR);
+}

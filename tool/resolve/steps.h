@@ -1,0 +1,49 @@
+/* The steps from drafts to an interface, in the order in which header_resolve takes them. */
+#ifndef RESOLVE_STEPS_H
+#define RESOLVE_STEPS_H
+
+#include "resolve/interface.h"
+
+/* The struct or typedef that a handle type stands for, behind any pointers; NULL for a built-in type. */
+Declaration *type_core(const CType *type);
+Declaration *record_behind(const CType *type); /* the core, if it is a struct or a union */
+
+/* Whether a parameter or the result of `function` has this core. */
+bool function_mentions(const CType *function, const Declaration *core);
+
+Interface *interface_for_type(Header *header, const char *name, const CType *type, Location at);
+void resolve_layout(Header *header, Interface *interface);
+void resolve_subjects(Header *header, Interface *interface);
+void resolve_methods(Header *header, Interface *interface);
+
+/* The template that a signature implies. NULL if it is ambiguous: `*problem` then says why, and `*sketch` is
+ * a template with gaps to fill. */
+const char *infer_template(Header *header, const Interface *interface, const Method *method,
+                           Declaration *callee, const char **problem, const char **sketch);
+
+/* How a parameter of this type receives the subject, such as `$self` or `&$self`; NULL if it does not. */
+const char *receiver_expression(const Layout *layout, const CType *parameter);
+
+/* The type of what a template calls; NULL for a macro or anything else that is not known. */
+const CType *callee_type(Header *header, const Interface *interface, const Call *call, Callee callee);
+
+/* What a use of a role must be, going by the signature; NULL if that does not say. */
+const CType *use_type(Header *header, const Interface *interface, const Call *call, const RoleUse *use);
+
+void resolve_roles(Header *header, Interface *interface);
+void resolve_inputs(Header *header, Interface *interface);
+void resolve_domains(Interface *interface);
+
+/* `method` is NULL for a constructor. */
+void resolve_statuses(Header *header, const Interface *interface, const Method *method, Directives own,
+                      Call *call);
+void resolve_ownership(Header *header, Interface *interface);
+void resolve_shape(const Interface *interface, Method *method);
+void plan_checks(Interface *interface);
+
+const Method *method_named(const Interface *interface, const Argument *name);
+
+/* The method's own directive, or else the interface's. */
+const Directive *inherited_directive(const Interface *interface, const Method *method, DirectiveId id);
+
+#endif

@@ -1,0 +1,138 @@
+/* Runs libclang on a header, and passes its errors on. */
+#include "scan/clang.h"
+
+#include "scan/flags.h"
+#include "support/bounds.h"
+#include "support/diagnostic.h"
+#include "support/words.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *scan_string(CXString string) {
+    const char *text = clang_getCString(string);
+    text = text && *text ? pool_string(text) : "";
+    clang_disposeString(string);
+    return text;
+}
+
+SourceFile *scan_file(Unit *unit, CXFile file) {
+    if (!file) return NULL;
+    ScannedFile *known = g_hash_table_lookup(unit->file_by_handle, file);
+    if (known) return &known->source;
+    const char *path = scan_string(clang_getFileName(file));
+    /* Folding `..` would name another file where a symbolic link comes before it. */
+    const char *real = strstr(path, "/../") ? scan_string(clang_File_tryGetRealPathName(file)) : "";
+    path = pool_take(g_canonicalize_filename(*real ? real : path, unit->directory));
+    known = NEW(ScannedFile, .source.path = path, .file = file, .absolute_path = path);
+    size_t prefix = strlen(unit->directory);
+    if (g_str_has_prefix(path, unit->directory) && path[prefix] == '/') known->source.path += prefix + 1;
+    known->source.text = clang_getFileContents(unit->translation, file, &known->source.length);
+    if (!known->source.text) known->source = (SourceFile){.path = known->source.path, .text = ""};
+    g_hash_table_insert(unit->file_by_handle, file, known);
+    return &known->source;
+}
+
+Location scan_location(Unit *unit, CXSourceLocation location) {
+    CXFile file = NULL;
+    unsigned offset = 0;
+    clang_getExpansionLocation(location, &file, NULL, NULL, &offset);
+    SourceFile *source = scan_file(unit, file);
+    return source ? (Location){source, MIN(offset, source->length)} : NOWHERE;
+}
+
+static const char *unreadable(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0) return g_strerror(errno);
+    if (!S_ISREG(status.st_mode)) return "it is not a regular file";
+    if (strpbrk(strrchr(path, '/'), "\"\\\n\r")) return "#include cannot spell its name";
+    if (status.st_size > MAX_HEADER_BYTES)
+        return pool_format("it is larger than the limit of %d MiB", MAX_HEADER_BYTES / 1024 / 1024);
+    return NULL;
+}
+
+static void dispose_index(gpointer index) { clang_disposeIndex(index); }
+static void dispose_translation(gpointer translation) { clang_disposeTranslationUnit(translation); }
+
+/* The header is included from a file beside it, as generated code includes it. As the main file, its
+ * `#pragma once` would be ignored. */
+static enum CXErrorCode translate(const char *path, Names flags, CXTranslationUnit *translation) {
+    const char *name = strrchr(path, '/') + 1;
+    struct CXUnsavedFile includer = {.Filename = pool_format("%.*s<testkit>.c", (int)(name - path), path),
+                                     .Contents = pool_format("#include \"%s\"\n", name)};
+    includer.Length = strlen(includer.Contents);
+    Names arguments = words_split("-xc -fno-builtin -w -fno-spell-checking -resource-dir");
+    PUSH(arguments, TESTKIT_CLANG_RESOURCE_DIR);
+    EACH (flag, flags) PUSH(arguments, flag);
+    CXIndex index = clang_createIndex(false, false);
+    pool_defer(dispose_index, index);
+    enum CXErrorCode code = clang_parseTranslationUnit2(
+        index, includer.Filename, arguments.items, (int)arguments.count, &includer, 1,
+        CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_DetailedPreprocessingRecord, translation);
+    if (code == CXError_Success) pool_defer(dispose_translation, *translation);
+    return code;
+}
+
+static bool has_errors(Unit *unit, bool quietly) {
+    bool any = false;
+    for (unsigned i = 0, count = clang_getNumDiagnostics(unit->translation); i < count; i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(unit->translation, i);
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
+            any = true;
+            Location at = scan_location(unit, clang_getDiagnosticLocation(diagnostic));
+            if (at.file && same(source_name(at.file), "<testkit>.c"))
+                at = (Location){unit->header, unit->header ? unit->header->length : 0};
+            if (!quietly) error_at(at, "%s", scan_string(clang_getDiagnosticSpelling(diagnostic)));
+        }
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return any;
+}
+
+static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
+    (void)stack;
+    Unit *unit = data;
+    if (depth && !g_hash_table_contains(unit->file_by_handle, file))
+        PUSH(unit->files, (ScannedFile *)scan_file(unit, file));
+}
+
+static Unit *parse(const char *written, Names flags, bool quietly) {
+    Unit *unit = NEW(Unit, .directory = pool_take(g_get_current_dir()), .file_by_handle = pool_addresses());
+    const char *path = g_path_is_absolute(written) ? written : pool_format("%s/%s", unit->directory, written);
+    const char *problem = unreadable(path);
+    if (problem) {
+        if (!quietly) error_at(NOWHERE, "cannot read '%s': %s", written, problem);
+        return NULL;
+    }
+    enum CXErrorCode code = translate(path, flags, &unit->translation);
+    Names portable = flags_without_machine(flags);
+    if (code != CXError_Success && code != CXError_Crashed && portable.count < flags.count)
+        code = translate(path, portable, &unit->translation);
+    if (code != CXError_Success) {
+        if (quietly) return NULL;
+        if (code == CXError_Crashed)
+            error_at(NOWHERE, "libclang crashed on '%s'; it may nest too deeply", written);
+        else
+            error_at(NOWHERE, "libclang refuses to parse '%s' with the flags '%s'", written,
+                     names_join(flags, " "));
+        return NULL;
+    }
+    clang_getInclusions(unit->translation, note_inclusion, unit);
+    unit->header = scan_file(unit, clang_getFile(unit->translation, path));
+    if (has_errors(unit, quietly)) return NULL;
+    scan_declarations(unit);
+    return unit;
+}
+
+Unit *unit_parse(const char *path, Names flags) { return parse(path, flags, false); }
+
+Unit *unit_try_parse(const char *path, Names flags) { return parse(path, flags, true); }
+
+SourceFile *unit_header(const Unit *unit) { return unit->header; }
+
+Names unit_file_paths(const Unit *unit) {
+    Names paths = {0};
+    EACH (file, unit->files) PUSH(paths, file->absolute_path);
+    return paths;
+}

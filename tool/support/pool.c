@@ -1,0 +1,93 @@
+/* The tool's memory: a bump allocator, and the GLib objects that end with it. */
+#include "support/pool.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+enum { CHUNK_SIZE = 64 * 1024 };
+
+typedef struct {
+    GDestroyNotify destroy;
+    gpointer object;
+} Owned;
+
+static GArray *owned;
+static char *next;
+static size_t room;
+
+void pool_defer(GDestroyNotify destroy, gpointer object) {
+    if (!owned) owned = g_array_new(false, false, sizeof(Owned));
+    Owned entry = {destroy, object};
+    g_array_append_val(owned, entry);
+}
+
+void pool_release(void) {
+    if (!owned) return;
+    for (size_t i = owned->len; i-- > 0;) {
+        Owned entry = g_array_index(owned, Owned, i);
+        entry.destroy(entry.object);
+    }
+    g_array_free(owned, true);
+    owned = NULL;
+    room = 0;
+}
+
+void *pool_alloc(size_t size) {
+    size = (MAX(size, 1) + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (size > room) {
+        room = MAX(size, CHUNK_SIZE);
+        next = g_malloc0(room);
+        pool_defer(g_free, next);
+    }
+    void *block = next;
+    next += size;
+    room -= size;
+    return block;
+}
+
+void *pool_copy(const void *object, size_t size) { return memcpy(pool_alloc(size), object, size); }
+
+void *pool_grow(void *items, size_t count, size_t *capacity, size_t item_size) {
+    if (count < *capacity) return items;
+    *capacity = MAX(4, count * 2);
+    void *grown = pool_alloc(*capacity * item_size);
+    return count ? memcpy(grown, items, count * item_size) : grown;
+}
+
+const char *pool_span(const char *start, size_t length) {
+    return memcpy(pool_alloc(length + 1), start, length);
+}
+
+const char *pool_string(const char *text) { return pool_span(text, strlen(text)); }
+
+const char *pool_take(char *text) {
+    pool_defer(g_free, text);
+    return text;
+}
+
+const char *pool_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return pool_take(text);
+}
+
+static void free_text(gpointer text) { g_string_free(text, true); }
+
+GString *pool_text(void) {
+    GString *text = g_string_new(NULL);
+    pool_defer(free_text, text);
+    return text;
+}
+
+static void free_table(gpointer table) { g_hash_table_destroy(table); }
+
+static GHashTable *keep_table(GHashTable *table) {
+    pool_defer(free_table, table);
+    return table;
+}
+
+GHashTable *pool_names(void) { return keep_table(g_hash_table_new(g_str_hash, g_str_equal)); }
+
+GHashTable *pool_addresses(void) { return keep_table(g_hash_table_new(NULL, NULL)); }

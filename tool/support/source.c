@@ -1,0 +1,48 @@
+/* Lines and columns of source files. */
+#include "support/source.h"
+
+#include <string.h>
+
+size_t source_line_end(const SourceFile *file, size_t offset) {
+    if (offset >= file->length) return 0;
+    if (file->text[offset] != '\r') return file->text[offset] == '\n';
+    return offset + 1 < file->length && file->text[offset + 1] == '\n' ? 2 : 1;
+}
+
+size_t source_continuation(const SourceFile *file, size_t offset) {
+    if (offset >= file->length || file->text[offset] != '\\') return 0;
+    size_t end = source_line_end(file, offset + 1);
+    return end ? end + 1 : 0;
+}
+
+static void index_lines(SourceFile *file) {
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    bool marked = file->length >= 3 && memcmp(file->text, byte_order_mark, 3) == 0;
+    PUSH(file->line_starts, marked ? 3 : 0);
+    for (size_t offset = 0; offset < file->length;) {
+        size_t end = source_line_end(file, offset);
+        offset += MAX(end, 1);
+        if (end) PUSH(file->line_starts, offset);
+    }
+}
+
+unsigned location_line(Location at) {
+    if (!at.file->line_starts.count) index_lines(at.file);
+    size_t low = 0, high = at.file->line_starts.count;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        *(at.file->line_starts.items[middle] <= at.offset ? &low : &high) = middle;
+    }
+    return (unsigned)low + 1;
+}
+
+unsigned location_column(Location at) {
+    unsigned line = location_line(at);
+    size_t start = at.file->line_starts.items[line - 1];
+    return (unsigned)(MAX(at.offset, start) - start) + 1;
+}
+
+const char *source_name(const SourceFile *file) {
+    const char *slash = strrchr(file->path, '/');
+    return slash ? slash + 1 : file->path;
+}
