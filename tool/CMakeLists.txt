@@ -43,6 +43,7 @@ add_library(
   scan/database.c
   scan/declarations.c
   scan/flags.c
+  scan/overflow.c
   scan/parse.c
   scan/types.c
   support/diagnostic.c

@@ -24,10 +24,18 @@ bool print_text(const char *text) {
            cannot_write("standard output", g_strerror(errno));
 }
 
+/* One rule with an absolute path on each further line, which is not how people write a Makefile. */
+static bool is_depfile(const char *text) {
+    const char *end = strchr(text, '\n');
+    if (!end || !g_str_has_suffix(pool_span(text, (size_t)(end - text)), ": \\")) return false;
+    for (; end && end[1]; end = strchr(end + 1, '\n'))
+        if (strncmp(end - 1, "\\\n  /", 5) != 0) return false;
+    return true;
+}
+
 static bool is_ours(const Output *output, const char *text) {
-    const char *first_line = pool_span(text, strcspn(text, "\n"));
-    return !*text || (output->is_depfile ? g_str_has_suffix(first_line, ": \\")
-                                         : strstr(first_line, GENERATED_MARK) != NULL);
+    if (output->is_depfile) return is_depfile(text);
+    return strstr(pool_span(text, strcspn(text, "\r\n")), GENERATED_MARK) != NULL;
 }
 
 static FileState state_of(const Output *output) {
@@ -37,8 +45,8 @@ static FileState state_of(const Output *output) {
     gsize length = 0;
     const char *problem = !S_ISREG(status.st_mode) ? "it is not a regular file"
                           : !g_file_get_contents(output->path, &text, &length, NULL) ? "it cannot be read"
-                          : !is_ours(output, text) ? "it exists, and testkit did not generate it"
-                                                   : NULL;
+                          : length && !is_ours(output, text) ? "it exists, and testkit did not generate it"
+                                                             : NULL;
     if (problem) return cannot_write(output->path, problem), FILE_REFUSED;
     return length == output->text->len && memcmp(text, output->text->str, length) == 0 ? FILE_CURRENT
                                                                                        : FILE_STALE;
@@ -66,10 +74,19 @@ static const char *stage(const Output *output) {
     return NULL;
 }
 
+static bool are_distinct(Outputs outputs) {
+    GHashTable *seen = pool_names();
+    EACH (output, outputs)
+        if (!g_hash_table_add(seen,
+                              (gpointer)pool_take(g_canonicalize_filename(destination_of(&output), NULL))))
+            return cannot_write(output.path, "two outputs have this name");
+    return true;
+}
+
 bool outputs_write(Outputs outputs) {
     const char **staged = pool_alloc(outputs.count * sizeof(const char *));
     FileState *states = pool_alloc(outputs.count * sizeof *states);
-    bool sound = true;
+    bool sound = are_distinct(outputs);
     for (size_t i = 0; i < outputs.count; i++)
         sound &= (states[i] = state_of(&outputs.items[i])) != FILE_REFUSED;
     for (size_t i = 0; i < outputs.count && sound; i++)

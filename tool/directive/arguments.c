@@ -91,7 +91,8 @@ static bool check_value(const DirectiveSpec *spec, const ArgumentRule *rule, con
                  nearest_hint(text, words_split(rule->choices)));
         return false;
     }
-    if (rule->kind == ARGUMENT_EXPRESSION) return template_check(text, argument->at);
+    if (rule->kind == ARGUMENT_EXPRESSION || rule->kind == ARGUMENT_RANGE || rule->kind == ARGUMENT_TYPE)
+        return template_check(text, argument->at);
     return rule->kind != ARGUMENT_ROLE || check_role(argument);
 }
 
@@ -145,6 +146,14 @@ static void report_surplus(const Directive *directive, const Argument *argument)
         note_at(NOWHERE, "a type or an expression with spaces goes in parentheses, and text in quotes");
 }
 
+static bool check_marshalling(const Directive *directive) {
+    const Argument *to = directive_keyed(directive, "marshal"),
+                   *from = directive_keyed(directive, "unmarshal");
+    if (!to == !from) return true;
+    error_at((to ? to : from)->key_at, "'marshal=' and 'unmarshal=' go together");
+    return false;
+}
+
 bool directive_take_arguments(Directive *directive, Arguments written) {
     const DirectiveSpec *spec = directive->spec;
     const ArgumentRule *positional = spec->arguments;
@@ -167,7 +176,7 @@ bool directive_take_arguments(Directive *directive, Arguments written) {
         complete &= !rule->required || used[rule - spec->arguments];
     if (valid && !complete)
         error_at(directive->at, "'%s' lacks an argument; write '%s'", spec->name, usage(spec));
-    if (!valid || !complete) return false;
+    if (!valid || !complete || !check_marshalling(directive)) return false;
     /* Keys may come anywhere, but readers find the first positional argument in front. */
     const Argument *first = directive_positional(directive, 0);
     EACH (argument, directive->arguments)

@@ -23,6 +23,12 @@ static void blank_out(const Line *line, size_t length) {
     char *text = line->text;
     for (size_t i = 0; i < length; i++) {
         size_t blanks = source_continuation(line->start.file, line->start.offset + i);
+        if (blanks && i + blanks < length) {
+            /* The next line's own `//` would start a remark, and hide the rest. */
+            size_t indented = blanks + strspn(text + i + blanks, " \t");
+            if (g_str_has_prefix(text + i + indented, "//"))
+                blanks = indented + strspn(text + i + indented, "/");
+        }
         if (!blanks && text[i] == '\xc2' && text[i + 1] == '\xa0') blanks = 2;
         if (!blanks && g_ascii_isspace(text[i])) blanks = 1;
         memset(text + i, ' ', MIN(blanks, length - i));
@@ -119,6 +125,10 @@ static const Directive *read_directive(const Line *line, const char *text) {
 void directives_parse_line(Location start, size_t length, Directives *into, bool *broken) {
     unsigned errors = error_count();
     size_t before = into->count;
+    if (errors > MAX_ERRORS) {
+        *broken = true;
+        return;
+    }
     if (length > MAX_DIRECTIVE_BYTES) {
         error_at(start, "this line of directives is longer than the limit of %d bytes", MAX_DIRECTIVE_BYTES);
         *broken = true;

@@ -89,8 +89,13 @@ static void take_code(Gap *gap, Span token, bool skipped) {
     gap->trailing = NULL;
     if (gap->in_preprocessor || (first != ';' && first != '}')) return;
     /* With an `#else`, the declaration that counts may still follow. */
-    EACH (comment, gap->waiting) comment->declaration_is_off = skipped;
-    if (!skipped) gap->waiting.count = 0;
+    if (skipped) {
+        for (size_t i = gap->waiting.count; i-- > 0 && !gap->waiting.items[i]->declaration_is_off;)
+            gap->waiting.items[i]->declaration_is_off = true;
+        return;
+    }
+    EACH (comment, gap->waiting) comment->declaration_is_off = false;
+    gap->waiting.count = 0;
 }
 
 static void take_break(Gap *gap, unsigned line_ends) {

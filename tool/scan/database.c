@@ -6,7 +6,9 @@
 #include "support/words.h"
 
 #include <clang-c/CXCompilationDatabase.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* The file itself need not exist yet, but its directory may be reached through links. */
 static const char *identity(const char *path, const char *directory) {
@@ -49,6 +51,16 @@ static bool find_entry(CXCompileCommands commands, const char *source, Names *fl
     return false;
 }
 
+/* libclang writes its complaints straight to stderr, with one about a file that nobody asked for. */
+static CXCompilationDatabase load_quietly(const char *directory, CXCompilationDatabase_Error *status) {
+    int saved = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY);
+    if (saved >= 0 && nowhere >= 0) dup2(nowhere, STDERR_FILENO);
+    CXCompilationDatabase database = clang_CompilationDatabase_fromDirectory(directory, status);
+    if (saved >= 0) dup2(saved, STDERR_FILENO), close(saved);
+    if (nowhere >= 0) close(nowhere);
+    return database;
+}
+
 bool flags_from_database(const char *build_directory, Names sources, Names *flags) {
     const char *path = pool_format("%s/compile_commands.json", build_directory);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
@@ -56,9 +68,9 @@ bool flags_from_database(const char *build_directory, Names sources, Names *flag
         return false;
     }
     CXCompilationDatabase_Error status = CXCompilationDatabase_NoError;
-    CXCompilationDatabase database = clang_CompilationDatabase_fromDirectory(build_directory, &status);
+    CXCompilationDatabase database = load_quietly(build_directory, &status);
     if (status != CXCompilationDatabase_NoError) {
-        error_at(NOWHERE, "'%s' is not a compilation database", path);
+        error_at(NOWHERE, "'%s' is not a compilation database; configure the build again", path);
         return false;
     }
     CXCompileCommands commands = clang_CompilationDatabase_getAllCompileCommands(database);

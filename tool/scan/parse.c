@@ -2,6 +2,7 @@
 #include "scan/clang.h"
 
 #include "scan/flags.h"
+#include "scan/overflow.h"
 #include "support/bounds.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
@@ -42,14 +43,16 @@ Location scan_location(Unit *unit, CXSourceLocation location) {
     return source ? (Location){source, MIN(offset, source->length)} : NOWHERE;
 }
 
+static const char *too_large(void) {
+    return pool_format("it is larger than the limit of %d MiB", MAX_HEADER_BYTES / 1024 / 1024);
+}
+
 static const char *unreadable(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0 || access(path, R_OK) != 0) return g_strerror(errno);
     if (!S_ISREG(status.st_mode)) return "it is not a regular file";
     if (strpbrk(strrchr(path, '/'), "\"\\\n\r")) return "#include cannot spell its name";
-    if (status.st_size > MAX_HEADER_BYTES)
-        return pool_format("it is larger than the limit of %d MiB", MAX_HEADER_BYTES / 1024 / 1024);
-    return NULL;
+    return status.st_size > MAX_HEADER_BYTES ? too_large() : NULL;
 }
 
 static void dispose_index(gpointer index) { clang_disposeIndex(index); }
@@ -64,6 +67,7 @@ static enum CXErrorCode translate(const char *path, Names flags, CXTranslationUn
     includer.Length = strlen(includer.Contents);
     Names arguments = words_split("-xc -fno-builtin -w -fno-spell-checking -resource-dir");
     PUSH(arguments, TESTKIT_CLANG_RESOURCE_DIR);
+    PUSH(arguments, pool_format("-ferror-limit=%d", MAX_MESSAGES + 1));
     EACH (flag, flags) PUSH(arguments, flag);
     CXIndex index = clang_createIndex(false, false);
     pool_defer(dispose_index, index);
@@ -74,7 +78,22 @@ static enum CXErrorCode translate(const char *path, Names flags, CXTranslationUn
     return code;
 }
 
+/* Some flags abort the parse, and others give an error that has no place in a file. */
+static bool refuses_flags(enum CXErrorCode code, CXTranslationUnit translation) {
+    if (code != CXError_Success) return true;
+    if (!clang_getNumDiagnostics(translation)) return false;
+    CXDiagnostic first = clang_getDiagnostic(translation, 0);
+    bool placeless = clang_equalLocations(clang_getDiagnosticLocation(first), clang_getNullLocation());
+    clang_disposeDiagnostic(first);
+    return placeless;
+}
+
 static bool has_errors(Unit *unit, bool quietly) {
+    EACH (file, unit->files) {
+        if (file->source.length <= MAX_HEADER_BYTES) continue;
+        if (!quietly) error_at(NOWHERE, "cannot read '%s': %s", file->source.path, too_large());
+        return true;
+    }
     bool any = false;
     for (unsigned i = 0, count = clang_getNumDiagnostics(unit->translation); i < count; i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(unit->translation, i);
@@ -105,15 +124,13 @@ static Unit *parse(const char *written, Names flags, bool quietly) {
         if (!quietly) error_at(NOWHERE, "cannot read '%s': %s", written, problem);
         return NULL;
     }
+    overflow_blame(written);
     enum CXErrorCode code = translate(path, flags, &unit->translation);
     Names portable = flags_without_machine(flags);
-    if (code != CXError_Success && code != CXError_Crashed && portable.count < flags.count)
+    if (portable.count < flags.count && refuses_flags(code, unit->translation))
         code = translate(path, portable, &unit->translation);
     if (code != CXError_Success) {
-        if (quietly) return NULL;
-        if (code == CXError_Crashed)
-            error_at(NOWHERE, "libclang crashed on '%s'; it may nest too deeply", written);
-        else
+        if (!quietly)
             error_at(NOWHERE, "libclang refuses to parse '%s' with the flags '%s'", written,
                      names_join(flags, " "));
         return NULL;

@@ -1,9 +1,11 @@
 /* Prints messages with their source line and a caret. */
 #include "support/diagnostic.h"
 
+#include "support/bounds.h"
+
 #include <stdio.h>
 
-enum { MAX_MESSAGES = 200, EXCERPT_REACH = 120 };
+enum { EXCERPT_REACH = 120 };
 
 static struct {
     GString *sink;
@@ -45,7 +47,7 @@ static void show(const char *text) {
 
 static bool admit(const char *message) {
     if (!state.seen) state.seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (state.shown > MAX_MESSAGES || !g_hash_table_add(state.seen, g_strdup(message))) return false;
+    if (!g_hash_table_add(state.seen, g_strdup(message))) return false;
     if (state.shown++ < MAX_MESSAGES) return true;
     show("testkit: error: too many messages; the rest are left out\n");
     return false;
@@ -53,6 +55,7 @@ static bool admit(const char *message) {
 
 static G_GNUC_PRINTF(4, 0) void report(const char *severity, bool is_note, Location at, const char *format,
                                        va_list arguments) {
+    if (state.shown > MAX_MESSAGES) return;
     g_autoptr(GString) out = g_string_new(NULL);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     if (at.file)
