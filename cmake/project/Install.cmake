@@ -9,11 +9,9 @@ install(TARGETS testkit_runtime testkit_malloc testkit_testkit EXPORT TestkitTar
         INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY runtime/include/testkit TYPE INCLUDE)
 
-if(TARGET testkit_tool)
 # libclang may live outside the loader's path.
 set_target_properties(testkit_tool PROPERTIES EXPORT_NAME tool INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS testkit_tool EXPORT TestkitTargets)
-endif()
 
 write_basic_package_version_file(TestkitConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT TestkitTargets NAMESPACE Testkit:: DESTINATION "${package_dir}")
