@@ -153,21 +153,19 @@ static Draft *open_method(Reader *reader, const Directive *op, const Block *bloc
 
 static Draft *described_by(Reader *reader, const Directive *directive, const Block *block) {
     unsigned wanted = directive->spec->places;
-    if (reader->open) {
-        if (wanted & reader->open->place) return reader->open;
-        /* A callback may be a method and have a default. */
-        if (!reader->open->declaration || !(wanted & places_of(reader->open->declaration))) {
-            error_at(directive->at, "'%s' describes %s, but stands on %s", directive->spec->name,
-                     places_text(wanted), places_text(reader->open->place));
-            return NULL;
-        }
-    }
     Declaration *below = block->last->declaration;
-    Draft *subject = g_hash_table_lookup(reader->subject_by_declaration, below);
-    if (subject && wanted & PLACE_SUBJECT) return subject;
-    unsigned fitting = below && !subject ? wanted & places_of(below) : 0;
-    if (fitting) return draft_for(reader, (Place)(fitting & -fitting), below, directive->at);
-    if (!block->broken) report_unattached(directive, block, places_text(wanted));
+    Draft *draft = reader->open;
+    if (!draft && below) draft = g_hash_table_lookup(reader->subject_by_declaration, below);
+    if (!draft && below) draft = g_hash_table_lookup(reader->by_declaration, identity(reader, below));
+    if (draft && wanted & draft->place) return draft;
+    unsigned fitting = below ? wanted & places_of(below) : 0;
+    if (draft)
+        error_at(directive->at, "'%s' describes %s, but stands on %s", directive->spec->name,
+                 places_text(wanted), places_text(draft->place));
+    else if (fitting)
+        return draft_for(reader, (Place)(fitting & -fitting), below, directive->at);
+    else if (!block->broken)
+        report_unattached(directive, block, places_text(wanted));
     return NULL;
 }
 

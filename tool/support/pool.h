@@ -21,7 +21,7 @@ void pool_defer(GDestroyNotify destroy, gpointer object);
 
 void pool_release(void);
 
-/* A typed growing list, empty when zeroed. It must not grow while EACH walks it. */
+/* A typed growing list, empty when zeroed. */
 #define LIST(Type)              \
     struct {                    \
         Type *items;            \
@@ -38,9 +38,14 @@ void *pool_grow(void *items, size_t count, size_t *capacity, size_t item_size)
         (list).items[(list).count++] = pushed;                                                  \
     } while (0)
 
-#define EACH(item, list)                                            \
-    for (__typeof__(*(list).items) *item##_at = (list).items, item; \
-         item##_at && item##_at < (list).items + (list).count && (item = *item##_at, true); item##_at++)
+/* Walks the items that the list has now; `item##_at` is the item's address. `list` is evaluated once. */
+#define EACH(item, list)                                                                                 \
+    for (__typeof__(*(list).items) item, *item##_end, *item##_at = ({                                    \
+             __auto_type item##_list = (list);                                                           \
+             item##_end = item##_list.count ? item##_list.items + item##_list.count : item##_list.items; \
+             item##_list.items;                                                                          \
+         });                                                                                             \
+         item##_at != item##_end && (item = *item##_at, true); item##_at++)
 
 typedef LIST(const char *) Names;
 
