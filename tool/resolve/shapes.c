@@ -48,13 +48,29 @@ static const char *shape_with_inputs(const Method *method, Signature signature) 
                                                                                                : "Writer";
 }
 
+/* Keys, their number, and room for the values. No template says that, so it is read off the signature. */
+static bool reads_batches(const Interface *interface, const Method *method) {
+    if (!method->declaration) return false;
+    LIST(const CType *) rest = {0};
+    EACH (parameter, ctype_function(declaration_type(method->declaration))->parameters)
+        if (!receiver_expression(&interface->layout, parameter)) PUSH(rest, ctype_decayed(parameter));
+    if (rest.count != 3 || !ctype_is(rest.items[1], CTYPE_INTEGER)) return false;
+    const CType *keys = ctype_pointee(rest.items[0]), *values = ctype_pointee(rest.items[2]);
+    return keys && values && ctype_is_const(keys) && !ctype_is_const(values) && !ctype_is_byte(keys);
+}
+
 void resolve_shape(const Interface *interface, Method *method) {
     const Directive *declared = method_directive(method, DIRECTIVE_SHAPE);
     const Template *template = method->call.template;
     method->shape_confirmed = true;
     if (declared) method->shape = directive_word(declared);
     if (method_directive(method, DIRECTIVE_MUTATOR)) method->shape = "Mutator";
-    if (method->shape || !template) return;
+    if (method->shape) return;
+    if (!template) {
+        method->shape = reads_batches(interface, method) ? "BatchReader" : NULL;
+        method->shape_confirmed = has_const_receiver(interface, method);
+        return;
+    }
     Signature signature = {.gives_result = template->target && template->target->part != PART_LEN,
                            .const_receiver = has_const_receiver(interface, method),
                            .result = method->call.result};

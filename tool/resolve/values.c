@@ -24,7 +24,9 @@ static const Value *describe(Values *values, const CType *type, const char *unna
  * text needs more evidence than other pointers do. */
 static bool counts(Declaration *length, Declaration *items, bool is_text) {
     if (!ctype_is(declaration_type(length), CTYPE_INTEGER) || !is_length_name(length->name)) return false;
-    if (strstr(length->name, items->name) || words_contain("len length", length->name)) return true;
+    const char *singular = pool_span(items->name, strlen(items->name) - g_str_has_suffix(items->name, "s"));
+    if ((*singular && strstr(length->name, singular)) || words_contain("len length", length->name))
+        return true;
     bool plain = words_contain("n size count num", length->name);
     return plain && (!is_text || words_contain("data buf buffer ptr bytes str", items->name));
 }

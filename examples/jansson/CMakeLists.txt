@@ -1,0 +1,10 @@
+# Holds the system's jansson, unmodified, to the suite that a sidecar describes.
+cmake_minimum_required(VERSION 3.25)
+project(jansson_suite C)
+
+find_package(Testkit REQUIRED)
+enable_testing()
+
+add_library(system_jansson INTERFACE)
+target_link_libraries(system_jansson INTERFACE jansson)
+testkit_add_suite(system_jansson jansson HEADER jansson.tk.h)
