@@ -37,7 +37,9 @@ def test_every_directive_is_documented(kit):
 def test_quoted_report_is_what_the_planted_bug_gives(kit, tmp_path):
     example = ROOT / "examples/store"
     kit.must("testkit", "suite", example / "store.h", "Store", cwd=tmp_path)
-    program = kit.compile([tmp_path / "store_spec.gen.c", example / "hashed.c", example / "sorted.c"], tmp_path / "suite",
+    program = kit.compile([tmp_path / "store_spec.gen.c", example / "hashed.c", example / "sorted.c"],
+                          tmp_path / "suite",
                           flags=[f"-I{example}", "-DSTORE_PLANT_BUG"])
-    quoted = re.search(r"<!-- report of examples/store -->\n```text\n(.*?)```", (ROOT / "docs/getting-started.md").read_text(), re.S)
+    quoted = re.search(r"<!-- report of examples/store -->\n```text\n(.*?)```",
+                       (ROOT / "docs/getting-started.md").read_text(), re.S)
     assert quoted[1] in kit.run(program, "suite/Store/sorted/put/overwrite").stdout

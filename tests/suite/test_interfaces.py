@@ -1,5 +1,7 @@
 """The kinds of interface and of subject, and the directives that decide what is called."""
 
+import re
+
 import pytest
 
 PRELUDE = '#include "table.h"\n#define FN static inline\n'
@@ -172,14 +174,16 @@ def test_cache_may_evict_but_not_lie(workshop):
 
 
 def test_unbuilt_directives_are_skipped_checks_that_strict_fails(workshop):
-    suite = sidecar(workshop, PAIR + "//testkit:latency 5us; idempotent; cross audit put get", interface="//testkit:fuzz")
+    suite = sidecar(workshop, PAIR + "//testkit:latency 5us; idempotent; cross audit put get",
+                    interface="//testkit:fuzz")
     assert set(suite.run().skipped) == {"plain/get/latency-within-5us", "plain/get/idempotent", "plain/get/cross-audit",
                                         "plain/fuzz"}
     assert suite.check("get/idempotent", "--strict").returncode == 1
 
 
 def test_skip_switches_a_check_off_with_its_reason(workshop):
-    suite = sidecar(workshop, '//testkit:op put table_set; skip overwrite "*/ 100% \\"sure\\"??/"\n//testkit:op get table_fetch\n'
+    suite = sidecar(workshop,
+                    '//testkit:op put table_set; skip overwrite "*/ 100% \\"sure\\"??/"\n//testkit:op get table_fetch\n'
                     '//testkit:subject other $self = table_new(); skip miss "not here"')
     skipped = suite.run().skipped
     assert set(skipped) == {"plain/put/overwrite", "other/put/overwrite", "other/get/miss"}
@@ -305,7 +309,8 @@ def test_several_interfaces_go_into_one_file(workshop):
         FN void {name}_free({name} *self) {{ free(self); }} //testkit:op free
         """ for name in ("One", "Two", "Three"))
     assert workshop.build(header, "One", "Two").names() == [
-        "suite/One/plain/One_free/smoke", "suite/One/plain/leaks", "suite/Two/plain/Two_free/smoke", "suite/Two/plain/leaks"]
+        "suite/One/plain/One_free/smoke", "suite/One/plain/leaks",
+        "suite/Two/plain/Two_free/smoke", "suite/Two/plain/leaks"]
 
 
 @pytest.mark.parametrize("cc", ["gcc", "clang"])
@@ -318,4 +323,4 @@ def test_compiler_blames_a_wrong_template_on_its_directive(workshop, cc, method)
         done = workshop.kit.run(cc, "-fsyntax-only", "api.gen.c", f"-I{workshop.kit.root}/tests/suite/support",
                                 *workshop.kit.package("--cflags", "testkit"), cwd=workshop.folder)
     assert done.returncode == 1
-    assert any(line.startswith(f"api.tk.h:{header.count(chr(10))}:") and "error" in line for line in done.stderr.splitlines())
+    assert re.search(rf"^api.tk.h:{len(header.splitlines())}:.*error", done.stderr, re.M)

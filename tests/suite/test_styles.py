@@ -49,7 +49,9 @@ STYLES = {
         //testkit:op put
         FN int put(Table *t, char *key, char *val) { return table_put(t, TEXT(key), TEXT(val)); }
         //testkit:op get; owned free
-        FN char *get(Table *t, const char *key) { Row *r = table_get(t, TEXT(key)); return r ? strdup(r->val) : NULL; }"""),
+        FN char *get(Table *t, const char *key) {
+            Row *r = table_get(t, TEXT(key)); return r ? strdup(r->val) : NULL;
+        }"""),
     "a borrowed string through an output": ("", "", """
         //testkit:op put
         FN int put(Table *t, const char *key, const char *val) { return table_put(t, TEXT(key), TEXT(val)); }
@@ -68,7 +70,9 @@ STYLES = {
         }"""),
     "bytes with int lengths, in the callee's memory": ("", "", """
         //testkit:op put
-        FN int put(Table *t, const uint8_t *k, int klen, const uint8_t *v, int vlen) { return table_put(t, k, klen, v, vlen); }
+        FN int put(Table *t, const uint8_t *k, int klen, const uint8_t *v, int vlen) {
+            return table_put(t, k, klen, v, vlen);
+        }
         //testkit:op get; owned free
         FN int get(Table *t, const uint8_t *k, int klen, uint8_t **v, int *vlen) {
             Row *r = table_get(t, k, klen);
@@ -84,7 +88,9 @@ STYLES = {
         }"""),
     "the bytes as the result": ("", "", """
         //testkit:op put
-        FN int put(Table *t, const char *k, size_t k_len, const char *v, size_t v_len) { return table_put(t, k, k_len, v, v_len); }
+        FN int put(Table *t, const char *k, size_t k_len, const char *v, size_t v_len) {
+            return table_put(t, k, k_len, v, v_len);
+        }
         //testkit:op get
         FN const char *get(Table *t, const char *k, size_t k_len, size_t *v_len) {
             Row *r = table_get(t, k, k_len);
@@ -162,7 +168,9 @@ STYLES = {
     "a struct that stands for bytes": ("", "//testkit:bytes Slice ptr=data len=size", """
         typedef struct { uint32_t size; const char *data; } Slice;
         //testkit:op put
-        FN int put(Table *t, Slice key, const Slice *val) { return table_put(t, key.data, key.size, val->data, val->size); }
+        FN int put(Table *t, Slice key, const Slice *val) {
+            return table_put(t, key.data, key.size, val->data, val->size);
+        }
         //testkit:op get
         FN Slice get(Table *t, Slice *key) {
             Row *r = table_get(t, key->data, key->size);
@@ -184,23 +192,33 @@ STYLES = {
         FN Box *box_new(unsigned n) { return (Box *)copy_bytes(OBJECT(n)); }
         FN Box *box_copy(const Box *box) { return (Box *)copy_bytes(box, 4); }
         FN bool box_equal(const Box *a, const Box *b) { return !memcmp(a, b, 4); }
-        FN void box_print(const Box *box, char *buffer, size_t size) { snprintf(buffer, size, "box_new(%u)", *(unsigned *)box); }
+        FN void box_print(const Box *box, char *buffer, size_t size) {
+            snprintf(buffer, size, "box_new(%u)", *(unsigned *)box);
+        }
         //testkit:op put; taken val
         FN int put(Table *t, int key, Box *val) { table_put(t, OBJECT(key), val, 4); free(val); return 0; }
         //testkit:op get; owned free
-        FN Box *get(Table *t, int key) { Row *r = table_get(t, OBJECT(key)); return r ? box_copy((Box *)r->val) : NULL; }"""),
+        FN Box *get(Table *t, int key) {
+            Row *r = table_get(t, OBJECT(key)); return r ? box_copy((Box *)r->val) : NULL;
+        }"""),
     "errors through an output": ("", "//testkit:status ok=(!$err) miss=($err && !strcmp($err, \"no; such\"))", """
         //testkit:op put put($self, $key, $val, &$err); owned free err
         FN void put(Table *t, int key, int val, char **error) { (void)error, table_put(t, OBJECT(key), OBJECT(val)); }
         //testkit:op get get($self, $key, &$out, &$err); owned free err
-        FN void get(Table *t, int key, int *val, char **error) { if (!table_read(t, OBJECT(key), val)) *error = strdup("no; such"); }
+        FN void get(Table *t, int key, int *val, char **error) {
+            if (!table_read(t, OBJECT(key), val)) *error = strdup("no; such");
+        }
         //testkit:op del del($self, $key, &$err)
-        FN void del(Table *t, int key, char **error) { if (!table_del(t, OBJECT(key))) *error = strdup("no; such"); }"""),
+        FN void del(Table *t, int key, char **error) {
+            if (!table_del(t, OBJECT(key))) *error = strdup("no; such");
+        }"""),
     "errno": ("", "//testkit:status ok=0 miss=($ret == -1 && $err == ENOENT)", """
         //testkit:op put
         FN int put(Table *t, int key, int val) { return table_put(t, OBJECT(key), OBJECT(val)); }
         //testkit:op get
-        FN int get(Table *t, int key, int *val) { return table_read(t, OBJECT(key), val) ? 0 : (errno = ENOENT, -1); }"""),
+        FN int get(Table *t, int key, int *val) {
+            return table_read(t, OBJECT(key), val) ? 0 : (errno = ENOENT, -1);
+        }"""),
     "macros": ("key=int val=short", "//testkit:status ok=0 miss=1", """
         #define PUT(t, k, v) do { table_put(t, OBJECT(k), OBJECT(v)); } while (0)
         #define GET(t, k, v) (!table_read(t, OBJECT(k), &(v)))
@@ -208,21 +226,27 @@ STYLES = {
         //testkit:op put PUT($self, $key, $val)
         //testkit:op get GET($self, $key, $out)
         //testkit:op count $out = SIZE($self)"""),
-    "domains": ("", "//testkit:domain key len=2..KEY_MAX ascii\n//testkit:domain val.age range=18..99; domain val.kind oneof=2,4", """
+    "domains": ("", "//testkit:domain key len=2..KEY_MAX ascii\n"
+                "//testkit:domain val.age range=18..99; domain val.kind oneof=2,4", """
         #include <assert.h>
         #define KEY_MAX 5
         typedef struct { int age, kind; } Person;
         //testkit:op put
         FN int put(Table *t, const char *key, Person p) {
-            assert(strlen(key) >= 2 && strlen(key) <= KEY_MAX && p.age >= 18 && p.age <= 99 && (p.kind == 2 || p.kind == 4));
+            assert(strlen(key) >= 2 && strlen(key) <= KEY_MAX);
+            assert(p.age >= 18 && p.age <= 99 && (p.kind == 2 || p.kind == 4));
             for (const char *c = key; *c; c++) assert(!(*c & 0x80));
             return table_put(t, TEXT(key), OBJECT(p));
         }
         //testkit:op get
-        FN bool get(Table *t, const char *key, Person *p) { assert(strlen(key) <= KEY_MAX); return table_read(t, TEXT(key), p); }"""),
+        FN bool get(Table *t, const char *key, Person *p) {
+            assert(strlen(key) <= KEY_MAX); return table_read(t, TEXT(key), p);
+        }"""),
     "few keys": ("", "//testkit:domain key oneof=red,\"dark green\"", """
         //testkit:op put
-        FN int put(Table *t, const char *key, bool val) { return *key == 'r' || *key == 'd' ? table_put(t, TEXT(key), OBJECT(val)) : (abort(), 0); }
+        FN int put(Table *t, const char *key, bool val) {
+            return *key == 'r' || *key == 'd' ? table_put(t, TEXT(key), OBJECT(val)) : (abort(), 0);
+        }
         //testkit:op get
         FN bool get(Table *t, const char *key, bool *val) { return table_read(t, TEXT(key), val); }
         //testkit:op del
@@ -233,10 +257,15 @@ STYLES = {
         #include <stdio.h>
         FN const char *path(unsigned n) { static char text[20]; sprintf(text, "/a/%u", n); return text; }
         //testkit:op put; sample path
-        FN int put(Table *t, const char *key, int val) { return *key == '/' ? table_put(t, TEXT(key), OBJECT(val)) : (abort(), 0); }
+        FN int put(Table *t, const char *key, int val) {
+            return *key == '/' ? table_put(t, TEXT(key), OBJECT(val)) : (abort(), 0);
+        }
         //testkit:op get
-        FN bool get(Table *t, const char *key, int *val) { return *key == '/' ? table_read(t, TEXT(key), val) : (abort(), 0); }"""),
-    "a fixed size, and keys that are refused": ("", "//testkit:status ok=0 miss=1 full=2 invalid=3\n//testkit:absent ok", """
+        FN bool get(Table *t, const char *key, int *val) {
+            return *key == '/' ? table_read(t, TEXT(key), val) : (abort(), 0);
+        }"""),
+    "a fixed size, and keys that are refused": (
+        "", "//testkit:status ok=0 miss=1 full=2 invalid=3\n//testkit:absent ok", """
         //testkit:op put
         FN int put(Table *t, const char *key, int val) {
             if (!*key || strlen(key) > 12) return 3;

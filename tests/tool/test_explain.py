@@ -30,7 +30,8 @@ SHAPES = {
 
 
 def explain(kit, folder, text, *names):
-    (folder / "s.h").write_text(f"#include <stddef.h>\ntypedef struct S S;\ntypedef struct {{ int id; }} Item;\n{text};\n")
+    (folder / "s.h").write_text("#include <stddef.h>\ntypedef struct S S;\n"
+                                f"typedef struct {{ int id; }} Item;\n{text};\n")
     return kit.must("testkit", "explain", "s.h", *names, cwd=folder).stdout
 
 

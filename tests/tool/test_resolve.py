@@ -65,7 +65,7 @@ MISTAKES = [
     (f"{GET} //testkit:op get; domain in range=0..9", "'db_get' has no input $in"),
     (f"{GET} //testkit:op get; domain key", "'domain' says nothing"),
     ("int db_save(Db *, User); //testkit:domain in.nme ascii", "no field 'nme'; the nearest is 'name'"),
-    ("//testkit:bytes Blob ptr=data len=sise", "no field 'sise'; the nearest is 'size'"),
+    ("//testkit:bytes Blob ptr=data len=sizee", "no field 'sizee'; the nearest is 'size'"),
     ("//testkit:bytes Blob ptr=size len=size", "not a pointer to bytes"),
     ("//testkit:bytes Box ptr=a len=b", "needs a struct with its fields"),
     ("//testkit:type User gen=db_new", "must be declared as 'User db_new(unsigned long number)'"),
@@ -102,7 +102,8 @@ def test_mistake(kit, tmp_path, text, message):
     done = generate(kit, tmp_path, HEAD + text, "Db")
     errors = re.findall(r"^db\.h:(\d+):\d+: error: (.*)", done.stderr, re.M)
     assert done.returncode == 1
-    assert [(int(line), message in said) for line, said in errors] == [((HEAD + text).count("\n") + 1, True)], done.stderr
+    assert [(int(line), message in said) for line, said in errors] == [((HEAD + text).count("\n") + 1,
+                                                                        True)], done.stderr
     assert [file.name for file in tmp_path.iterdir()] == ["db.h"]
 
 
@@ -120,7 +121,8 @@ def test_values_that_could_be_invalid_are_not_made_up(kit, tmp_path, value, why)
 
 
 def test_a_receiver_that_nothing_supplies_is_not_guessed(kit, tmp_path):
-    done = generate(kit, tmp_path, "typedef struct {\nint (*put)(void *self, int key, int val); //testkit:op put\n} Ops;", "Ops")
+    done = generate(kit, tmp_path,
+                    "typedef struct {\nint (*put)(void *self, int key, int val); //testkit:op put\n} Ops;", "Ops")
     assert "nothing says what its receiver 'self' is" in done.stderr
 
 
@@ -135,6 +137,7 @@ def test_wrong_name(kit, tmp_path, name, message):
 
 
 def test_mistakes_of_every_stage_are_reported_in_one_run(kit, tmp_path):
-    done = generate(kit, tmp_path, f"{HEAD}{GET} //testkit:op get; atomik\nint db_del(Db *, int); //testkit:delete-removes gte\n"
+    done = generate(kit, tmp_path,
+                    f"{HEAD}{GET} //testkit:op get; atomik\nint db_del(Db *, int); //testkit:delete-removes gte\n"
                     "int db_add(Db *, int); //testkit:op add\nvoid db_sync(Db *); //testkit:pure; monotonic", "Db")
     assert sorted(re.findall(r"^db\.h:(\d+):\d+: error", done.stderr, re.M)) == ["10", "11", "12", "13"]

@@ -117,38 +117,49 @@ static void emit_write_back(Writer *writer, const Role *role) {
     emit(writer, ";\n");
 }
 
-static void emit_call(Writer *writer, const Call *call) {
-    if (call->result == RESULT_UNKNOWN && call->status_inherited) {
-        emit_blame(writer, call->at);
-        emit(writer, "    const _Bool tk_is_void = TK_IS_VOID(");
-        emit_template(writer, call, call->template);
-        emit(writer, ");\n");
-    }
-    emit_blame(writer, call->at);
-    emit(writer, call->result == RESULT_VOID      ? "    "
-                 : call->result == RESULT_UNKNOWN ? "    __auto_type tk_ret = TK_RESULT("
-                                                  : "    __auto_type tk_ret = (");
+static bool may_be_void(const Call *call) { return call->result == RESULT_UNKNOWN && call->status_inherited; }
+
+static void emit_statement(Writer *writer, const Call *call, const char *before, const char *after) {
+    if (!call->inferred) emit_blame(writer, call->at);
+    emit(writer, "    %s", before);
     emit_template(writer, call, call->template);
-    emit(writer, call->result == RESULT_VOID ? ";\n" : ");\n");
+    emit(writer, "%s;\n", after);
+    if (!call->inferred) emit_unblame(writer);
 }
 
+static void emit_call(Writer *writer, const Call *call) {
+    if (may_be_void(call)) emit_statement(writer, call, "const _Bool tk_is_void = TK_IS_VOID(", ")");
+    if (call->result == RESULT_VOID)
+        emit_statement(writer, call, "", "");
+    else
+        emit_statement(writer, call,
+                       call->result == RESULT_UNKNOWN ? "__auto_type tk_ret = TK_RESULT("
+                                                      : "__auto_type tk_ret = (",
+                       ")");
+}
+
+/* A line for each rule, which the compiler blames on the directive that wrote it. */
 static void emit_classification(Writer *writer, const Call *call) {
-    unsigned line = 0;
-    emit(writer, "    tk_status tk_class =%s\n",
-         call->result == RESULT_UNKNOWN && call->status_inherited ? " tk_is_void ? TK_STATUS_OK :" : "");
+    bool blamed = false;
+    const char *otherwise = "FAILURE";
+    emit(writer, "    tk_status tk_class =%s", may_be_void(call) ? " tk_is_void ? TK_STATUS_OK :" : "");
     EACH (rule, call->statuses) {
-        if (line != location_line(rule->at))
-            emit(writer, line ? "\n" : ""), emit_blame(writer, rule->at), emit(writer, "       ");
-        line = location_line(rule->at);
         if (!rule->expression) {
-            emit(writer, " TK_STATUS_%s;\n", constant_name(rule->class_name));
-            return;
+            otherwise = constant_name(rule->class_name);
+            break;
+        }
+        if (rule->at.offset != call->at.offset) {
+            emit(writer, "\n");
+            emit_blame(writer, rule->at);
+            emit(writer, "       ");
+            blamed = true;
         }
         emit(writer, rule->is_predicate ? " (" : " tk_ret == (");
         emit_expression(writer, call, rule->expression);
         emit(writer, ") ? TK_STATUS_%s :", constant_name(rule->class_name));
     }
-    emit(writer, " TK_STATUS_FAILURE;\n");
+    emit(writer, " TK_STATUS_%s;\n", otherwise);
+    if (blamed) emit_unblame(writer);
 }
 
 static void emit_ownership(Writer *writer, const Call *call, const Ownership *ownership) {
@@ -182,7 +193,6 @@ void emit_thunk(Writer *writer, const char *name, const Layout *layout, const Ca
              pointer_named(ctype_unqualified(call->error_type), "err"));
     emit_call(writer, call);
     emit_classification(writer, call);
-    emit_unblame(writer);
     EACH (role, call->roles) emit_write_back(writer, role);
     bool is_number = call->result == RESULT_BOOL || call->result == RESULT_INTEGER;
     if (is_number && !call->template->target) emit(writer, "    tk_frame_result(tk_current, tk_ret);\n");

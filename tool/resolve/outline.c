@@ -21,7 +21,7 @@ typedef struct {
     Draft *open; /* what an `interface`, `subject` or `op` opened, while further directives go to it */
 } Reader;
 
-bool is_sidecar(const SourceFile *file) { return g_str_has_suffix(file->path, ".tk.h"); }
+bool is_sidecar(const SourceFile *file) { return file && g_str_has_suffix(file->path, ".tk.h"); }
 
 static bool is_callable(Declaration *declaration) {
     return declaration &&
@@ -125,7 +125,8 @@ static Draft *open_subject(Reader *reader, const Directive *directive, const Blo
 
 static bool op_is_attached(const Reader *reader, const Directive *op, const Block *block) {
     Declaration *below = block->last->declaration;
-    if (!is_callable(below) || !op->rest) return is_callable(below);
+    if (!below || !is_callable(below)) return false;
+    if (!op->rest) return true;
     if (is_sidecar(reader->file)) return false;
     if (below->kind == DECLARATION_FIELD || template_mentions(op->rest, below->name)) return true;
     EACH (other, block->directives)

@@ -21,7 +21,6 @@ typedef struct {
 
 /* What one template does with one role. */
 typedef struct {
-    const RoleUse *first;
     Form form;
     const CType *whole, *pointer_type,
         *length_type; /* what the signature says of the role and of its parts */
@@ -78,7 +77,6 @@ static Evidence gather(const Binder *binder, const Method *method, const char *n
         if (!same(use->role, name)) continue;
         const CType *type = use_type(binder->header, binder->interface, &method->call, use);
         bool written = use->addressed || use->assigned;
-        if (!evidence.first) evidence.first = use;
         evidence.reads_capacity |= use->part == PART_CAP;
         evidence.uses_parts |= use->part != PART_WHOLE;
         evidence.written |= use->part == PART_WHOLE && written;
@@ -207,11 +205,9 @@ static void refuse(Method *method, Location at, const char *why) {
         error_at(at, "%s", why);
 }
 
-static void bind(const Binder *binder, Method *method, const char *name) {
+static void bind(const Binder *binder, Method *method, const char *name, Location at) {
     Evidence evidence = gather(binder, method, name);
     Form shared = shared_form(binder, method, name, &evidence);
-    Location at =
-        method->call.inferred ? method->at : location_after(method->call.at, evidence.first->offset);
     if (!shared.kind || (shared.kind == FORM_OBJECT &&
                          (!ctype_is_nameable(shared.type) || !ctype_is_complete(shared.type)))) {
         refuse(method, at, pool_format("nothing gives the type of $%s; add 'role %s TYPE'", name, name));
@@ -268,7 +264,7 @@ static void bind_method(const Binder *binder, Method *method) {
         const char *name = use->role;
         if (names_contain(seen, name)) continue;
         PUSH(seen, name);
-        Location at = location_after(method->call.at, use->offset);
+        Location at = method->call.inferred ? method->at : location_after(method->call.at, use->offset);
         if (same(name, "ret"))
             refuse(method, at, "$ret is the template's own result, so only 'status' and 'owned' can use it");
         if (same(name, "self") && !binder->interface->layout.self)
@@ -277,7 +273,7 @@ static void bind_method(const Binder *binder, Method *method) {
                                binder->interface->name));
         if (words_contain(UNBUILT_ROLES, name) && !method->uncallable)
             method->uncallable = pool_format("calls with $%s are not built yet", name);
-        if (!words_contain(AMBIENT_ROLES " " UNBUILT_ROLES, name)) bind(binder, method, name);
+        if (!words_contain(AMBIENT_ROLES " " UNBUILT_ROLES, name)) bind(binder, method, name, at);
     }
     EACH (directive, method->directives) {
         const char *name =

@@ -35,7 +35,7 @@ void resolve_inputs(Header *header, Interface *interface);
 void resolve_domains(Interface *interface);
 
 /* `method` is NULL for a constructor. */
-void resolve_statuses(Header *header, const Interface *interface, const Method *method, Directives own,
+void resolve_statuses(Header *header, const Interface *interface, const Method *method, Directives directives,
                       Call *call);
 void resolve_ownership(Header *header, Interface *interface);
 void resolve_shape(const Interface *interface, Method *method);

@@ -9,7 +9,7 @@ const Value value_string = {VALUE_STRING, .spelling = "char *", .holds_pointer =
 const Value value_bytes = {VALUE_BYTES, .spelling = "tk_bytes", .holds_pointer = true};
 
 bool is_length_name(const char *name) {
-    static const char *const endings[] = {"len",   "length", "size", "siz",      "sz", "bytes",
+    static const char *const endings[] = {"len",   "length", "size", "sz",       "bytes",
                                           "count", "cnt",    "cap",  "capacity", "_n"};
     g_autofree char *lower = g_ascii_strdown(name + strspn(name, "_"), -1);
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)

@@ -90,6 +90,6 @@ bool is_length_name(const char *name);
 
 /* The type that a directive names, such as `(const struct user *)`. NULL, after saying why, if there is none.
  */
-const CType *type_named(Unit *unit, const char *text, Location at);
+const CType *type_named(Unit *unit, const char *written, Location at);
 
 #endif

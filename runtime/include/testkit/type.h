@@ -42,7 +42,7 @@ typedef struct tk_field {
     size_t offset;                 /* unused for a bit-field */
     const void *bits;              /* a bit-field: an object of the enclosing type with only these bits set */
     const struct tk_field *length; /* a slice: the sibling integer field that counts its elements */
-    _Bool overlaps;                /* a union member: pointers in it are not followed, floats compare as bits */
+    _Bool overlaps; /* a union member: pointers in it are not followed, floats compare as bits */
 } tk_field;
 
 /* The user's functions from a `type` directive. Each one that is present replaces the built-in behaviour. */
