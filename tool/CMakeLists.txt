@@ -45,6 +45,7 @@ add_library(
   scan/flags.c
   scan/overflow.c
   scan/parse.c
+  scan/tokens.c
   scan/types.c
   support/diagnostic.c
   support/pool.c

@@ -56,6 +56,8 @@ static ExitStatus refuse_option(const Command *command, const char *word) {
     Names names = {0};
     for (size_t id = 0; id < OPTION_COUNT; id++)
         if (command->options & 1U << id) PUSH(names, pool_format("--%s", options[id].name));
+    const char *name = pool_span(word, strcspn(word, "="));
+    if (names_contain(names, name)) return usage_error(command, "'%s' takes no value", name);
     bool is_compiler_flag = word[1] && strchr("IDUWfmis", word[1]);
     return usage_error(command, "unknown option '%s'%s", word,
                        is_compiler_flag ? "; compiler flags go after '--'" : slip_hint(word, names));
@@ -84,6 +86,9 @@ static ExitStatus read_options(Invocation *invocation, int count, char **words) 
             return usage_error(command, "'%s' lacks its value", words[at]);
         int id = found < FIRST_LONG_OPTION ? 0 : found - FIRST_LONG_OPTION;
         while (found < FIRST_LONG_OPTION && options[id].letter != found) id++;
+        /* getopt takes abbreviations, which the next new option could make ambiguous. */
+        if (found >= FIRST_LONG_OPTION && !g_str_has_prefix(words[at] + 2, options[id].name))
+            return refuse_option(command, words[at]);
         if (invocation->values[id]) return usage_error(command, "'--%s' is given twice", options[id].name);
         invocation->values[id] = optarg ? optarg : "";
     }

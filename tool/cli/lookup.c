@@ -81,6 +81,7 @@ typedef struct {
     Names best; /* the headers with the strongest claim, from the first group that has one */
     Claim claim;
     const char *unparsed;
+    bool unparsed_has_directives;
 } Finding;
 
 static void weigh(Finding *finding, Names candidates, const char *name, Names flags) {
@@ -91,8 +92,14 @@ static void weigh(Finding *finding, Names candidates, const char *name, Names fl
         Header *header = unit ? header_read(unit) : NULL;
         Claim claim = header ? header_claim(header, name) : DECLARES_NOT;
         diagnostics_reset(NULL);
-        if ((!header || header->outline.unreliable) && !finding->unparsed) finding->unparsed = path;
-        if (claim > finding->claim) *finding = (Finding){.claim = claim, .unparsed = finding->unparsed};
+        if ((!header || header->outline.unreliable) && !finding->unparsed_has_directives) {
+            finding->unparsed_has_directives = mentions(path, "testkit");
+            if (finding->unparsed_has_directives || !finding->unparsed) finding->unparsed = path;
+        }
+        if (claim > finding->claim) {
+            finding->claim = claim;
+            finding->best.count = 0;
+        }
         if (claim == finding->claim && claim > earlier) PUSH(finding->best, path);
     }
 }
@@ -114,7 +121,8 @@ static const char *find_one(Groups groups, Names places, const char *name, Names
     EACH (candidates, mentioning)
         if (finding.claim != DECLARES_WITH_DIRECTIVES) weigh(&finding, *candidates, name, flags);
     /* A header with a mistake may be the one that was meant, and reading it says what the mistake is. */
-    if (finding.unparsed && finding.claim != DECLARES_WITH_DIRECTIVES && finding.best.count != 1)
+    if (finding.unparsed && finding.claim != DECLARES_WITH_DIRECTIVES &&
+        (finding.unparsed_has_directives || finding.best.count != 1))
         return finding.unparsed;
     if (finding.best.count == 1) return finding.best.items[0];
     if (finding.best.count)

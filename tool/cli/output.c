@@ -35,7 +35,7 @@ static bool is_depfile(const char *text) {
 
 static bool is_ours(const Output *output, const char *text) {
     if (output->is_depfile) return is_depfile(text);
-    return strstr(pool_span(text, strcspn(text, "\r\n")), GENERATED_MARK) != NULL;
+    return g_str_has_prefix(text, "/* " GENERATED_MARK);
 }
 
 static FileState state_of(const Output *output) {
@@ -115,7 +115,7 @@ bool outputs_check(Outputs outputs) {
 
 static void append_path(GString *text, const char *path) {
     for (const char *c = path; *c; c++) {
-        if (*c == ' ' || *c == '#') g_string_append_c(text, '\\');
+        if (strchr(" #:", *c)) g_string_append_c(text, '\\');
         if (*c == '$') g_string_append_c(text, '$');
         g_string_append_c(text, *c);
     }

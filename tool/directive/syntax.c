@@ -2,9 +2,7 @@
 #include "directive/syntax.h"
 
 #include "support/bounds.h"
-#include "support/pool.h"
-
-#include <string.h>
+#include "support/words.h"
 
 static size_t refuse(const char **problem, const char *why) {
     if (problem) *problem = why;
@@ -21,6 +19,7 @@ static size_t quoted_length(const char *text) {
 
 size_t syntax_unit_length(const char *text, const char **problem) {
     static const char openers[] = "([{", closers[] = ")]}";
+    if (is_identifier_part(*text) || *text == ' ') return 1;
     char expected[MAX_BRACKET_DEPTH];
     size_t depth = 0, at = 0;
     do {
@@ -44,7 +43,7 @@ size_t syntax_unit_length(const char *text, const char **problem) {
 
 const char *syntax_find(const char *text, const char *needle) {
     size_t length = strlen(needle);
-    while (*text && strncmp(text, needle, length) != 0) {
+    while (*text && (*text != *needle || strncmp(text, needle, length) != 0)) {
         size_t step = syntax_unit_length(text, NULL);
         text += MAX(step, 1);
     }

@@ -78,6 +78,7 @@ const Template *template_parse(const char *text) {
     Bracket brackets[MAX_BRACKET_DEPTH + 1] = {0};
     size_t depth = 0;
     for (const char *at = text; *at; at++) {
+        if (is_identifier_part(*at) || *at == ' ') continue;
         if (*at == '"' || *at == '\'') {
             size_t length = syntax_unit_length(at, NULL);
             at += MAX(length, 1) - 1;

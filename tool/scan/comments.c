@@ -4,16 +4,12 @@
  * declarations' starts that mention the word at all. */
 #include "scan/anchors.h"
 
+#include "scan/tokens.h"
 #include "support/words.h"
 
 #include <stdlib.h>
 
 typedef struct {
-    size_t start, end;
-} Span;
-
-typedef struct {
-    Unit *unit;
     ScannedFile *file;
     LIST(Span) skipped; /* by `#if`, in order */
     size_t next_skipped;
@@ -129,31 +125,21 @@ static bool ends_conditional(const SourceFile *file, Span range) {
 
 static void scan_gap(FileScan *scan, Anchor *before, Anchor *after) {
     const SourceFile *file = &scan->file->source;
-    CXTranslationUnit translation = scan->unit->translation;
     Span span = {before ? before->start : 0, after ? after->start : file->length};
     bool in_macro = before && before->declaration->kind == DECLARATION_MACRO, handed_over = false;
     Gap gap = {scan, before, after, span.start, .in_preprocessor = in_macro, .in_before = in_macro};
-    CXToken *tokens = NULL;
-    unsigned count = 0;
-    clang_tokenize(
-        translation,
-        clang_getRange(clang_getLocationForOffset(translation, scan->file->file, (unsigned)span.start),
-                       clang_getLocationForOffset(translation, scan->file->file, (unsigned)span.end)),
-        &tokens, &count);
-    for (unsigned i = 0; i < count; i++) {
-        Span token = span_of(scan->unit, clang_getTokenExtent(translation, tokens[i]));
-        if (token.start >= span.end) break;
+    for (Span token = token_next(file, span.start); token.start < span.end;
+         token = token_next(file, token.end)) {
         const Span *skipped = skipped_range(scan, span, token.start);
         unsigned line_ends = line_ends_between(file, gap.last_end, token.start);
         take_break(&gap, skipped ? MIN(line_ends, 1) : line_ends);
         if (skipped && token.start == skipped->start) handed_over = !ends_conditional(file, *skipped);
-        if (clang_getTokenKind(tokens[i]) != CXToken_Comment)
+        if (!token_is_comment(file, token))
             take_code(&gap, token, skipped);
         else if (!skipped)
             take_comment(&gap, token, line_ends);
         gap.last_end = token.end;
     }
-    clang_disposeTokens(translation, tokens, count);
     take_break(&gap, line_ends_between(file, gap.last_end, span.end));
     EACH (comment, gap.waiting) {
         comment->declaration_is_off &= !handed_over;
@@ -167,7 +153,7 @@ static int by_start(const void *left, const void *right) {
 }
 
 static void scan_one_file(Unit *unit, ScannedFile *file, Declarations declarations, Comments *found) {
-    FileScan scan = {unit, file, .found = found};
+    FileScan scan = {file, .found = found};
     CXSourceRangeList *ranges = clang_getSkippedRanges(unit->translation, file->file);
     for (unsigned i = 0; i < ranges->count; i++) PUSH(scan.skipped, span_of(unit, ranges->ranges[i]));
     clang_disposeSourceRangeList(ranges);

@@ -118,13 +118,6 @@ Names flags_for_scanning(Names written, const char *directory, Names *unknown) {
     return kept;
 }
 
-Names flags_without_machine(Names flags) {
-    Names kept = {0};
-    EACH (flag, flags)
-        if (!g_str_has_prefix(flag, "-m") || words_contain("-m32 -m64 -mx32", flag)) PUSH(kept, flag);
-    return kept;
-}
-
 static void add_system_directories(Names *directories, const char *root) {
     PUSH(*directories, pool_format("%s/usr/local/include", root));
     const char *include = pool_format("%s/usr/include", root);

@@ -9,9 +9,6 @@
  * added to `unknown`. */
 Names flags_for_scanning(Names written, const char *directory, Names *unknown);
 
-/* Without the -m flags that name a processor, of which libclang may know fewer than the compiler. */
-Names flags_without_machine(Names flags);
-
 /* Where `#include "..."` looks, in order, the system's usual directories included. */
 Names flags_include_directories(Names flags);
 

@@ -60,10 +60,11 @@ static void dispose_translation(gpointer translation) { clang_disposeTranslation
 
 /* The header is included from a file beside it, as generated code includes it. As the main file, its
  * `#pragma once` would be ignored. */
-static enum CXErrorCode translate(const char *path, Names flags, CXTranslationUnit *translation) {
+static enum CXErrorCode translate(const char *path, bool include, Names flags,
+                                  CXTranslationUnit *translation) {
     const char *name = strrchr(path, '/') + 1;
     struct CXUnsavedFile includer = {.Filename = pool_format("%.*s<testkit>.c", (int)(name - path), path),
-                                     .Contents = pool_format("#include \"%s\"\n", name)};
+                                     .Contents = include ? pool_format("#include \"%s\"\n", name) : ""};
     includer.Length = strlen(includer.Contents);
     Names arguments = words_split("-xc -fno-builtin -w -fno-spell-checking -resource-dir");
     PUSH(arguments, TESTKIT_CLANG_RESOURCE_DIR);
@@ -86,6 +87,22 @@ static bool refuses_flags(enum CXErrorCode code, CXTranslationUnit translation) 
     bool placeless = clang_equalLocations(clang_getDiagnosticLocation(first), clang_getNullLocation());
     clang_disposeDiagnostic(first);
     return placeless;
+}
+
+/* libclang may know fewer processors and features than the compiler. Each -m flag is tried on an empty file,
+ * so that one it lacks does not take the macros of the others with it. */
+static Names without_refused_machine_flags(const char *path, Names flags) {
+    Names kept = {0};
+    EACH (flag, flags)
+        if (!g_str_has_prefix(flag, "-m")) PUSH(kept, flag);
+    EACH (flag, flags) {
+        if (!g_str_has_prefix(flag, "-m")) continue;
+        PUSH(kept, flag);
+        CXTranslationUnit trial = NULL;
+        enum CXErrorCode code = translate(path, false, kept, &trial);
+        if (refuses_flags(code, trial)) kept.count--;
+    }
+    return kept;
 }
 
 static bool has_errors(Unit *unit, bool quietly) {
@@ -125,10 +142,9 @@ static Unit *parse(const char *written, Names flags, bool quietly) {
         return NULL;
     }
     overflow_blame(written);
-    enum CXErrorCode code = translate(path, flags, &unit->translation);
-    Names portable = flags_without_machine(flags);
-    if (portable.count < flags.count && refuses_flags(code, unit->translation))
-        code = translate(path, portable, &unit->translation);
+    enum CXErrorCode code = translate(path, true, flags, &unit->translation);
+    if (refuses_flags(code, unit->translation))
+        code = translate(path, true, without_refused_machine_flags(path, flags), &unit->translation);
     if (code != CXError_Success) {
         if (!quietly)
             error_at(NOWHERE, "libclang refuses to parse '%s' with the flags '%s'", written,

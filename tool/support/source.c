@@ -28,11 +28,9 @@ static void index_lines(SourceFile *file) {
 
 unsigned location_line(Location at) {
     if (!at.file->line_starts.count) index_lines(at.file);
-    size_t low = 0, high = at.file->line_starts.count;
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        *(at.file->line_starts.items[middle] <= at.offset ? &low : &high) = middle;
-    }
+    size_t low = 0;
+    for (size_t count = at.file->line_starts.count; count > 1; count -= count / 2)
+        low += at.file->line_starts.items[low + count / 2] <= at.offset ? count / 2 : 0;
     return (unsigned)low + 1;
 }
 
