@@ -143,7 +143,7 @@ Test(directive, mistakes_are_placed_and_named) {
         {"skip a ^\xe2\x80\x9c", "typographic"},
         {"name a^\x01", "printable"},
         {"name ^1a", "C identifier"},
-        {"interface S model=^mapp", "nearest is 'map'"},
+        {"interface S model=^mxp", "nearest is 'map'"},
         {"interface S key=a ^key=b", "twice"},
         {"interface S ^key= val=b", "lacks its value"},
         {"interface S key=a^#", "cannot stand"},

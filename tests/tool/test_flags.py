@@ -34,7 +34,9 @@ def test_flags_that_change_the_header(folder, flags, condition):
 def test_unknown_flag_warns_and_a_wrong_one_fails(folder):
     done = folder.run("explain", "store.h", "--", "--odd")
     assert done.returncode == 0 and "warning: the flag '--odd'" in done.stderr
-    assert "-std=c3000" in folder.mistakes(STORE, "-std=c3000")
+    # libclang leaks a buffer of its own when it gives up on the flags.
+    assert "-std=c3000" in folder.refuses("suite", "store.h", "--", "-std=c3000",
+                                          shell="export ASAN_OPTIONS=detect_leaks=0")
 
 
 @pytest.mark.parametrize("entry", [

@@ -39,6 +39,7 @@ void *pool_grow(void *items, size_t count, size_t *capacity, size_t item_size)
     } while (0)
 
 /* Walks the items that the list has now; `item##_at` is the item's address. `list` is evaluated once. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name that is being declared */
 #define EACH(item, list)                                                                                 \
     for (__typeof__(*(list).items) item, *item##_end, *item##_at = ({                                    \
              __auto_type item##_list = (list);                                                           \
@@ -46,6 +47,7 @@ void *pool_grow(void *items, size_t count, size_t *capacity, size_t item_size)
              item##_list.items;                                                                          \
          });                                                                                             \
          item##_at != item##_end && (item = *item##_at, true); item##_at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef LIST(const char *) Names;
 
