@@ -109,7 +109,7 @@ static void construct_by_directive(tk_instance *instance, const tk_subject *subj
     if (tk_instance_evaluate(instance, &subject->call, (tk_inputs){0}, false).status == TK_STATUS_OK) return;
     if (subject->call.status_assumed || subject->call.status_inherited)
         tk_test_hint(instance->t,
-                     "if the constructor did succeed, say how with a 'status' after the 'subject'");
+                     "if it did succeed, follow the 'subject' with 'status ok=...', or 'status ok=any'");
     tk_fail_at(instance->t, subject->origin, "the subject '%s' could not be constructed", subject->name);
 }
 

@@ -11,11 +11,13 @@
 #include <time.h>
 
 enum {
-    /* Enough to fill a bounded cache that gains one block a round; a slow subject gets fewer. */
-    MOST_ROUNDS = 256,
+    /* The rounds go on until a cache of any likely size would be full, or a slow subject has had its time. */
     FEWEST_ROUNDS = 8,
-    PATIENCE_SECONDS = 2,
+    MOST_ROUNDS = 128,
+    MOST_BLOCKS = 1024,
+    PATIENCE_SECONDS = 60,
     SHOWN_BLOCKS = 5,
+    SHOWN_CALLS = 12,
 };
 
 typedef struct {
@@ -43,6 +45,16 @@ static void describe_blocks(tk_test *t, unsigned step_base, tk_text *into) {
     }
 }
 
+/* The calls that allocated have been named; the rest would bury them. */
+static void shorten_journal(tk_test *t) {
+    size_t lines = 0, kept = 0;
+    for (size_t i = 0; i < t->journal.length; i++)
+        if (t->journal.data[i] == '\n' && ++lines == SHOWN_CALLS) kept = i + 1;
+    if (lines <= SHOWN_CALLS) return;
+    tk_text_truncate(&t->journal, kept);
+    tk_text_format(&t->journal, "    /* and %zu more calls */\n", lines - SHOWN_CALLS);
+}
+
 static void report(tk_test *t, const tk_check *check, holdings before, holdings after, bool heap,
                    unsigned step_base) {
     tk_text message = {0};
@@ -55,6 +67,7 @@ static void report(tk_test *t, const tk_check *check, holdings before, holdings 
         tk_text_format(&message, "each instance leaks %ld file descriptors",
                        after.descriptors - before.descriptors);
     }
+    shorten_journal(t);
     tk_test_record(t, check->origin, "%s", message.data);
     tk_text_free(&message);
     tk_test_stop(t);
@@ -72,7 +85,7 @@ const char *tk_expect_no_leak(tk_test *t, const tk_trial *trial, tk_exercise *ex
     const time_t start = time(NULL);
     bool heap_grows = true, descriptors_grow = true;
     unsigned step_base = 0;
-    holdings before = measure();
+    holdings before = measure(), first = before;
     for (unsigned round = 1;; round++) {
         t->random = random;
         step_base += (unsigned)t->journal.length + 1;
@@ -82,11 +95,14 @@ const char *tk_expect_no_leak(tk_test *t, const tk_trial *trial, tk_exercise *ex
         exercise(instance, trial->check);
         tk_instance_close(instance);
         holdings after = measure();
+        if (round == 1) first = after;
         heap_grows &= after.heap.bytes > before.heap.bytes || after.heap.blocks > before.heap.blocks;
         descriptors_grow &= after.descriptors > before.descriptors;
         if (!heap_grows && !descriptors_grow) return NULL;
         /* Descriptors run out long before memory does. */
-        bool enough = round >= FEWEST_ROUNDS && (descriptors_grow || time(NULL) - start >= PATIENCE_SECONDS);
+        bool enough = round >= FEWEST_ROUNDS &&
+                      (descriptors_grow || after.heap.blocks - first.heap.blocks > MOST_BLOCKS ||
+                       time(NULL) - start >= PATIENCE_SECONDS);
         if (enough || round == MOST_ROUNDS)
             report(t, trial->check, before, after, !descriptors_grow, step_base);
         before = after;

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { DRAWS = 64 };
+enum { DRAWS = 64, SMALLEST_LIMIT = 8 };
 
 static const tk_method *choose(tk_instance *instance, const tk_method *own, const tk_method *partner,
                                tk_verb verb) {
@@ -126,11 +126,11 @@ static void hint_at_domain(tk_map *map) {
                  "if such an input is not valid, say which are with 'domain key ...' or 'domain val ...'");
 }
 
-/* A map of fixed size may fill up. Where no `status` names the classes, any refusal may mean that. */
+/* No map is bound to be unlimited, and not each says `full` when it is. */
 static bool may_be_full(const tk_map *map, const tk_entry *entry, tk_status status) {
     size_t held = entries_that_are(map, TK_PRESENT) + entries_that_are(map, TK_EVICTABLE);
     if (status == TK_STATUS_FULL) return held >= 1;
-    return entry->presence == TK_ABSENT && map->writer->call.status_assumed && held >= 2;
+    return entry->presence == TK_ABSENT && held >= (map->writer->call.status_assumed ? 2 : SMALLEST_LIMIT);
 }
 
 bool tk_map_write(tk_map *map, tk_entry *entry, const void *value) {
@@ -139,7 +139,9 @@ bool tk_map_write(tk_map *map, tk_entry *entry, const void *value) {
     tk_status status = tk_instance_call(map->instance, map->writer, (tk_inputs){entry->key, value}).status;
     bool mistaken = status == TK_STATUS_EXISTS && entry->presence == TK_ABSENT;
     /* A put may report that it replaced a value; the read that follows shows whether it did. */
-    if (status == TK_STATUS_EXISTS && !mistaken && map->writer->verb == TK_VERB_PUT) status = TK_STATUS_OK;
+    bool replaces = entry->presence != TK_ABSENT && map->writer->verb == TK_VERB_PUT;
+    if (replaces && (status == TK_STATUS_EXISTS || (map->writer->call.status_assumed && !entry->unusual)))
+        status = TK_STATUS_OK;
     if (status != TK_STATUS_OK && !mistaken && (entry->unusual || may_be_full(map, entry, status))) {
         if (entry->presence != TK_ABSENT && map->counter)
             map->counter = NULL; /* it may or may not still count */
@@ -148,6 +150,10 @@ bool tk_map_write(tk_map *map, tk_entry *entry, const void *value) {
     }
     if (status != TK_STATUS_OK) {
         if (!mistaken) hint_at_domain(map);
+        if (status == TK_STATUS_FAILURE)
+            tk_test_hint(
+                t, "if that result means success, give '%s' its own 'status ok=...', or 'status ok=any'",
+                map->writer->name);
         tk_fail_at(t, map->origin, "%s(%s) gave %s for %s key, want ok", map->writer->name,
                    tk_map_key_text(map, entry), tk_status_name(status),
                    entry->presence == TK_ABSENT ? "a new" : "a present");
@@ -167,6 +173,29 @@ tk_entry *tk_map_fill(tk_map *map, size_t count) {
         tk_skip(map->instance->t, "no ordinary key fits the field '%s'; add 'domain key len=A..B'",
                 map->writer->key_field);
     return last;
+}
+
+size_t tk_map_many(const tk_map *map) {
+    /* A writer that cannot refuse may have a fixed size that the caller must respect. */
+    return map->writer->call.statuses == 1U << TK_STATUS_OK ? 56 : 200;
+}
+
+void tk_map_each_unusual(tk_map *map, void (*visit)(tk_map *map, tk_entry *entry, void *edge)) {
+    tk_instance *instance = map->instance;
+    void *sample = NULL;
+    for (size_t i = 0; map->value_role && (sample = tk_sample_edge(instance, map->value_role, i)); i++) {
+        tk_entry *entry = tk_map_plain_entry(map);
+        if (!entry) break;
+        entry->unusual = true;
+        visit(map, entry, sample);
+    }
+    const void *base = map->entries[0].key;
+    for (size_t edge = 0; base; base = tk_sample_edge(instance, map->key_role, edge++))
+        for (size_t i = 0; i == 0 || (sample = tk_sample_relative(instance, map->key_role, base, i - 1));
+             i++) {
+            tk_entry *entry = tk_map_unusual_entry(map, i ? sample : base);
+            if (entry) visit(map, entry, NULL);
+        }
 }
 
 bool tk_map_is_class(const tk_method *method, tk_status status, tk_status wanted) {
@@ -227,6 +256,8 @@ static void expect_present(tk_map *map, tk_entry *entry, const char *after) {
         tk_test_hint(map->instance->t,
                      "'%s' has the interface's 'status'; if it returns 1 and 0, give it 'status ok=1 miss=0'",
                      reader->name);
+    if (misses && map->count > 2)
+        tk_test_hint(map->instance->t, "a map that may evict entries is 'model=cache'");
     if (got.status != TK_STATUS_OK)
         tk_fail_at(map->instance->t, map->origin, "%s(%s) gave %s %s, want ok", reader->name,
                    tk_map_key_text(map, entry), tk_status_name(got.status), after);

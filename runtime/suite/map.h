@@ -17,7 +17,7 @@ typedef struct tk_entry {
     bool unusual; /* a boundary value or a relative, which a subject may refuse */
 } tk_entry;
 
-enum { TK_MAP_MOST_ENTRIES = 192 };
+enum { TK_MAP_MOST_ENTRIES = 512 };
 
 typedef struct tk_map {
     tk_instance *instance;
@@ -48,6 +48,13 @@ bool tk_map_write(tk_map *map, tk_entry *entry, const void *value);
 
 /* Writes up to `count` new ordinary entries. Returns the last that was accepted, or NULL. */
 tk_entry *tk_map_fill(tk_map *map, size_t count);
+
+/* How many entries make a table grow several times, or a cache evict. */
+size_t tk_map_many(const tk_map *map);
+
+/* Visits new entries: ordinary keys with a boundary value, then boundary keys and the relatives of those and
+ * of the first key. */
+void tk_map_each_unusual(tk_map *map, void (*visit)(tk_map *map, tk_entry *entry, void *edge));
 
 void tk_map_delete(tk_map *map, tk_entry *entry);
 

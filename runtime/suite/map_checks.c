@@ -6,10 +6,7 @@
 #include "suite/map.h"
 #include "value/value.h"
 
-enum {
-    FEW = 6,
-    MANY = 40, /* enough for a hash table to grow twice or more */
-};
+enum { FEW = 6, SOME = 20 };
 
 static bool is_held(const tk_entry *entry) {
     return entry->presence == TK_PRESENT || entry->presence == TK_EVICTABLE;
@@ -20,19 +17,8 @@ static void write_and_read(tk_map *map, tk_entry *entry, void *edge, const char 
         tk_map_expect(map, entry, after);
 }
 
-static void write_unusual_entries(tk_map *map) {
-    tk_instance *instance = map->instance;
-    const char *after = "after it was written";
-    void *sample = NULL;
-    for (size_t i = 0; map->value_role && (sample = tk_sample_edge(instance, map->value_role, i)); i++) {
-        tk_entry *entry = tk_map_plain_entry(map);
-        if (entry) entry->unusual = true;
-        write_and_read(map, entry, sample, after);
-    }
-    for (size_t i = 0; (sample = tk_sample_edge(instance, map->key_role, i)); i++)
-        write_and_read(map, tk_map_unusual_entry(map, sample), NULL, after);
-    for (size_t i = 0; (sample = tk_sample_relative(instance, map->key_role, map->entries[0].key, i)); i++)
-        write_and_read(map, tk_map_unusual_entry(map, sample), NULL, after);
+static void write_unusual(tk_map *map, tk_entry *entry, void *edge) {
+    write_and_read(map, entry, edge, "after it was written");
 }
 
 void tk_check_read_after_write(tk_instance *instance, const tk_check *check) {
@@ -42,9 +28,11 @@ void tk_check_read_after_write(tk_instance *instance, const tk_check *check) {
     tk_map_expect(map, first, "when it was read again");
     tk_map_fill(map, 1);
     tk_map_expect_all(map, "after another key was written");
-    tk_map_fill(map, MANY);
+    tk_map_fill(map, SOME);
     tk_map_expect_all(map, "after other keys were written");
-    write_unusual_entries(map);
+    tk_map_each_unusual(map, write_unusual);
+    tk_map_expect_all(map, "after other keys were written");
+    if (map->count < tk_map_many(map)) tk_map_fill(map, tk_map_many(map) - map->count);
     tk_map_expect_all(map, "after other keys were written");
 }
 
@@ -147,7 +135,7 @@ void tk_check_delete_removes(tk_instance *instance, const tk_check *check) {
     tk_map_expect(map, first, "after it was deleted");
     tk_map_expect_count(map, "after a delete");
     write_and_read(map, first, NULL, "after it was deleted and written again");
-    tk_map_fill(map, MANY / 2);
+    tk_map_fill(map, SOME);
     trust_count_if_right(map);
     for (size_t i = 0; i < map->count; i += 2) {
         if (!is_held(&map->entries[i])) continue;
@@ -162,7 +150,7 @@ void tk_check_count(tk_instance *instance, const tk_check *check) {
     tk_map *map = tk_map_for_check(instance, check);
     tk_map_expect_count(map, "on a fresh subject");
     tk_entry *last = NULL;
-    for (tk_entry *entry; map->count < MANY / 2 && (entry = tk_map_fill(map, 1)); last = entry)
+    for (tk_entry *entry; map->count < SOME && (entry = tk_map_fill(map, 1)); last = entry)
         tk_map_expect_count(map, "after a write");
     tk_map_expect_count(map, "when it was asked again");
     if (last && map->writer->verb == TK_VERB_PUT) tk_map_write(map, last, tk_map_value_for(map, last, NULL));
@@ -191,7 +179,7 @@ void tk_check_clear(tk_instance *instance, const tk_check *check) {
     trust_count_if_right(map);
     clear_and_read(map);
     write_and_read(map, first, NULL, "after a clear and a write");
-    tk_map_fill(map, MANY / 2);
+    tk_map_fill(map, SOME);
     tk_map_expect_all(map, "after a clear and more writes");
     clear_and_read(map);
 }

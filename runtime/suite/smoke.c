@@ -7,11 +7,12 @@ enum { SEEDED = 2, MANY = 20 };
 
 static bool works_on_entries(tk_verb verb) { return verb >= TK_VERB_PUT && verb <= TK_VERB_CLEAR; }
 
-static bool write_entry(tk_map *map, const tk_method *writer, tk_entry *entry) {
+static bool write_entry(tk_map *map, tk_entry *entry, void *edge) {
     if (!entry) return false;
-    entry->value = tk_map_value_for(map, entry, NULL);
+    entry->value = tk_map_value_for(map, entry, edge);
     bool accepted =
-        tk_instance_call(map->instance, writer, (tk_inputs){entry->key, entry->value}).status == TK_STATUS_OK;
+        tk_instance_call(map->instance, map->writer, (tk_inputs){entry->key, entry->value}).status ==
+        TK_STATUS_OK;
     if (accepted) entry->presence = TK_PRESENT;
     return accepted;
 }
@@ -19,8 +20,7 @@ static bool write_entry(tk_map *map, const tk_method *writer, tk_entry *entry) {
 /* Returns the last entry that the subject took, or NULL. */
 static tk_entry *seed(tk_map *map, size_t count) {
     tk_entry *last = NULL;
-    for (tk_entry *entry; count-- && write_entry(map, map->writer, entry = tk_map_plain_entry(map));)
-        last = entry;
+    for (tk_entry *entry; count-- && write_entry(map, entry = tk_map_plain_entry(map), NULL);) last = entry;
     return last;
 }
 
@@ -69,20 +69,32 @@ static void call_with_key(tk_map *map, const tk_method *method, const tk_entry *
 }
 
 /* Every path that replaces, refuses or drops a value is a chance to forget one. */
+static void write_twice_and_drop(tk_map *map, tk_entry *entry, void *edge) {
+    write_entry(map, entry, edge);
+    write_entry(map, entry, edge);
+    const tk_method *keyed[] = {map->reader, map->asker, map->deleter};
+    for (size_t i = 0; i < TK_COUNT(keyed); i++) call_with_key(map, keyed[i], entry);
+    if (map->deleter) entry->presence = TK_ABSENT;
+    for (size_t i = 0; i < TK_COUNT(keyed); i++) call_with_key(map, keyed[i], entry);
+}
+
+static void write_once(tk_map *map, tk_entry *entry, void *edge) {
+    if (edge) write_entry(map, entry, edge);
+}
+
 static void exercise_map(tk_instance *instance, const tk_method *writer) {
     tk_map *map = tk_map_view(instance, writer, NULL);
-    if (!map->key_role) return;
-    tk_entry *last = seed(map, MANY), *absent = tk_map_plain_entry(map);
-    if (!last) return;
-    write_entry(map, writer, last);
-    const tk_method *keyed[] = {map->reader, map->asker, map->deleter};
-    for (size_t i = 0; i < TK_COUNT(keyed); i++) {
-        call_with_key(map, keyed[i], last);
-        call_with_key(map, keyed[i], absent);
-    }
+    if (!map->key_role || !seed(map, SEEDED)) return;
+    write_twice_and_drop(map, &map->entries[0], NULL);
+    tk_map_each_unusual(map, write_twice_and_drop);
+    seed(map, tk_map_many(map));
     if (map->counter) tk_instance_call(instance, map->counter, (tk_inputs){0});
     if (map->clearer) tk_instance_call(instance, map->clearer, (tk_inputs){0});
-    seed(map, SEEDED);
+    /* What is left is for the destructor to free. */
+    map = tk_map_view(instance, writer, NULL);
+    if (map->clearer || writer->call.statuses != 1U << TK_STATUS_OK) {
+        if (seed(map, SEEDED)) tk_map_each_unusual(map, write_once);
+    }
 }
 
 void tk_exercise_everything(tk_instance *instance, const tk_check *check) {

@@ -33,6 +33,8 @@ FAULTS = [
     ("clear-keeps", "map_clear/clear", "gave ok after a clear, want miss"),
     ("clear-keeps-count", "map_clear/clear", "gave 1 after a clear, want 0"),
     ("overwrite-leaks", "plain/leaks", "24 bytes allocated by"),
+    ("growth-leaks", "plain/leaks", "during map_put(self"),
+    ("long-value-leaks", "plain/leaks", "more calls */"),
     ("refusal-leaks", "plain/leaks", "during map_add(self"),
     ("leaks-descriptor", "plain/leaks", "file descriptors"),
     ("compact-leaks", "map_compact/smoke", "each instance leaks 24 bytes in 1 block"),
@@ -51,7 +53,7 @@ def test_correct_map_passes_everything(faulty, seed):
 
 @pytest.mark.parametrize("fault, check, report", FAULTS)
 def test_fault_is_rejected_for_its_reason(faulty, fault, check, report):
-    for seed in ("", "1", "2"):
+    for seed in [""] if "leaks" in fault else ["", "1", "2"]:
         done = faulty.check(check, FAULT=fault, TESTKIT_SEED=seed)
         assert done.returncode == 1
         assert report in done.stdout

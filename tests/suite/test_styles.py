@@ -104,6 +104,33 @@ STYLES = {
             Row *r = table_get(t, TEXT(key));
             return r && r->len <= cap ? memcpy(buf, r->val, r->len), (long)r->len : -1;
         }"""),
+    "the length as the result, with the interface's errors": (
+        "", "//testkit:status ok=0 miss=-ENOENT\n//testkit:bytes Slice ptr=p len=n", """
+        typedef struct { const char *p; size_t n; } Slice;
+        //testkit:op put
+        FN int put(Table *t, Slice key, Slice val) { return table_put(t, key.p, key.n, val.p, val.n); }
+        //testkit:op get $out.len = get($self, $key, $out.ptr, $out.cap); status ok=($ret >= 0)
+        FN long get(Table *t, Slice key, void *buf, size_t cap) {
+            Row *r = table_get(t, key.p, key.n);
+            return r && r->len <= cap ? memcpy(buf, r->val, r->len), (long)r->len : -ENOENT;
+        }"""),
+    "a put that says whether the key was new, and templates without $out": ("", "", """
+        //testkit:op put
+        FN bool put(Table *t, const char *key, const char *val) {
+            size_t before = t->count;
+            return table_put(t, TEXT(key), TEXT(val)), t->count > before;
+        }
+        //testkit:op get get($self, $key)
+        FN const char *get(Table *t, const char *key) { Row *r = table_get(t, TEXT(key)); return r ? r->val : NULL; }
+        //testkit:op count $self->count"""),
+    "a put that returns the old value": ("", "", """
+        //testkit:op get
+        FN void *get(Table *t, int key) { void *val = NULL; table_read(t, OBJECT(key), &val); return val; }
+        //testkit:op put
+        FN void *put(Table *t, int key, void *val) {
+            void *old = get(t, key);
+            return table_put(t, OBJECT(key), OBJECT(val)), old;
+        }"""),
     "a length that is also the capacity": ("", "", """
         //testkit:op put
         FN int put(Table *t, const char *key, const void *val, size_t n) { return table_put(t, TEXT(key), val, n); }
@@ -323,3 +350,14 @@ def test_owned_pointer_that_is_called_borrowed_leaks(workshop):
 def test_taken_input_that_is_never_freed_leaks(workshop):
     suite = workshop.build(header("inputs that the callee takes").replace("free(key), ", ""), "Table")
     assert "each instance leaks" in suite.check("plain/leaks").stdout
+
+
+def test_binary_keys_compared_as_text_are_told_apart(workshop):
+    text = header("the bytes as the result").replace("table_get(t, k, k_len)", "as_text(t, k, k_len)").replace(
+        "//testkit:op put", """FN Row *as_text(Table *t, const char *key, size_t len) {
+            Row *row = t->rows;
+            while (row && (row->key_len != len || strncmp(row->key, key, len))) row = row->next;
+            return row;
+        }
+        //testkit:op put""")
+    assert "gave the wrong value" in workshop.build(text, "Table").check("put/read-after-write").stdout

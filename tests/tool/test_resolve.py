@@ -22,14 +22,13 @@ MISTAKES = [
     ("int db_add(Db *, int key, int val, int flags); //testkit:op add", "op add db_add($self, $key, $val, <flags>)"),
     ("int db_add(Db *, int key); //testkit:op add", "no parameter is left for $val"),
     ("int db_del(Db *, const void *key); //testkit:op del", "'key' points to memory of unknown size"),
-    ("int db_get(Db *, int key, void *buf, size_t cap); //testkit:op get", "'$out.len ='"),
+    ("int db_get(Db *, int key, void *buf, size_t cap); //testkit:op get", "op get $out.len = db_get($self, $key"),
     ("int db_del(Db *, Db *other, int key); //testkit:op del", "is a second handle"),
     ("int db_del(Db *, int key, ...); //testkit:op del", "its parameters are not all declared"),
     ("void db_free(Db *, void (*each)(int)); //testkit:op free", "'each' is a callback"),
     ("//testkit:op del db_dle", "no function 'db_dle'"),
     # Roles
-    ("//testkit:op get db_put($self, $key, 0)", "'get' needs $out in its template"),
-    ("//testkit:op del db_put($self, 1, 2)", "'del' needs $key"),
+    ("//testkit:op has db_put($self, 0, 0)", "'has' needs $key in its template"),
     ("//testkit:op other SOME_MACRO($self, $in)", "nothing gives the type of $in; add 'role in TYPE'"),
     ("//testkit:op other db_put($self, $ret, 0)", "only 'status' and 'owned' can use it"),
     (f"{GET} //testkit:op get; role in int", "'db_get' has no role $in"),
@@ -141,3 +140,12 @@ def test_mistakes_of_every_stage_are_reported_in_one_run(kit, tmp_path):
                     f"{HEAD}{GET} //testkit:op get; atomik\nint db_del(Db *, int); //testkit:delete-removes gte\n"
                     "int db_add(Db *, int); //testkit:op add\nvoid db_sync(Db *); //testkit:pure; monotonic", "Db")
     assert sorted(re.findall(r"^db\.h:(\d+):\d+: error", done.stderr, re.M)) == ["10", "11", "12", "13"]
+
+
+def test_parts_of_a_struct_that_is_not_bytes_name_the_missing_directive(kit, tmp_path):
+    done = generate(kit, tmp_path, """typedef struct { const char *p; unsigned n; } Slice;
+        typedef struct Db Db;
+        int db_put(Db *, int key, Slice val); //testkit:op put
+        long db_get(Db *, int, void *, unsigned);
+        //testkit:op get $out.len = db_get($self, $key, $out.ptr, $out.cap)""", "Db")
+    assert "add '//testkit:bytes (Slice) ptr=FIELD len=FIELD'" in done.stderr

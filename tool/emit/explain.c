@@ -94,6 +94,14 @@ static void explain_method(GString *out, const Method *method) {
     explain_directives(out, "    ", method->directives);
 }
 
+static const char *model_text(const Interface *interface) {
+    if (interface->model) return interface->model->name;
+    EACH (method, interface->methods)
+        if (method_is(method, "put add"))
+            return "map  (implied by its verbs; if it may evict, declare model=cache)";
+    return "none";
+}
+
 static void explain_interface(GString *out, const Interface *interface) {
     const Layout *layout = &interface->layout;
     g_string_append_printf(out, "interface %s  (%s)\n", interface->name, place(interface->at));
@@ -101,7 +109,7 @@ static void explain_interface(GString *out, const Interface *interface) {
          is_sidecar(interface->at.file) ? "a sidecar"
          : layout->table                ? "a struct of function pointers"
                                         : "a family of functions");
-    line(out, "  ", "model", interface->model ? interface->model->name : "none");
+    line(out, "  ", "model", model_text(interface));
     line(out, "  ", "self", layout->self ? ctype_spelling(layout->self) : "none");
     explain_directives(out, "  ", interface->directives);
     if (!interface->subjects.count)

@@ -127,9 +127,24 @@ static void emit_statement(Writer *writer, const Call *call, const char *before,
     if (!call->inferred) emit_unblame(writer);
 }
 
+/* In `$out.len = f()`, $ret must keep f's type: a size_t is never negative. */
+static void emit_length_call(Writer *writer, const Call *call) {
+    const Template *template = call->template;
+    Call right_side = *call;
+    right_side.template = template_parse(strchr(template->text, '=') + 1);
+    emit_statement(writer, &right_side, "__auto_type tk_ret =", "");
+    emit_expression(writer, call, pool_format("    $%s.len = tk_ret;\n", template->target->role));
+}
+
+static bool returns_length(const Call *call) {
+    return call->template->target && call->template->target->part == PART_LEN;
+}
+
 static void emit_call(Writer *writer, const Call *call) {
     if (may_be_void(call)) emit_statement(writer, call, "const _Bool tk_is_void = TK_IS_VOID(", ")");
-    if (call->result == RESULT_VOID)
+    if (returns_length(call))
+        emit_length_call(writer, call);
+    else if (call->result == RESULT_VOID)
         emit_statement(writer, call, "", "");
     else
         emit_statement(writer, call,
@@ -195,7 +210,8 @@ void emit_thunk(Writer *writer, const char *name, const Layout *layout, const Ca
     emit_classification(writer, call);
     EACH (role, call->roles) emit_write_back(writer, role);
     bool is_number = call->result == RESULT_BOOL || call->result == RESULT_INTEGER;
-    if (is_number && !call->template->target) emit(writer, "    tk_frame_result(tk_current, tk_ret);\n");
+    if (is_number && (!call->template->target || returns_length(call)))
+        emit(writer, "    tk_frame_result(tk_current, tk_ret);\n");
     emit(writer, "    tk_frame_return(tk_current, tk_class);\n");
     EACH (ownership, call->ownerships) emit_ownership(writer, call, ownership);
     emit(writer, "}\n\n");

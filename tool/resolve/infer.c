@@ -18,7 +18,7 @@ typedef struct {
     Names wanted;    /* the verb's inputs */
     bool strict;     /* the verb says exactly what the inputs are */
     bool joins_text; /* `const char *` and a length after it are one role */
-    bool has_receiver, has_callback, result_is_span;
+    bool has_receiver, has_callback, result_is_span, result_may_be_length;
     LIST(Piece) pieces;
     size_t inputs, outputs;
     const char *problem;
@@ -102,11 +102,10 @@ static size_t read_bare_pointer(Inference *inference, size_t index, const CType 
 static size_t read_buffer(Inference *inference, size_t index, const CType *pointee) {
     if (is_length_output_at(inference, index + 2)) return output(inference, "@.ptr, @.cap, &@.len", 3);
     if (ctype_is_char(pointee) || !inference->strict) return output(inference, "@.ptr, @.cap", 2);
+    inference->result_may_be_length = ctype_is(inference->function->target, CTYPE_INTEGER);
     if (!inference->problem)
         inference->problem =
-            pool_format("nothing says how many bytes of '%s' are written; if the result does, "
-                        "start the template with '$out.len ='",
-                        label_at(inference, index));
+            pool_format("nothing says how many bytes of '%s' are written", label_at(inference, index));
     return output(inference, "@.ptr, @.cap", 2);
 }
 
@@ -260,6 +259,7 @@ const char *infer_template(Header *header, const Interface *interface, const Met
         inference = attempt(start);
     }
     GString *text = pool_text();
+    if (inference.result_may_be_length) g_string_append(text, "$out.len = ");
     if (inference.result_is_span) g_string_append(text, "$out.ptr = ");
     if (result_is_output(&inference)) g_string_append(text, "$out = ");
     if (callee->kind == DECLARATION_FIELD)

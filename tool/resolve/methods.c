@@ -180,7 +180,12 @@ static Declaration *named_callee(Header *header, const Interface *interface, con
 static void find_template(Header *header, const Interface *interface, Method *method) {
     const Directive *op = method_directive(method, DIRECTIVE_OP);
     if (op && op->rest && !is_identifier(op->rest)) {
-        method->call = (Call){.template = template_parse(op->rest), .at = op->rest_at};
+        bool result_is_output = method->verb->yields && !strstr(op->rest, "$out");
+        const char *prefix = result_is_output ? "$out = " : "";
+        /* Offsets into the template must still lead to their place in the directive. */
+        Location at = {op->rest_at.file, op->rest_at.offset - strlen(prefix)};
+        const char *text = pool_format("%s%s", prefix, op->rest);
+        method->call = (Call){.template = template_parse(text), .at = at};
         return;
     }
     Declaration *callee = op && op->rest ? named_callee(header, interface, op) : method->declaration;

@@ -205,6 +205,25 @@ static void refuse(Method *method, Location at, const char *why) {
         error_at(at, "%s", why);
 }
 
+/* `.ptr`, `.len` and `.cap` of a struct that is not bytes can only be its own fields. */
+static bool has_fields_for_parts(const Method *method, const char *role, const CType *type) {
+    const Template *template = method->call.template;
+    EACH (use, template->uses) {
+        if (!same(use->role, role) || use->part == PART_WHOLE) continue;
+        const char *field = pool_span(template->text + use->offset + use->length + 1, use->part_length - 1);
+        if (!ctype_is(type, CTYPE_RECORD) || !declaration_field(ctype_resolve(type)->declaration, field))
+            return false;
+    }
+    return true;
+}
+
+static const char *misfit_advice(Form shared, const Evidence *evidence) {
+    if (shared.kind != FORM_OBJECT || !evidence->uses_parts || !ctype_is(shared.type, CTYPE_RECORD))
+        return "write the call out in 'op'";
+    return pool_format("if that stands for bytes, add '//testkit:bytes (%s) ptr=FIELD len=FIELD'",
+                       ctype_spelling(shared.type));
+}
+
 static void bind(const Binder *binder, Method *method, const char *name, Location at) {
     Evidence evidence = gather(binder, method, name);
     Form shared = shared_form(binder, method, name, &evidence);
@@ -224,15 +243,13 @@ static void bind(const Binder *binder, Method *method, const char *name, Locatio
     bool fits = as_bytes                     ? bind_bytes(role, shared, &evidence, is_output)
                 : shared.kind == FORM_STRING ? bind_string(role, &evidence, is_output)
                                              : bind_object(role, shared, &evidence, is_output);
-    if (shared.kind == FORM_OBJECT && evidence.uses_parts && !ctype_is(shared.type, CTYPE_RECORD))
-        fits = false;
+    if (shared.kind == FORM_OBJECT && !has_fields_for_parts(method, name, shared.type)) fits = false;
     if (shared.kind == FORM_OBJECT && evidence.uses_parts && method->call.inferred) fits = false;
     if (!fits)
-        refuse(
-            method, at,
-            pool_format("'%s' uses $%s as '%s', which does not fit its type '%s'; write the call out in 'op'",
-                        method->name, name, evidence.whole ? ctype_spelling(evidence.whole) : "bytes",
-                        form_name(shared)));
+        refuse(method, at,
+               pool_format("'%s' uses $%s as '%s', which does not fit its type '%s'; %s", method->name, name,
+                           evidence.whole ? ctype_spelling(evidence.whole) : "bytes", form_name(shared),
+                           misfit_advice(shared, &evidence)));
     else if (evidence.reads_capacity && !is_output && shared.kind != FORM_OBJECT)
         refuse(method, at, pool_format("$%s is an input, and only an output has '.cap'", name));
     else

@@ -129,6 +129,8 @@ static const char *assumed_success(const Method *method, const Call *call) {
     if (result_is_role(call)) return call->result == RESULT_POINTER ? "$ret" : NULL;
     if (method && (!method->verb || method_is(method, "other")) && !call->statuses.count) return NULL;
     if (call->result == RESULT_VOID || call->result == RESULT_OTHER) return NULL;
+    /* A put may return the value that it replaced. */
+    if (call->result == RESULT_POINTER && method && method_is(method, "put")) return NULL;
     if (call->result == RESULT_BOOL || call->result == RESULT_POINTER) return "$ret";
     if (method && method_is(method, "has")) return call->statuses.count ? "$ret == 0" : "$ret > 0";
     return call->result == RESULT_INTEGER ? "$ret == 0" : "TK_IS_SUCCESS($ret)";
@@ -150,8 +152,11 @@ void resolve_statuses(Header *header, const Interface *interface, const Method *
     bool reports_by_error = call->error_type && !result_is_role(call);
     bool inherits =
         (reports_by_error || (has_value(call) && !result_is_role(call))) && suits(call, inherited);
-    EACH (rule, inherited)
-        if (inherits && !names_class(own, rule->class_name) && !missing_role(call, rule)) PUSH(rules, rule);
+    bool is_length = call->template->target && call->template->target->part == PART_LEN;
+    EACH (rule, inherited) {
+        bool replaced = names_class(own, rule->class_name) || (is_length && same(rule->class_name, "ok"));
+        if (inherits && !replaced && !missing_role(call, rule)) PUSH(rules, rule);
+    }
     call->status_inherited = rules.count > own.count && !own.count;
     EACH (rule, rules)
         if (rule->expression) PUSH(call->statuses, rule);

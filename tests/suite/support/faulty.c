@@ -57,6 +57,8 @@ int map_put(Map *map, const char *key, const void *val, size_t len) {
     if (old && fault("overwrite-keeps-length") && len < old->len) return memcpy(old->val, val, len), 0;
     if (old && fault("overwrite-hits-neighbour") && old->next) old->next->val[0] ^= 1;
     if (old) leak_if("overwrite-leaks");
+    if (map->table.count == 128) leak_if("growth-leaks");
+    if (len > 100) leak_if("long-value-leaks");
     map->miscount += old && fault("overwrite-counts");
     return table_put(&map->table, key, key_length(key), val, len);
 }
