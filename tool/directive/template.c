@@ -95,7 +95,7 @@ const Template *template_parse(const char *text) {
     if (syntax_find(text, ",")) return template; /* its value is that of its last operand */
     const RoleUse *first = template->uses.count ? template->uses.items[0] : NULL;
     if (first && first->offset == 0 && first->assigned) template->target = first;
-    template->callee = template->target ? first->callee : whole_call(text);
+    template->callee = template->target ? template->target->callee : whole_call(text);
     return template;
 }
 
