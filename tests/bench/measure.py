@@ -29,6 +29,7 @@ class Figure:
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    cpu_seconds: float
     peak_megabytes: float
 
 
@@ -41,7 +42,13 @@ def cost_of(*command: str | Path, cwd: Path) -> Cost:
         process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def median(costs: Sequence[Cost]) -> Cost:
+    return Cost(statistics.median(cost.seconds for cost in costs),
+                statistics.median(cost.cpu_seconds for cost in costs),
+                statistics.median(cost.peak_megabytes for cost in costs))
 
 
 def side_by_side(runs: Sequence[Callable[[], Cost]], rounds: int) -> list[Cost]:
@@ -49,5 +56,4 @@ def side_by_side(runs: Sequence[Callable[[], Cost]], rounds: int) -> list[Cost]:
     for warm_up in runs:
         warm_up()
     costs = [[run() for run in runs] for _ in range(rounds)]
-    return [Cost(statistics.median(cost.seconds for cost in column),
-                 statistics.median(cost.peak_megabytes for cost in column)) for column in zip(*costs)]
+    return [median(of_one_run) for of_one_run in zip(*costs)]

@@ -21,6 +21,7 @@ def bend(what: str, values: Sequence[float], unit: str) -> Figure:
 
 def figures(setting: Setting) -> Iterator[Figure]:
     for shape, make in (("unrelated prototypes", store_among), ("methods", family_of)):
-        costs = side_by_side([partial(make(setting, size).generate, setting) for size in SIZES], rounds=31)
-        yield bend(f"time for {shape}", [cost.seconds * 1000 for cost in costs], "ms")
+        costs = side_by_side([partial(make(setting, size).generate, setting) for size in SIZES], rounds=51)
+        # The steps are a few milliseconds, which a wait for a core would swamp.
+        yield bend(f"CPU time for {shape}", [cost.cpu_seconds * 1000 for cost in costs], "ms")
         yield bend(f"memory for {shape}", [cost.peak_megabytes for cost in costs], "MB")
