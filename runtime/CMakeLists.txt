@@ -16,6 +16,6 @@ endfunction()
 _testkit_runtime_library(runtime testkit-runtime)
 target_link_libraries(testkit_runtime PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
 
-foreach(folder IN ITEMS core value interpose subject suite runner)
+foreach(folder IN ITEMS core value primitives interpose subject stub suite runner)
   add_subdirectory(${folder})
 endforeach()

@@ -27,6 +27,29 @@ static tk_random random_for(const char *name, uint64_t seed) {
     return random;
 }
 
+/* The tests that are running form a list, innermost first. */
+static tk_test *_Atomic current;
+static pthread_mutex_t current_lock = PTHREAD_MUTEX_INITIALIZER;
+
+tk_test *tk_test_current(void) { return current; }
+
+static void enter(tk_test *t) {
+    pthread_mutex_lock(&current_lock);
+    t->outer = current;
+    current = t;
+    pthread_mutex_unlock(&current_lock);
+}
+
+/* Tests on different threads may end in any order. */
+static void leave(tk_test *t) {
+    TK_RUNTIME_SCOPE;
+    pthread_mutex_lock(&current_lock);
+    if (current == t) current = t->outer;
+    for (tk_test *inner = current; inner; inner = inner->outer)
+        if (inner->outer == t) inner->outer = t->outer;
+    pthread_mutex_unlock(&current_lock);
+}
+
 tk_test *tk_test_new(const char *name, uint64_t seed) {
     TK_RUNTIME_SCOPE;
     tk_test *t = tk_own_alloc(sizeof *t, 0);
@@ -35,13 +58,18 @@ tk_test *tk_test_new(const char *name, uint64_t seed) {
     t->random = random_for(name, seed);
     t->thread = pthread_self();
     pthread_mutex_init(&t->lock, NULL);
+    t->now = t->timers.target = TK_EPOCH;
+    enter(t);
     return t;
 }
 
 void tk_test_free(tk_test *t) {
     TK_RUNTIME_SCOPE;
-    pthread_mutex_destroy(&t->lock);
     tk_arena_clear(&t->arena);
+    leave(t);
+    pthread_mutex_destroy(&t->lock);
+    tk_arena_clear(&t->lasting);
+    tk_own_free(t->timers.pending);
     tk_text_free(&t->messages);
     tk_text_free(&t->journal);
     tk_text_free(&t->hints);
@@ -169,4 +197,5 @@ void tk_test_unwind(tk_test *t, size_t mark) {
 void tk_test_finish(tk_test *t) {
     t->stop = NULL;
     tk_test_unwind(t, 0);
+    leave(t);
 }

@@ -3,6 +3,7 @@
 #define TK_CORE_TEST_H
 
 #include "core/arena.h"
+#include "core/clock.h"
 #include "core/text.h"
 
 #include <pthread.h>
@@ -21,11 +22,16 @@ struct tk_test {
     pthread_t thread;
     jmp_buf *stop; /* where a failure on `thread` goes; NULL outside tk_test_execute */
 
-    pthread_mutex_t lock; /* guards the next four */
+    pthread_mutex_t lock; /* guards the next six */
     tk_verdict verdict;
     bool waived;      /* skipped because the user switched it off, which a strict run accepts */
     tk_text messages; /* each failure, or the reason for the skip, as whole lines */
     tk_arena arena;
+    tk_arena lasting; /* blocks that outlive every clean-up */
+    tk_timers timers;
+
+    _Atomic int64_t now; /* the virtual clock; written under `lock` */
+    tk_test *outer;      /* the test that was current when this one began */
 
     /* Written by the test's thread only, and never while the subject runs, so that a signal handler or a
      * watchdog can print them as they stand. */
@@ -40,6 +46,9 @@ bool tk_seed_from_environment(uint64_t *seed);
 
 /* The calling thread becomes the test's own. */
 tk_test *tk_test_new(const char *name, uint64_t seed);
+
+/* The innermost test that has begun and not finished in this process, or NULL. */
+tk_test *tk_test_current(void);
 
 /* Runs `body` until it returns, fails or skips. Calls may nest. False if it was cut short. */
 bool tk_test_execute(tk_test *t, tk_test_body *body, const void *context);

@@ -82,6 +82,14 @@ typedef struct tk_domain {
     size_t field_count;
 } tk_domain;
 
+/* Makes a description known by `name` to assertions such as tk_equal_as. It may be repeated only through an
+ * include guard, since it defines a union. */
+#define TK_DECLARE_TYPE(name, Type)          \
+    extern const union tk_described_##name { \
+        const tk_type *type;                 \
+        Type *witness;                       \
+    } tk_type_of_##name
+
 extern const tk_type tk_type_string; /* char * */
 extern const tk_type tk_type_bytes;  /* tk_bytes */
 

@@ -1,0 +1,22 @@
+/* The state of a test's timers, and times as the runtime reads and prints them. */
+#ifndef TK_CORE_CLOCK_H
+#define TK_CORE_CLOCK_H
+
+#include "core/text.h"
+
+#include <testkit/clock.h>
+
+typedef struct tk_timers {
+    tk_timer **pending; /* a binary heap, the next to fire first; cancelled ones stay until they are due */
+    size_t count, capacity;
+    uint64_t made;
+    tk_time target; /* where the clock stands once every advance under way has ended */
+} tk_timers;
+
+/* Real time, from an arbitrary start. */
+tk_time tk_monotonic_now(void);
+
+/* In the largest unit that divides it: "250 ms". */
+void tk_duration_print(tk_time duration, tk_text *into);
+
+#endif

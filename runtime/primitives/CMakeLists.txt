@@ -1,0 +1,1 @@
+# Assertions, goldens and the other things that hand-written tests are made of.
