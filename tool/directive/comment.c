@@ -50,6 +50,50 @@ static bool pass_marker(Line *line) {
     return colon;
 }
 
+/* Whether the bytes are the marker with one letter added, dropped or changed, or two neighbours swapped. */
+static bool is_slip(const char *word, size_t length) {
+    size_t shorter = MIN(length, MARKER_LENGTH), head = 0, tail = 0;
+    while (head < shorter && (word[head] | 0x20) == marker[head]) head++;
+    while (head + tail < shorter && (word[length - 1 - tail] | 0x20) == marker[MARKER_LENGTH - 1 - tail])
+        tail++;
+    size_t differing = MAX(length, MARKER_LENGTH) - head - tail;
+    bool swapped = differing == 2 && length == MARKER_LENGTH && (word[head] | 0x20) == marker[head + 1] &&
+                   (word[head + 1] | 0x20) == marker[head];
+    return (differing == 1 || swapped) && g_ascii_isalpha(*word);
+}
+
+static size_t length_before_blanks(const char *start, const char *end) {
+    while (end > start && (end[-1] == ' ' || end[-1] == '\t')) end--;
+    return (size_t)(end - start);
+}
+
+bool directives_may_be_in(const SourceFile *file, size_t from, size_t to) {
+    for (size_t at = from + 4; at + 3 <= to; at++)
+        if ((file->text[at] | 0x20) == 'k' &&
+            g_ascii_strncasecmp(file->text + at - 4, marker, MARKER_LENGTH) == 0)
+            return true;
+    const char *start = file->text + from, *end = file->text + to;
+    for (const char *colon = start; colon < end && (colon = memchr(colon, ':', (size_t)(end - colon)));
+         colon++) {
+        size_t before = length_before_blanks(start, colon);
+        for (size_t length = MARKER_LENGTH - 1; length <= MIN(before, MARKER_LENGTH + 1); length++)
+            if (is_slip(start + before - length, length)) return true;
+    }
+    return false;
+}
+
+static bool refuse_misspelt_marker(Line line) {
+    Location at = {line.file, line.at};
+    const char *word = line.file->text + line.at, *colon = memchr(word, ':', line.end - line.at);
+    size_t length = colon ? length_before_blanks(word, colon) : 0;
+    if (!length || !is_slip(word, length)) return false;
+    line.at += (size_t)(colon - word) + 1;
+    skip(&line, " \t");
+    if (!names_directive(line)) return false;
+    error_at(at, "a directive starts with 'testkit:', not '%s:'", pool_span(word, length));
+    return true;
+}
+
 /* A directive after prose would be lost in silence. One after a second `//` has been commented out. */
 static void warn_if_buried(Line line) {
     for (; line.at < line.end && !holds(&line, "//"); line.at++) {
@@ -64,6 +108,10 @@ static void warn_if_buried(Line line) {
 
 static void read_line(Line line, Directives *into, bool *broken) {
     skip(&line, " \t*!<@");
+    if (refuse_misspelt_marker(line)) {
+        *broken = true;
+        return;
+    }
     if (!holds(&line, marker)) {
         warn_if_buried(line);
         return;

@@ -33,6 +33,10 @@ Directives directives_in_comment(Location start, size_t length, bool *broken);
 /* The same for what follows `testkit:` on one line. */
 void directives_parse_line(Location start, size_t length, Directives *into, bool *broken);
 
+/* Whether the bytes from `from` to `to` hold the word `testkit`, or a slip of it before a colon. Where they
+ * do not, no comment among them needs reading. */
+bool directives_may_be_in(const SourceFile *file, size_t from, size_t to);
+
 /* Checks what was written against the directive's rules, and stores it, with lists split at their commas. */
 bool directive_take_arguments(Directive *directive, Arguments written);
 

@@ -1,9 +1,10 @@
 /* Finds the comments that may hold directives, and the declaration that each belongs to.
  *
  * libclang's comment API drops too many, so this reads tokens: only those of the stretches between two
- * declarations' starts that mention the word at all. */
+ * declarations' starts that mention the word, or a slip of it. */
 #include "scan/anchors.h"
 
+#include "directive/directive.h"
 #include "scan/tokens.h"
 #include "support/words.h"
 
@@ -28,13 +29,6 @@ typedef struct {
     const Comment *trailing; /* the previous token, if it was a trailing comment that was found */
     LIST(Comment *) waiting; /* for the declaration below them */
 } Gap;
-
-static size_t find_word(const SourceFile *file, size_t from, size_t to) {
-    for (size_t at = from + 4; at + 3 <= to; at++)
-        if ((file->text[at] | 0x20) == 'k' && g_ascii_strncasecmp(file->text + at - 4, "testkit", 7) == 0)
-            return at - 4;
-    return to;
-}
 
 static unsigned line_ends_between(const SourceFile *file, size_t from, size_t to) {
     unsigned count = 0;
@@ -61,7 +55,7 @@ static void take_comment(Gap *gap, Span token, unsigned line_ends) {
     SourceFile *file = &gap->scan->file->source;
     const Comment *above = gap->trailing;
     gap->trailing = NULL;
-    if (find_word(file, token.start, token.end) == token.end) return;
+    if (!directives_may_be_in(file, token.start, token.end)) return;
     Comment *comment = NEW(Comment, .at = {file, token.start}, .length = token.end - token.start,
                            .touches = true, .continues = gap->in_block);
     PUSH(*gap->scan->found, comment);
@@ -163,14 +157,15 @@ static void scan_one_file(Unit *unit, ScannedFile *file, Declarations declaratio
         Anchor *before = i ? anchors.items[i - 1] : NULL,
                *after = i < anchors.count ? anchors.items[i] : NULL;
         size_t end = after ? after->start : file->source.length;
-        if (find_word(&file->source, before ? before->start : 0, end) < end) scan_gap(&scan, before, after);
+        if (directives_may_be_in(&file->source, before ? before->start : 0, end))
+            scan_gap(&scan, before, after);
     }
 }
 
 Comments unit_comments(Unit *unit) {
     GHashTable *declared_in = pool_addresses();
     EACH (file, unit->files)
-        if (find_word(&file->source, 0, file->source.length) < file->source.length)
+        if (directives_may_be_in(&file->source, 0, file->source.length))
             g_hash_table_insert(declared_in, &file->source, pool_alloc(sizeof(Declarations)));
     EACH (declaration, unit->declarations) {
         Declarations *own = g_hash_table_lookup(declared_in, declaration->at.file);
