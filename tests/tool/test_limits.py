@@ -57,9 +57,16 @@ def test_size_of_a_header(folder):
     folder.write("big.h", f"{STORE}/*".ljust(32 * MEBIBYTE - 1) + "*/")
     assert "'big.h': it is larger than the limit of 32 MiB" in folder.mistakes('#include "big.h"\n')
     os.truncate(folder.path / "big.h", 1024 * 1024 * MEBIBYTE)
-    done = folder.run("suite", "big.h")
+    runs = [folder.run("suite", header) for header in ("big.h", "store.h")]
     (folder.path / "big.h").unlink()
-    assert done.returncode == 1 and "limit of 32 MiB" in done.stderr
+    assert all(done.returncode == 1 and "limit of 32 MiB" in done.stderr for done in runs)
+
+
+@pytest.mark.parametrize("text, flags", [('#include "pipe.h"\n', ()), ("", ("-include", "pipe.h")),
+                                         ('#if __has_include("pipe.h")\n#endif\n', ())])
+def test_included_fifo(folder, text, flags):
+    os.mkfifo(folder.path / "pipe.h")
+    assert "cannot read 'pipe.h': it is not a regular file" in folder.mistakes(STORE + text, *flags)
 
 
 def test_many_directives(folder):

@@ -8,6 +8,7 @@
 #include "support/words.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,6 +19,11 @@ const char *scan_string(CXString string) {
     return text;
 }
 
+static const char *as_shown(const Unit *unit, const char *path) {
+    size_t prefix = strlen(unit->directory);
+    return g_str_has_prefix(path, unit->directory) && path[prefix] == '/' ? path + prefix + 1 : path;
+}
+
 SourceFile *scan_file(Unit *unit, CXFile file) {
     if (!file) return NULL;
     ScannedFile *known = g_hash_table_lookup(unit->file_by_handle, file);
@@ -26,9 +32,7 @@ SourceFile *scan_file(Unit *unit, CXFile file) {
     /* Folding `..` would name another file where a symbolic link comes before it. */
     const char *real = strstr(path, "/../") ? scan_string(clang_File_tryGetRealPathName(file)) : "";
     path = pool_take(g_canonicalize_filename(*real ? real : path, unit->directory));
-    known = NEW(ScannedFile, .source.path = path, .file = file, .absolute_path = path);
-    size_t prefix = strlen(unit->directory);
-    if (g_str_has_prefix(path, unit->directory) && path[prefix] == '/') known->source.path += prefix + 1;
+    known = NEW(ScannedFile, .source.path = as_shown(unit, path), .file = file, .absolute_path = path);
     known->source.text = clang_getFileContents(unit->translation, file, &known->source.length);
     if (!known->source.text) known->source = (SourceFile){.path = known->source.path, .text = ""};
     g_hash_table_insert(unit->file_by_handle, file, known);
@@ -55,6 +59,32 @@ static const char *unreadable(const char *path) {
     return status.st_size > MAX_HEADER_BYTES ? too_large() : NULL;
 }
 
+/* Of the parse in hand. */
+static struct {
+    bool running;
+    const char *refused_path, *refusal;
+} guard;
+
+/* libclang has no hook for the files that it includes, and would wait for ever on a FIFO or read a file of
+ * any size. So the program has its own `open`, which the dynamic linker gives to libclang too. */
+int scan_open(const char *path, int flags, ...) __asm__("open");
+int scan_open_large(const char *path, int flags, ...) __asm__("open64") __attribute__((alias("open")));
+
+int scan_open(const char *path, int flags, ...) {
+    va_list arguments;
+    va_start(arguments, flags);
+    mode_t mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(arguments, mode_t) : 0;
+    va_end(arguments);
+    struct stat status;
+    if (!guard.running || stat(path, &status) != 0 ||
+        !(S_ISFIFO(status.st_mode) || (S_ISREG(status.st_mode) && status.st_size > MAX_HEADER_BYTES)))
+        return openat(AT_FDCWD, path, flags | O_LARGEFILE, mode);
+    guard.refused_path = pool_string(path);
+    guard.refusal = S_ISFIFO(status.st_mode) ? "it is not a regular file" : too_large();
+    errno = EINVAL;
+    return -1;
+}
+
 static void dispose_index(gpointer index) { clang_disposeIndex(index); }
 static void dispose_translation(gpointer translation) { clang_disposeTranslationUnit(translation); }
 
@@ -72,9 +102,11 @@ static enum CXErrorCode translate(const char *path, bool include, Names flags,
     EACH (flag, flags) PUSH(arguments, flag);
     CXIndex index = clang_createIndex(false, false);
     pool_defer(dispose_index, index);
+    guard = (__typeof__(guard)){.running = true};
     enum CXErrorCode code = clang_parseTranslationUnit2(
         index, includer.Filename, arguments.items, (int)arguments.count, &includer, 1,
         CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_DetailedPreprocessingRecord, translation);
+    guard.running = false;
     if (code == CXError_Success) pool_defer(dispose_translation, *translation);
     return code;
 }
@@ -106,9 +138,9 @@ static Names without_refused_machine_flags(const char *path, Names flags) {
 }
 
 static bool has_errors(Unit *unit, bool quietly) {
-    EACH (file, unit->files) {
-        if (file->source.length <= MAX_HEADER_BYTES) continue;
-        if (!quietly) error_at(NOWHERE, "cannot read '%s': %s", file->source.path, too_large());
+    if (guard.refusal) {
+        const char *path = pool_take(g_canonicalize_filename(guard.refused_path, unit->directory));
+        if (!quietly) error_at(NOWHERE, "cannot read '%s': %s", as_shown(unit, path), guard.refusal);
         return true;
     }
     bool any = false;
