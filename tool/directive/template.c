@@ -12,7 +12,12 @@ typedef struct {
     size_t argument;
 } Bracket;
 
-static const char *past_spaces(const char *text) { return text + strspn(text, " "); }
+static bool is_arrow(const char *text) { return text[0] == '-' && text[1] == '>'; }
+
+static const char *past_spaces(const char *text) {
+    while (*text == ' ') text++;
+    return text;
+}
 
 static const char *before_spaces(const char *start, const char *at) {
     while (at > start && at[-1] == ' ') at--;
@@ -25,15 +30,14 @@ static Callee callee_before(const char *start, const char *open) {
     while (name > start && is_identifier_part(name[-1])) name--;
     const char *before = before_spaces(start, name);
     if (name == end || (name > start && name[-1] == '$')) return (Callee){0};
-    bool member =
-        before > start && (before[-1] == '.' || (before - start >= 2 && !strncmp(before - 2, "->", 2)));
+    bool member = before > start && (before[-1] == '.' || (before - start >= 2 && is_arrow(before - 2)));
     return (Callee){pool_span(name, (size_t)(end - name)), member};
 }
 
 /* The callee, if the expression at `start` is one call such as `f(x)` or `$self->ops->f(x)` and no more. */
 static Callee whole_call(const char *start) {
     const char *at = start = past_spaces(start);
-    while (is_identifier_part(*at) || *at == '$' || *at == '.' || *at == ' ' || g_str_has_prefix(at, "->"))
+    while (is_identifier_part(*at) || *at == '$' || *at == '.' || *at == ' ' || is_arrow(at))
         at += *at == '-' ? 2 : 1;
     if (*at != '(') return (Callee){0};
     const char *end = past_spaces(at + syntax_unit_length(at, NULL));
@@ -57,7 +61,7 @@ static RoleUse *read_use(const char *text, const char *sign, const Bracket *brac
     read_part(use, sign + use->length);
     const char *before = before_spaces(text, sign),
                *after = past_spaces(sign + use->length + use->part_length);
-    bool selects = *after == '.' || *after == '[' || g_str_has_prefix(after, "->");
+    bool selects = *after == '.' || *after == '[' || is_arrow(after);
     if (before > text && before[-1] == '&' && !selects) {
         const char *operand = before_spaces(text, before - 1);
         use->addressed = operand == text || strchr("(,=)", operand[-1]);
@@ -75,7 +79,8 @@ static RoleUse *read_use(const char *text, const char *sign, const Bracket *brac
 
 const Template *template_parse(const char *text) {
     Template *template = NEW(Template, .text = text);
-    Bracket brackets[MAX_BRACKET_DEPTH + 1] = {0};
+    Bracket brackets[MAX_BRACKET_DEPTH + 1];
+    brackets[0] = (Bracket){0};
     size_t depth = 0;
     for (const char *at = text; *at; at++) {
         if (is_identifier_part(*at) || *at == ' ') continue;
@@ -86,13 +91,13 @@ const Template *template_parse(const char *text) {
             PUSH(template->uses, read_use(text, at, &brackets[depth]));
         } else if (*at == ',') {
             brackets[depth].argument++;
-        } else if (strchr("([{", *at) && depth < MAX_BRACKET_DEPTH) {
+        } else if ((*at == '(' || *at == '[' || *at == '{') && depth < MAX_BRACKET_DEPTH) {
             brackets[++depth] = (Bracket){*at == '(' ? callee_before(text, at) : (Callee){0}, 0};
-        } else if (strchr(")]}", *at) && depth) {
+        } else if ((*at == ')' || *at == ']' || *at == '}') && depth) {
             depth--;
         }
     }
-    if (syntax_find(text, ",")) return template; /* its value is that of its last operand */
+    if (brackets[0].argument) return template; /* its value is that of its last operand */
     const RoleUse *first = template->uses.count ? template->uses.items[0] : NULL;
     if (first && first->offset == 0 && first->assigned) template->target = first;
     template->callee = template->target ? template->target->callee : whole_call(text);

@@ -3,15 +3,13 @@
 
 #include "emit/tables.h"
 
-static void emit_check(Writer *writer, const Interface *interface, const Check *check, TableNames tables) {
+static void emit_check(Writer *writer, const Check *check, TableNames tables) {
     emit(writer, "    {.name = %q", check->name);
     if (check->method) emit(writer, ", .method = &%s[%z]", tables.methods, check->method->index);
     emit(writer, ", .origin = ");
     emit_origin(writer, check->at);
     if (check->partner) emit(writer, ", .partner = &%s[%z]", tables.methods, check->partner->index);
-    for (size_t i = 0; check->subject && i < interface->subjects.count; i++)
-        if (interface->subjects.items[i] == check->subject)
-            emit(writer, ", .subject = &%s[%z]", tables.subjects, i);
+    if (check->subject) emit(writer, ", .subject = &%s[%z]", tables.subjects, check->subject->index);
     if (check->skipped) emit(writer, ", .skipped = %q", check->skipped);
     emit(writer, "%s},\n", check->waived ? ", .waived = 1" : "");
 }
@@ -20,7 +18,7 @@ static void emit_suite(Writer *writer, const Interface *interface, const char *l
     TableNames tables = emit_tables(writer, interface, label);
     const char *checks = writer_identifier(writer, "checks", interface->name, NULL);
     emit(writer, "static const tk_check %s[] = {\n", checks);
-    EACH (check, interface->checks) emit_check(writer, interface, check, tables);
+    EACH (check, interface->checks) emit_check(writer, check, tables);
     emit(writer, "};\n\n__attribute__((__constructor__)) static void %s(void) {\n",
          writer_identifier(writer, "register", interface->name, NULL));
     emit(writer,

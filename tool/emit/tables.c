@@ -15,15 +15,17 @@ typedef struct {
 
 static void emit_role(Writer *writer, const Role *role, RoleNames names) {
     static const char *const passings[] = {"INPUT", "OUTPUT", "POINTER", "SPAN", "BUFFER"};
-    emit(writer, "    {.name = %q, .type = &%s, .passing = TK_PASS_%s", role->name, names.type,
-         passings[role->passing]);
+    emit(writer, "    {.name = %q, .type = &%s", role->name, names.type);
+    if (role->passing != PASS_INPUT) emit(writer, ", .passing = TK_PASS_%s", passings[role->passing]);
     if (names.domain) emit(writer, ", .domain = &%s", names.domain);
     if (names.sample) emit(writer, ", .sample = %s", names.sample);
     if (role->carrier && role->passing == PASS_INPUT)
         emit(writer, ", .carrier = &(const tk_carrier){%q, %q, %q}", ctype_spelling(role->carrier->type),
              role->carrier->pointer->name, role->carrier->length->name);
-    emit(writer, "%s%s%s},\n", role->by_pointer ? ", .by_pointer = 1" : "", role->taken ? ", .taken = 1" : "",
-         role->object_taken ? ", .object_taken = 1" : "");
+    if (role->by_pointer) emit(writer, ", .by_pointer = 1");
+    if (role->taken) emit(writer, ", .taken = 1");
+    if (role->object_taken) emit(writer, ", .object_taken = 1");
+    emit(writer, "},\n");
 }
 
 static CallNames emit_callable(Writer *writer, const Interface *interface, const Call *call, const char *kind,
@@ -40,10 +42,9 @@ static CallNames emit_callable(Writer *writer, const Interface *interface, const
     if (call->result_type && ctype_is(call->result_type, CTYPE_ENUM) && ctype_is_nameable(call->result_type))
         names.result = emit_type(writer, value_of(interface->values, call->result_type));
     if (call->roles.count) {
-        names.roles = writer_identifier(writer, "roles", interface->name, name);
-        emit(writer, "static const tk_role %s[] = {\n", names.roles);
+        size_t start = writer->text->len;
         for (size_t i = 0; i < call->roles.count; i++) emit_role(writer, call->roles.items[i], roles[i]);
-        emit(writer, "};\n\n");
+        names.roles = emit_shared_array(writer, start, "tk_role", "roles");
     }
     emit_thunk(writer, names.thunk, &interface->layout, call);
     return names;
@@ -53,7 +54,7 @@ static void emit_call_field(Writer *writer, const Call *call, CallNames names) {
     emit(writer, "\n     .call = {.text = %q, .thunk = %s,", call->template->text, names.thunk);
     if (names.roles) emit(writer, " .roles = %s, .role_count = %z,", names.roles, call->roles.count);
     if (names.result) emit(writer, " .result = &%s,", names.result);
-    emit(writer, "\n              .statuses = ");
+    emit(writer, " .statuses = ");
     Names classes = {0};
     bool exhaustive = false;
     EACH (rule, call->statuses) {
@@ -65,10 +66,12 @@ static void emit_call_field(Writer *writer, const Call *call, CallNames names) {
     }
     bool needs_directory =
         template_uses(call->template, "tmpdir") || template_uses(call->template, "tmpfile");
-    emit(writer, "%s%s%s%s%s},", exhaustive ? "" : " | 1 << TK_STATUS_FAILURE",
-         needs_directory ? ", .needs_directory = 1" : "", call->inferred ? ", .inferred = 1" : "",
-         call->status_assumed ? ", .status_assumed = 1" : "",
-         call->status_inherited ? ", .status_inherited = 1" : "");
+    if (!exhaustive) emit(writer, " | 1 << TK_STATUS_FAILURE");
+    if (needs_directory) emit(writer, ", .needs_directory = 1");
+    if (call->inferred) emit(writer, ", .inferred = 1");
+    if (call->status_assumed) emit(writer, ", .status_assumed = 1");
+    if (call->status_inherited) emit(writer, ", .status_inherited = 1");
+    emit(writer, "},");
 }
 
 static void emit_requirements(Writer *writer, Names requirements) {
@@ -100,9 +103,9 @@ static void emit_method(Writer *writer, const Method *method, CallNames names, c
     if (method->after) emit(writer, " .after = &%s[%z],", methods, method->after->index);
     if (method->key_field) emit(writer, " .key_field = %q,", method->key_field);
     if (names.presence_test) emit(writer, " .is_present = %s,", names.presence_test);
-    emit(writer, "%s%s%s", method->absent_ok ? " .absent_ok = 1," : "",
-         skips(method->directives, "leaks") ? " .may_leak = 1," : "",
-         method_directive(method, DIRECTIVE_INTEGRATION_ONLY) ? " .integration_only = 1," : "");
+    if (method->absent_ok) emit(writer, " .absent_ok = 1,");
+    if (skips(method->directives, "leaks")) emit(writer, " .may_leak = 1,");
+    if (method_directive(method, DIRECTIVE_INTEGRATION_ONLY)) emit(writer, " .integration_only = 1,");
     emit_requirements(writer, method->requirements);
     if (names.thunk) emit_call_field(writer, &method->call, names);
     emit(writer, "},\n");

@@ -51,7 +51,7 @@ static size_t emit_use(Writer *writer, const Call *call, const RoleUse *use) {
 static void emit_template(Writer *writer, const Call *call, const Template *template) {
     size_t done = 0;
     EACH (use, template->uses) {
-        g_string_append_len(writer->text, template->text + done, (gssize)(use->offset - done));
+        emit_span(writer, template->text + done, use->offset - done);
         done = use->offset + emit_use(writer, call, use);
     }
     emit(writer, "%s", template->text + done);
@@ -61,20 +61,26 @@ static void emit_expression(Writer *writer, const Call *call, const char *text) 
     emit_template(writer, call, template_parse(text));
 }
 
-static const char *pointer_named(const CType *type, const char *name) {
-    return ctype_declare(ctype_pointer_to(type), pool_format("tk_%s", name));
+/* Starts a line that declares tk_<name> as a pointer to `type`. Most types need no declarator built. */
+static void emit_pointer(Writer *writer, const CType *type, const char *name) {
+    if (type->name)
+        emit(writer, "    %s *tk_%s", ctype_spelling(type), name);
+    else if (type->kind == CTYPE_POINTER && !type->qualifiers && type->target->name)
+        emit(writer, "    %s **tk_%s", ctype_spelling(type->target), name);
+    else
+        emit(writer, "    %s", ctype_declare(ctype_pointer_to(type), pool_format("tk_%s", name)));
 }
 
 static void emit_converted_bytes(Writer *writer, const Role *role, size_t index) {
     const char *name = role->name, *pointer = role->carrier ? role->carrier->pointer->name : "ptr";
     const char *length = role->carrier ? role->carrier->length->name : "len";
     bool from_string = role->value == &value_string && !is_span(role);
-    emit(writer, "    %s *tk_%s_slot = tk_current->slots[%z];\n    ", from_string ? "char *" : "tk_bytes",
-         name, index);
+    emit(writer, "    %s *tk_%s_slot = tk_current->slots[%z];\n", from_string ? "char *" : "tk_bytes", name,
+         index);
     if (role->carrier)
-        emit(writer, "%s", pointer_named(role->local, name));
+        emit_pointer(writer, role->local, name);
     else
-        emit(writer, "struct { %s; %s; } *tk_%s",
+        emit(writer, "    struct { %s; %s; } *tk_%s",
              role->pointer_type ? ctype_declare(ctype_unqualified(role->pointer_type), "ptr") : "void *ptr",
              role->length_type ? ctype_declare(role->length_type, "len") : "size_t len", name);
     emit(writer, " = tk_frame_keep(tk_current, sizeof *tk_%s);\n", name);
@@ -91,15 +97,17 @@ static void emit_converted_bytes(Writer *writer, const Role *role, size_t index)
 static void emit_local(Writer *writer, const Role *role, size_t index) {
     const char *name = role->name;
     if (!is_converted(role)) {
-        emit(writer, "    %s = tk_current->slots[%z];\n",
-             has_parts(role) ? pool_format("tk_bytes *tk_%s", name) : pointer_named(role->local, name),
-             index);
+        if (has_parts(role))
+            emit(writer, "    tk_bytes *tk_%s", name);
+        else
+            emit_pointer(writer, role->local, name);
+        emit(writer, " = tk_current->slots[%z];\n", index);
     } else if (has_parts(role)) {
         emit_converted_bytes(writer, role, index);
     } else {
         emit(writer, "    %s *tk_%s_slot = tk_current->slots[%z];\n", role->value->spelling, name, index);
-        emit(writer, "    %s = tk_frame_keep(tk_current, sizeof *tk_%s);\n", pointer_named(role->local, name),
-             name);
+        emit_pointer(writer, role->local, name);
+        emit(writer, " = tk_frame_keep(tk_current, sizeof *tk_%s);\n", name);
         if (role->passing == PASS_INPUT) emit(writer, "    *tk_%s = *tk_%s_slot;\n", name, name);
     }
 }
@@ -196,16 +204,19 @@ static void emit_ownership(Writer *writer, const Call *call, const Ownership *ow
 }
 
 static void emit_self(Writer *writer, const Layout *layout) {
-    if (layout->self) emit(writer, "    %s = tk_current->self;\n", pointer_named(layout->self, "self"));
+    if (!layout->self) return;
+    emit_pointer(writer, layout->self, "self");
+    emit(writer, " = tk_current->self;\n");
 }
 
 void emit_thunk(Writer *writer, const char *name, const Layout *layout, const Call *call) {
     emit(writer, "static void %s(tk_frame *tk_current) {\n", name);
     emit_self(writer, layout);
     for (size_t i = 0; i < call->roles.count; i++) emit_local(writer, call->roles.items[i], i);
-    if (call->error_type)
-        emit(writer, "    %s = tk_frame_keep(tk_current, sizeof *tk_err);\n",
-             pointer_named(ctype_unqualified(call->error_type), "err"));
+    if (call->error_type) {
+        emit_pointer(writer, ctype_unqualified(call->error_type), "err");
+        emit(writer, " = tk_frame_keep(tk_current, sizeof *tk_err);\n");
+    }
     emit_call(writer, call);
     emit_classification(writer, call);
     EACH (role, call->roles) emit_write_back(writer, role);

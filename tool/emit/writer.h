@@ -9,6 +9,8 @@ typedef struct {
     const char *name;      /* of the file, without its directory */
     size_t counted, lines; /* how far line ends have been counted, and how many there were */
     GHashTable *identifiers, *descriptors;
+    GHashTable *arrays; /* the name of each shared array, by the text of its items */
+    size_t ready;       /* the length up to which `text` has its pages */
 } Writer;
 
 /* The names that generated files have and use. None holds a directory that depends on the checkout. */
@@ -26,6 +28,11 @@ Writer *writer_new(const char *name, const char *generator, const char *include)
 /* Appends `format`, in which %s is a string, %u an unsigned, %z a size_t, and %q a string to be written as
  * a C literal. */
 void emit(Writer *writer, const char *format, ...);
+void emit_span(Writer *writer, const char *start, size_t length);
+
+/* Makes what was emitted since the offset `start`, with no blame in it, the items of an array of `type`. If
+ * the file has an array of those items already, takes them back instead. Returns the array's name. */
+const char *emit_shared_array(Writer *writer, size_t start, const char *type, const char *kind);
 
 /* Makes the compiler blame the next lines on the directive at `at`, and then on the generated file again. */
 void emit_blame(Writer *writer, Location at);

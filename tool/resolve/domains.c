@@ -13,30 +13,34 @@ static bool is_textual(const Value *value) {
     return value->kind >= VALUE_STRING && value->kind <= VALUE_BYTES;
 }
 
+static void report_no_field(const Value *record, const char *name, Location at) {
+    if (messages_exhausted()) return;
+    Names names = {0};
+    EACH (field, record->fields) PUSH(names, field->name);
+    error_at(at, "'%s' has no field '%s'%s", record->type ? ctype_spelling(record->type) : record->spelling,
+             name, nearest_hint(name, names));
+}
+
+static Domain *field_domain(Domain *outer, const ValueField *field, Location at) {
+    if (!outer->field_by_name) outer->field_by_name = pool_names();
+    Domain *inner = g_hash_table_lookup(outer->field_by_name, field->name);
+    if (inner) return inner;
+    inner = NEW(Domain, .value = field->value, .field = field->name, .at = at);
+    g_hash_table_insert(outer->field_by_name, (gpointer)field->name, inner);
+    PUSH(outer->fields, inner);
+    return inner;
+}
+
 static Domain *descend(Domain *domain, const char *path, Location at) {
     while (*path == '.') {
         const char *name = pool_span(path + 1, identifier_length(path + 1));
-        const Value *record = element_of(domain->value), *value = NULL;
-        path += 1 + strlen(name);
-        Names names = {0};
-        EACH (field, record->fields) {
-            PUSH(names, field->name);
-            if (same(field->name, name)) value = field->value;
-        }
-        if (!value) {
-            error_at(at, "'%s' has no field '%s'%s",
-                     record->type ? ctype_spelling(record->type) : record->spelling, name,
-                     nearest_hint(name, names));
+        const ValueField *field = value_field(element_of(domain->value), name);
+        if (!field) {
+            report_no_field(element_of(domain->value), name, at);
             return NULL;
         }
-        Domain *inner = NULL;
-        EACH (known, domain->fields)
-            if (same(known->field, name)) inner = known;
-        if (!inner) {
-            inner = NEW(Domain, .value = value, .field = name, .at = at);
-            PUSH(domain->fields, inner);
-        }
-        domain = inner;
+        path += 1 + strlen(name);
+        domain = field_domain(domain, field, at);
     }
     if (*path) error_at(at, "unexpected '%s' after the name of a field", path);
     return *path ? NULL : domain;
@@ -116,28 +120,33 @@ static bool apply_to_group(const Interface *interface, const Method *owner, cons
     return any;
 }
 
-/* A length passed as a char or a short cannot say that the bytes are many. */
-static void fit_length_type(const Interface *interface, const Method *method, Role *role) {
+static void bound_length(Role *role, const char *longest, Location at) {
+    if (!role || (role->domain && role->domain->max_length)) return;
+    if (!role->domain) role->domain = NEW(Domain, .value = role->value, .at = at);
+    role->domain->min_length = "0";
+    role->domain->max_length = longest;
+}
+
+/* A length passed as a char cannot say that the bytes are many. `done` has the groups' roles that know. */
+static void fit_length_type(const Interface *interface, const Method *method, Role *role, GHashTable *done) {
     const CType *type = role->length_type ? ctype_resolve(role->length_type) : NULL;
     if (!type || type->size != 1 || role->passing != PASS_INPUT) return;
-    EACH (other, interface->methods) {
-        Role *twin = other == method || (other->verb && method->verb && other->group == method->group)
-                         ? call_role(&other->call, role->name)
-                         : NULL;
-        if (!twin || (twin->domain && twin->domain->max_length)) continue;
-        if (!twin->domain) twin->domain = NEW(Domain, .value = twin->value, .at = method->at);
-        twin->domain->min_length = "0";
-        twin->domain->max_length = type->is_signed ? "127" : "255";
-    }
+    const char *longest = type->is_signed ? "127" : "255";
+    bound_length(role, longest, method->at);
+    if (!method->verb || !g_hash_table_add(done, (gpointer)pool_format("%u %s", method->group, role->name)))
+        return;
+    EACH (other, interface->methods)
+        if (other->verb && other->group == method->group)
+            bound_length(call_role(&other->call, role->name), longest, method->at);
 }
 
 void resolve_domains(Interface *interface) {
     bool all_understood = true;
     EACH (method, interface->methods) all_understood &= !method->uncallable;
     EACH (directive, interface->directives) {
-        bool used = directive->id != DIRECTIVE_DOMAIN;
-        EACH (method, interface->methods)
-            if (directive->id == DIRECTIVE_DOMAIN) used |= apply_to_method(method, directive);
+        if (directive->id != DIRECTIVE_DOMAIN) continue;
+        bool used = false;
+        EACH (method, interface->methods) used |= apply_to_method(method, directive);
         if (!used && all_understood)
             error_at(directive->arguments.items[0]->at, "no method of '%s' has the input $%s",
                      interface->name, role_of(directive));
@@ -148,6 +157,7 @@ void resolve_domains(Interface *interface) {
                 !method->uncallable)
                 error_at(directive->arguments.items[0]->at, "'%s' has no input $%s; its call is '%s'",
                          method->name, role_of(directive), method->call.template->text);
+    g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (method, interface->methods)
-        EACH (role, method->call.roles) fit_length_type(interface, method, role);
+        EACH (role, method->call.roles) fit_length_type(interface, method, role, done);
 }

@@ -30,6 +30,23 @@ bool function_mentions(const CType *function, const Declaration *core) {
     return type_core(function->target) == core;
 }
 
+CoreUses *core_uses(const Header *header, const Declaration *core) {
+    CoreUses *uses = g_hash_table_lookup(header->uses_by_core, core);
+    if (!uses) g_hash_table_insert(header->uses_by_core, (gpointer)core, uses = pool_alloc(sizeof *uses));
+    return uses;
+}
+
+static void note_described(const Header *header, const Draft *method) {
+    Declaration *declaration = method->declaration;
+    if (!declaration) return;
+    if (declaration->parent) core_uses(header, declaration->parent)->member_described = true;
+    const Directive *op = directives_find(method->directives, DIRECTIVE_OP);
+    if (declaration->kind != DECLARATION_FUNCTION || (op && same(directive_word(op), "free"))) return;
+    const CType *function = ctype_function(declaration_type(declaration));
+    EACH (parameter, function->parameters) core_uses(header, type_core(parameter))->function_described = true;
+    core_uses(header, type_core(function->target))->function_described = true;
+}
+
 static Declaration *type_by_name(Unit *unit, const char *name) {
     Declaration *found = unit_find(unit, name);
     return found && found->kind == DECLARATION_TYPEDEF ? found : unit_find_tag(unit, name);
@@ -50,24 +67,32 @@ static void enlist(Sorter *sorter, Interface *interface) {
             g_hash_table_insert(sorter->by_core, cores[i], interface);
 }
 
+static void find_aliases(const Header *header, SourceFile *file) {
+    if (!g_hash_table_add(header->files_with_known_aliases, file)) return;
+    EACH (alias, unit_declarations(header->unit)) {
+        if (alias->kind != DECLARATION_TYPEDEF || alias->at.file != file) continue;
+        const Declaration *core = type_core(declaration_type(alias));
+        CoreUses *uses = core && core->at.file == file ? core_uses(header, core) : NULL;
+        if (uses && !uses->alias) uses->alias = alias;
+    }
+}
+
 /* The name that the user knows a struct by. */
-static const char *name_of(Unit *unit, const Declaration *record) {
-    Declaration *twin = unit_find(unit, record->name);
+static const char *name_of(const Header *header, const Declaration *record) {
+    Declaration *twin = unit_find(header->unit, record->name);
     if (twin && twin->kind == DECLARATION_TYPEDEF) return record->name;
-    Declarations all = unit_declarations(unit);
-    EACH (other, all)
-        if (other->kind == DECLARATION_TYPEDEF && other->at.file == record->at.file &&
-            type_core(declaration_type(other)) == record)
-            return other->name;
-    return record->name;
+    find_aliases(header, record->at.file);
+    const Declaration *alias = core_uses(header, record)->alias;
+    return alias ? alias->name : record->name;
 }
 
 static void add_declared(Sorter *sorter, const Draft *draft, GHashTable *names) {
     Unit *unit = sorter->header->unit;
     const Directive *declared = directives_find(draft->directives, DIRECTIVE_INTERFACE);
-    const char *name = declared                                          ? directive_word(declared)
-                       : draft->declaration->kind == DECLARATION_TYPEDEF ? draft->declaration->name
-                                                                         : name_of(unit, draft->declaration);
+    const char *name = declared ? directive_word(declared)
+                       : draft->declaration->kind == DECLARATION_TYPEDEF
+                           ? draft->declaration->name
+                           : name_of(sorter->header, draft->declaration);
     if (!g_hash_table_add(names, (gpointer)name))
         error_at(draft->at, "the interface '%s' is declared twice", name);
     Declaration *type = draft->declaration ? draft->declaration : type_by_name(unit, name);
@@ -81,7 +106,7 @@ static void add_declared(Sorter *sorter, const Draft *draft, GHashTable *names) 
 }
 
 static Interface *add_implied(Sorter *sorter, Declaration *record, Location at) {
-    const char *name = name_of(sorter->header->unit, record);
+    const char *name = name_of(sorter->header, record);
     Declaration *type = type_by_name(sorter->header->unit, name);
     if (!type) return NULL;
     Interface *interface = interface_for_type(sorter->header, name, declaration_type(type), at);
@@ -141,12 +166,15 @@ static void assign(Sorter *sorter, Draft *draft) {
 }
 
 Header *header_read(Unit *unit) {
-    Header *header = NEW(Header, .unit = unit, .outline = outline_read(unit));
+    Header *header =
+        NEW(Header, .unit = unit, .outline = outline_read(unit), .uses_by_core = pool_addresses(),
+            .files_with_known_aliases = pool_addresses(), .files_with_known_functions = pool_addresses());
     const Outline *outline = &header->outline;
     header->values = values_new(unit, outline->types);
     if (outline->unreliable) return header;
     Sorter sorter = {header, pool_addresses(), pool_addresses()};
     GHashTable *names = pool_names();
+    EACH (draft, outline->methods) note_described(header, draft);
     EACH (draft, outline->interfaces) add_declared(&sorter, draft, names);
     EACH (draft, outline->methods) assign(&sorter, draft);
     EACH (draft, outline->subjects) assign(&sorter, draft);

@@ -26,6 +26,7 @@ const TypeHooks *values_hooks(const Values *values, const CType *type) {
 static const CType *function_named(Unit *unit, const Argument *name) {
     Declaration *found = unit_find(unit, name->text);
     if (found && found->kind == DECLARATION_FUNCTION) return ctype_function(declaration_type(found));
+    if (messages_exhausted()) return NULL;
     error_at(name->at, "no function '%s' is declared here%s", name->text,
              slip_hint(name->text, unit_names(unit, 1U << DECLARATION_FUNCTION)));
     return NULL;

@@ -196,23 +196,34 @@ static Inference attempt(Inference inference) {
     return inference;
 }
 
-static const char *numbered(const char *role, size_t number, size_t count) {
-    return count > 1 ? pool_format("%s%zu", role, number) : role;
+typedef struct {
+    const char *stem;
+    size_t number; /* zero for the only one of its kind */
+} RoleName;
+
+static RoleName numbered(const char *stem, size_t number, size_t count) {
+    return (RoleName){stem, count > 1 ? number : 0};
+}
+
+static void append_digits(GString *text, size_t number) {
+    if (!number) return;
+    append_digits(text, number / 10);
+    g_string_append_c(text, (char)('0' + number % 10));
 }
 
 static void append_arguments(GString *text, const Inference *inference) {
     size_t inputs = 0, outputs = 0, wanted = inference->wanted.count;
     for (size_t i = 0; i < inference->pieces.count; i++) {
         Piece piece = inference->pieces.items[i];
-        const char *role = "";
+        RoleName role = {"", 0};
         if (piece.kind == PIECE_OUTPUT) role = numbered("out", ++outputs, inference->outputs);
-        if (piece.kind == PIECE_INPUT && ++inputs <= wanted) role = inference->wanted.items[inputs - 1];
+        if (piece.kind == PIECE_INPUT && ++inputs <= wanted) role.stem = inference->wanted.items[inputs - 1];
         if (piece.kind == PIECE_INPUT && inputs > wanted)
             role = numbered("in", inputs - wanted, inference->inputs - wanted);
         if (i) g_string_append(text, ", ");
         for (const char *c = piece.pattern; *c; c++) {
             g_string_append_c(text, *c == '@' ? '$' : *c);
-            if (*c == '@') g_string_append(text, role);
+            if (*c == '@') append_digits(g_string_append(text, role.stem), role.number);
         }
     }
 }
@@ -258,7 +269,7 @@ const char *infer_template(Header *header, const Interface *interface, const Met
         start.joins_text = false;
         inference = attempt(start);
     }
-    GString *text = pool_text();
+    g_autoptr(GString) text = g_string_new(NULL);
     if (inference.result_may_be_length) g_string_append(text, "$out.len = ");
     if (inference.result_is_span) g_string_append(text, "$out.ptr = ");
     if (result_is_output(&inference)) g_string_append(text, "$out = ");
@@ -266,7 +277,7 @@ const char *infer_template(Header *header, const Interface *interface, const Met
         g_string_append(text, interface->layout.table_path ? interface->layout.table_path : "<table>->");
     g_string_append_c(g_string_append(text, callee->name), '(');
     append_arguments(text, &inference);
-    *sketch = g_string_append_c(text, ')')->str;
+    *sketch = pool_string(g_string_append_c(text, ')')->str);
     *problem = overall_problem(&inference, callee);
-    return *problem ? NULL : text->str;
+    return *problem ? NULL : *sketch;
 }

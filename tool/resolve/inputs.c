@@ -15,11 +15,13 @@ static void read_samples(Header *header, const Interface *interface, const Metho
     if (!directive) return;
     EACH (role, method->call.roles) {
         if (role->passing != PASS_INPUT || used == directive->arguments.count) continue;
+        /* One that has a sample already got it along with the rest of its group. */
+        bool shares = method->verb && words_contain("key val", role->name) && !role->sample.name;
         role->sample = hook_maker(header->unit, directive->arguments.items[used++], sample_type(role));
+        if (!shares || !role->sample.name) continue;
         EACH (other, interface->methods) {
-            bool shares = other->verb && method->verb && other->group == method->group &&
-                          words_contain("key val", role->name);
-            Role *twin = shares ? call_role(&other->call, role->name) : NULL;
+            Role *twin =
+                other->verb && other->group == method->group ? call_role(&other->call, role->name) : NULL;
             if (twin && !twin->sample.name) twin->sample = role->sample;
         }
     }
@@ -28,21 +30,23 @@ static void read_samples(Header *header, const Interface *interface, const Metho
                  method->name, directive->arguments.items[used]->text, method->call.template->text);
 }
 
-static void check_key_field(const Interface *interface, const Method *method) {
+/* `checked` has, by group, the field that the group's keys were last compared with. */
+static void check_key_field(const Interface *interface, const Method *method, const ValueField **checked) {
     const Role *value = call_role(&method->call, "val");
-    if (!method->key_field || !value) return;
+    if (!method->key_field || !value || messages_exhausted()) return;
     const Argument *name = inherited_directive(interface, method, DIRECTIVE_KEYFIELD)->arguments.items[0];
-    const Value *key = NULL;
-    Names names = {0};
-    EACH (field, value->value->fields) {
-        if (field->bit_width < 0) PUSH(names, field->name);
-        if (field->bit_width < 0 && same(field->name, name->text)) key = field->value;
-    }
-    if (!key) {
+    const ValueField *field = value_field(value->value, name->text);
+    if (!field || field->bit_width >= 0) {
+        Names names = {0};
+        EACH (other, value->value->fields)
+            if (other->bit_width < 0) PUSH(names, other->name);
         error_at(name->at, "the value of '%s' has no field '%s'%s", method->name, name->text,
                  nearest_hint(name->text, names));
         return;
     }
+    if (checked[method->group] == field) return;
+    checked[method->group] = field;
+    const Value *key = field->value;
     EACH (other, interface->methods) {
         const Role *role =
             other->verb && other->group == method->group ? call_role(&other->call, "key") : NULL;
@@ -134,10 +138,11 @@ static void check_makeable(Method *method, const Role *role) {
 }
 
 void resolve_inputs(Header *header, Interface *interface) {
+    const ValueField **checked = pool_alloc((interface->methods.count + 1) * sizeof(ValueField *));
     EACH (method, interface->methods) {
         if (method->uncallable) continue;
         read_samples(header, interface, method);
-        check_key_field(interface, method);
+        check_key_field(interface, method, checked);
         read_taken(method);
     }
     EACH (method, interface->methods)

@@ -24,6 +24,7 @@ typedef struct Domain {
     bool ascii, utf8;
     Names oneof;
     LIST(struct Domain *) fields;
+    GHashTable *field_by_name;
     Location at;
 } Domain;
 
@@ -111,6 +112,7 @@ typedef struct {
     Directives directives;
     Call call;
     bool needs_storage; /* it constructs in place, through a $self that points to zeroed memory */
+    size_t index;
 } Subject;
 
 typedef struct {
@@ -157,6 +159,8 @@ typedef struct {
     Outline outline;
     Values *values;
     Interfaces interfaces; /* those that directives declare or imply */
+    GHashTable *uses_by_core;
+    GHashTable *files_with_known_aliases, *files_with_known_functions;
 } Header;
 
 Header *header_read(Unit *unit);

@@ -11,23 +11,12 @@ static Declarations members_of(Declaration *table) {
     return members;
 }
 
-static bool has_described_member(const Header *header, const Declaration *record) {
-    EACH (draft, header->outline.methods)
-        if (draft->declaration && draft->declaration->parent == record) return true;
-    return false;
-}
-
 /* A hash table with its hash function in it is no table of methods: its methods are the functions. */
 static bool is_table(const Header *header, Declaration *record) {
     size_t members = members_of(record).count;
-    if (!members || has_described_member(header, record)) return members;
-    EACH (draft, header->outline.methods) {
-        const Directive *op = directives_find(draft->directives, DIRECTIVE_OP);
-        bool frees = op && same(directive_word(op), "free");
-        if (!frees && draft->declaration && draft->declaration->kind == DECLARATION_FUNCTION &&
-            function_mentions(ctype_function(declaration_type(draft->declaration)), record))
-            return false;
-    }
+    const CoreUses *uses = core_uses(header, record);
+    if (!members || uses->member_described) return members;
+    if (uses->function_described) return false;
     return members * 2 >= declaration_fields(record).count;
 }
 
@@ -43,10 +32,12 @@ static Declaration *field_leading_to(Declaration *object, const Declaration *tab
 /* For `struct file_ops`, the `struct file *` that its members take and that holds it. */
 static const CType *object_of(Declaration *table) {
     Declarations members = members_of(table);
+    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
     EACH (member, members)
         EACH (parameter, ctype_function(declaration_type(member))->parameters) {
             Declaration *object = ctype_pointee(parameter) ? record_behind(parameter) : NULL;
-            if (object && object != table && field_leading_to(object, table))
+            if (object && object != table && g_hash_table_add(tried, object) &&
+                field_leading_to(object, table))
                 return ctype_pointer_to(ctype_unqualified(ctype_pointee(parameter)));
         }
     return NULL;
@@ -61,7 +52,7 @@ static Declaration *table_of(const Header *header, Declaration *object) {
             continue;
         const CType *taken = object_of(table);
         if (taken ? record_behind(taken) == object && is_table(header, table)
-                  : fields.count == 2 && has_described_member(header, table))
+                  : fields.count == 2 && core_uses(header, table)->member_described)
             return table;
     }
     return NULL;

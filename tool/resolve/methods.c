@@ -13,11 +13,18 @@ const Method *method_named(const Interface *interface, const Argument *name) {
     return g_hash_table_lookup(interface->method_by_name, name->text);
 }
 
-static void add_requirements(Names *requirements, Directives directives) {
+/* The inherited ones and then those of the directives, each once. */
+static Names requirements_of(Names inherited, Directives directives) {
+    if (!directives_find(directives, DIRECTIVE_REQ)) return inherited;
+    Names all = {0};
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (id, inherited)
+        if (g_hash_table_add(seen, (gpointer)id)) PUSH(all, id);
     EACH (directive, directives)
-        for (size_t i = 0; directive->id == DIRECTIVE_REQ && i < directive->arguments.count; i++)
-            if (!names_contain(*requirements, directive->arguments.items[i]->text))
-                PUSH(*requirements, directive->arguments.items[i]->text);
+        EACH (id, directive->arguments)
+            if (directive->id == DIRECTIVE_REQ && g_hash_table_add(seen, (gpointer)id->text))
+                PUSH(all, id->text);
+    return all;
 }
 
 static void add_method(Interface *interface, Declaration *declaration, const Draft *draft) {
@@ -39,8 +46,7 @@ static void add_method(Interface *interface, Declaration *declaration, const Dra
     if (!g_hash_table_insert(interface->method_by_name, (gpointer)method->name, method))
         error_at(method->at, "'%s' has two methods named '%s'; follow one 'op' with 'name X'",
                  interface->name, method->name);
-    add_requirements(&method->requirements, interface->directives);
-    add_requirements(&method->requirements, method->directives);
+    method->requirements = requirements_of(interface->requirements, method->directives);
     PUSH(interface->methods, method);
 }
 
@@ -52,21 +58,44 @@ static bool takes_handle(const Layout *layout, Declaration *function) {
     return false;
 }
 
+static void note_taker(const Header *header, const CType *type, Declaration *function) {
+    Declarations *known = &core_uses(header, type_core(type))->functions;
+    if (!known->count || known->items[known->count - 1] != function) PUSH(*known, function);
+}
+
+static void find_takers(const Header *header, SourceFile *file) {
+    if (!g_hash_table_add(header->files_with_known_functions, file)) return;
+    EACH (function, unit_declarations(header->unit)) {
+        if (function->kind != DECLARATION_FUNCTION || function->at.file != file) continue;
+        EACH (parameter, ctype_function(declaration_type(function))->parameters) {
+            note_taker(header, parameter, function);
+            /* A typedef of a pointer to a handle has a core of its own. */
+            if (parameter->kind == CTYPE_TYPEDEF && ctype_pointee(parameter))
+                note_taker(header, ctype_pointee(parameter), function);
+        }
+    }
+}
+
+static void add_takers(const Header *header, const Layout *layout, SourceFile *file, Declarations *found) {
+    find_takers(header, file);
+    EACH (function, core_uses(header, type_core(layout->self))->functions)
+        if (function->at.file == file && takes_handle(layout, function) && declaration_is_external(function))
+            PUSH(*found, function);
+}
+
 /* The declarations that are methods without a directive of their own. A sidecar has none. */
 static Declarations implicit_methods(const Header *header, const Interface *interface) {
     const Layout *layout = &interface->layout;
     Declarations found = {0};
     if (is_sidecar(interface->at.file) || !layout->self) return found;
-    Declarations candidates =
-        layout->table ? declaration_fields(layout->table) : unit_declarations(header->unit);
-    EACH (candidate, candidates) {
-        bool local =
-            candidate->at.file == interface->at.file || candidate->at.file == unit_header(header->unit);
-        if (layout->table ? ctype_function(declaration_type(candidate)) != NULL
-                          : local && candidate->kind == DECLARATION_FUNCTION &&
-                                takes_handle(layout, candidate) && declaration_is_external(candidate))
-            PUSH(found, candidate);
+    if (layout->table) {
+        EACH (field, declaration_fields(layout->table))
+            if (ctype_function(declaration_type(field))) PUSH(found, field);
+        return found;
     }
+    SourceFile *main_file = unit_header(header->unit);
+    if (interface->at.file != main_file) add_takers(header, layout, interface->at.file, &found);
+    add_takers(header, layout, main_file, &found);
     return found;
 }
 
@@ -106,7 +135,7 @@ static void check_references(const Interface *interface, const Method *own, Dire
             if (named && named == own && directive->id != DIRECTIVE_CROSS &&
                 directive->id != DIRECTIVE_SIDEEFFECT)
                 error_at(argument->at, "'%s' must name another method than its own", directive->spec->name);
-            if (named) continue;
+            if (named || messages_exhausted()) continue;
             Names names = {0};
             EACH (method, interface->methods) PUSH(names, method->name);
             error_at(argument->at, "'%s' has no method '%s'%s", interface->name, argument->text,
@@ -151,18 +180,23 @@ static void pair_up(Interface *interface, Method *method, DirectiveId id, const 
     imply(reader, only_asks ? "has" : "get", group);
 }
 
-static void order(const Interface *interface, Method *method) {
+/* Follows `earlier`, a short cut up each chain of `order-after`, to the chain's start, and shortens it. */
+static const Method *chain_start(const Method **earlier, const Method *method) {
+    for (const Method *next; (next = earlier[method->index]); method = next)
+        if (earlier[next->index]) earlier[method->index] = earlier[next->index];
+    return method;
+}
+
+static void order(const Interface *interface, Method *method, const Method **earlier) {
     const Directive *directive = method_directive(method, DIRECTIVE_ORDER_AFTER);
     const Method *after = directive ? method_named(interface, directive->arguments.items[0]) : NULL;
     if (!after || after == method) return;
-    for (const Method *earlier = after; earlier; earlier = earlier->after)
-        if (earlier == method || method_is(earlier, "free")) {
-            error_at(directive->at, earlier == method
-                                        ? "'order-after' goes round in a circle"
-                                        : "nothing can come after the method that frees the subject");
-            return;
-        }
-    method->after = after;
+    if (method_is(after, "free"))
+        error_at(directive->at, "nothing can come after the method that frees the subject");
+    else if (chain_start(earlier, after) == method)
+        error_at(directive->at, "'order-after' goes round in a circle");
+    else
+        method->after = earlier[method->index] = after;
 }
 
 /* A template that is only a name says what to call, and leaves the rest to inference. */
@@ -172,6 +206,7 @@ static Declaration *named_callee(Header *header, const Interface *interface, con
     if (!callee) callee = unit_find(header->unit, op->rest);
     if (callee && callee->kind != DECLARATION_TYPEDEF && ctype_function(declaration_type(callee)))
         return callee;
+    if (messages_exhausted()) return NULL;
     error_at(op->rest_at, "no function '%s' is declared here%s", op->rest,
              slip_hint(op->rest, unit_names(header->unit, 1U << DECLARATION_FUNCTION)));
     return NULL;
@@ -224,13 +259,14 @@ static void read_facts(const Interface *interface, Method *method) {
 
 void resolve_methods(Header *header, Interface *interface) {
     interface->method_by_name = pool_names();
-    add_requirements(&interface->requirements, interface->directives);
+    interface->requirements = requirements_of((Names){0}, interface->directives);
     gather(header, interface);
     check_references(interface, NULL, interface->directives);
+    const Method **earlier = pool_alloc(interface->methods.count * sizeof(Method *));
     EACH (method, interface->methods) {
         check_references(interface, method, method->directives);
         pair_up(interface, method, DIRECTIVE_READ_AFTER_WRITE, "put", 2);
-        order(interface, method);
+        order(interface, method, earlier);
     }
     EACH (method, interface->methods) pair_up(interface, method, DIRECTIVE_DELETE_REMOVES, "del", 1);
     EACH (method, interface->methods) {

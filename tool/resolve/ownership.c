@@ -48,6 +48,7 @@ static const char *release_of(Header *header, const Directive *owned, const Hand
     const CType *parameter =
         signature && signature->parameters.count == 1 ? signature->parameters.items[0] : NULL;
     if (!signature && !same(name, "free") && !unit_find_macro(header->unit, name)) {
+        if (messages_exhausted()) return NULL;
         error_at(function->at, "no function '%s' is declared here%s", name,
                  slip_hint(name, unit_names(header->unit, 1U << DECLARATION_FUNCTION)));
         return NULL;

@@ -17,17 +17,18 @@ typedef struct {
 typedef struct {
     Interface *interface;
     Group *groups;
-    size_t first; /* of the checks of the method in hand */
+    GHashTable *latest;    /* the last check of each name */
+    const char **blockers; /* by method: why it or one that must precede it cannot be called, or "" */
     bool frees;
 } Planner;
 
 static Check *add(Planner *planner, const Method *method, const char *name, Location at,
                   const char *skipped) {
     Interface *interface = planner->interface;
-    for (size_t i = planner->first; i < interface->checks.count; i++)
-        if (same(interface->checks.items[i]->name, name) && !interface->checks.items[i]->subject)
-            return interface->checks.items[i];
-    Check *check = NEW(Check, .name = name, .method = method, .at = at, .skipped = skipped);
+    Check *check = g_hash_table_lookup(planner->latest, name);
+    if (check && check->method == method) return check;
+    check = NEW(Check, .name = name, .method = method, .at = at, .skipped = skipped);
+    g_hash_table_insert(planner->latest, (gpointer)name, check);
     PUSH(interface->checks, check);
     return check;
 }
@@ -119,9 +120,18 @@ static void plan_directives(Planner *planner, const Method *method, Directives d
         if (directive->spec->check) add(planner, method, check_name(directive), directive->at, NOT_BUILT);
 }
 
+static const char *blocker_of(Planner *planner, const Method *method) {
+    const char **known = planner->blockers;
+    const Method *last = method;
+    while (!known[last->index] && !last->uncallable && last->after) last = last->after;
+    const char *blocker = first_of(known[last->index], first_of(last->uncallable, ""));
+    for (; method != last; method = method->after) known[method->index] = blocker;
+    return *blocker ? blocker : NULL;
+}
+
 static void plan_method(Planner *planner, const Method *method) {
     Interface *interface = planner->interface;
-    planner->first = interface->checks.count;
+    size_t first = interface->checks.count;
     add(planner, method, "smoke", method->at, NULL);
     if (is_map_method(planner, method))
         plan_map_method(planner, method);
@@ -131,10 +141,8 @@ static void plan_method(Planner *planner, const Method *method) {
         add(planner, method, "model", method->at, NOT_BUILT);
     plan_directives(planner, method, method->directives);
     const Directive *deprecated = method_directive(method, DIRECTIVE_DEPRECATED);
-    const char *blocked = method->uncallable;
-    for (const Method *earlier = method->after; earlier && !blocked; earlier = earlier->after)
-        blocked = earlier->uncallable;
-    for (size_t i = planner->first; i < interface->checks.count; i++) {
+    const char *blocked = blocker_of(planner, method);
+    for (size_t i = first; i < interface->checks.count; i++) {
         Check *check = interface->checks.items[i];
         if (blocked && !same(check->skipped, NOT_BUILT)) check->skipped = blocked;
         if (deprecated)
@@ -146,7 +154,6 @@ static void plan_method(Planner *planner, const Method *method) {
 
 static void plan_interface(Planner *planner) {
     Interface *interface = planner->interface;
-    planner->first = interface->checks.count;
     add(planner, NULL, "leaks", interface->at,
         planner->frees ? NULL : "it needs the method that frees the subject: mark it with 'op free'");
     plan_directives(planner, NULL, interface->directives);
@@ -161,10 +168,10 @@ static void plan_interface(Planner *planner) {
     }
 }
 
-static bool check_is(const Check *check, const char *name) {
-    size_t length = strlen(name);
-    return strncmp(check->name, name, length) == 0 &&
-           (!check->name[length] || g_str_has_prefix(check->name + length, "-within-"));
+/* `skip latency` covers `latency-within-1ms`. */
+static const char *kind_of(const Check *check) {
+    const char *budget = strstr(check->name, "-within-");
+    return budget ? pool_span(check->name, (size_t)(budget - check->name)) : check->name;
 }
 
 static Names known_checks(void) {
@@ -175,7 +182,7 @@ static Names known_checks(void) {
 }
 
 static void report_idle_skip(const Interface *interface, const Method *method, const Argument *name) {
-    if (words_contain(IMPLICIT_CHECKS, name->text) ||
+    if (messages_exhausted() || words_contain(IMPLICIT_CHECKS, name->text) ||
         (method && (method->broken || same(name->text, "leaks"))))
         return;
     Names known = known_checks();
@@ -185,41 +192,74 @@ static void report_idle_skip(const Interface *interface, const Method *method, c
     }
     Names owners = {0};
     EACH (check, interface->checks)
-        if (check_is(check, name->text) && check->method) PUSH(owners, check->method->name);
+        if (check->method && same(kind_of(check), name->text)) PUSH(owners, check->method->name);
     error_at(name->at, "'%s' has no check '%s' to skip%s%s", method ? method->name : interface->name,
              name->text, owners.count ? "; it is a check of " : "", names_join(owners, " and "));
 }
 
-/* Looks at the checks from `first` on. A subject's skips are only checked here; the runtime applies them. */
-static void apply_skips(const Interface *interface, const Method *method, Directives directives, size_t first,
-                        bool apply) {
-    EACH (directive, directives) {
-        if (directive->id != DIRECTIVE_SKIP) continue;
-        bool found = false;
-        for (size_t i = first; i < interface->checks.count; i++) {
-            Check *check = interface->checks.items[i];
-            if (method && check->method != method) break;
-            if (!check_is(check, directive_word(directive))) continue;
-            found = true;
-            if (!apply) continue;
-            check->skipped = pool_format("switched off: %s", argument_text(directive->arguments.items[1]));
-            check->waived = true;
-        }
-        if (!found) report_idle_skip(interface, method, directive->arguments.items[0]);
+typedef struct {
+    Check **items;
+    size_t count;
+} CheckRange;
+
+static GHashTable *skippable_names(CheckRange checks) {
+    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (check, checks) {
+        g_hash_table_add(names, (gpointer)check->name);
+        g_hash_table_add(names, (gpointer)kind_of(check));
+    }
+    return names;
+}
+
+static void report_idle_skips(const Interface *interface, const Method *method, Directives directives,
+                              GHashTable *skippable) {
+    EACH (directive, directives)
+        if (directive->id == DIRECTIVE_SKIP && !g_hash_table_contains(skippable, directive_word(directive)))
+            report_idle_skip(interface, method, directive->arguments.items[0]);
+}
+
+static void apply_skips(const Interface *interface, const Method *method, Directives directives,
+                        CheckRange checks) {
+    if (!directives_find(directives, DIRECTIVE_SKIP)) return;
+    g_autoptr(GHashTable) skippable = skippable_names(checks);
+    report_idle_skips(interface, method, directives, skippable);
+    g_autoptr(GHashTable) skips = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (directive, directives)
+        if (directive->id == DIRECTIVE_SKIP)
+            g_hash_table_insert(skips, (gpointer)directive_word(directive), (gpointer)directive);
+    EACH (check, checks) {
+        const Directive *skip = g_hash_table_lookup(skips, check->name);
+        if (!skip) skip = g_hash_table_lookup(skips, kind_of(check));
+        if (!skip) continue;
+        check->skipped = pool_format("switched off: %s", argument_text(skip->arguments.items[1]));
+        check->waived = true;
+    }
+}
+
+/* A subject's skips are only checked here; the runtime applies them. */
+static void check_subject_skips(const Interface *interface, CheckRange checks) {
+    g_autoptr(GHashTable) skippable = NULL;
+    EACH (subject, interface->subjects) {
+        if (!directives_find(subject->directives, DIRECTIVE_SKIP)) continue;
+        if (!skippable) skippable = skippable_names(checks);
+        report_idle_skips(interface, NULL, subject->directives, skippable);
     }
 }
 
 void plan_checks(Interface *interface) {
-    Planner planner = {.interface = interface};
-    size_t *firsts = pool_alloc(interface->methods.count * sizeof *firsts);
+    size_t count = interface->methods.count, *firsts = pool_alloc((count + 1) * sizeof *firsts);
+    Planner planner = {interface, .latest = pool_names(), .blockers = pool_alloc(count * sizeof(char *))};
     find_groups(&planner);
     EACH (method, interface->methods) {
-        firsts[method->index] = interface->checks.count;
         plan_method(&planner, method);
+        firsts[method->index + 1] = interface->checks.count;
     }
     plan_interface(&planner);
-    apply_skips(interface, NULL, interface->directives, 0, true);
-    EACH (method, interface->methods)
-        apply_skips(interface, method, method->directives, firsts[method->index], true);
-    EACH (subject, interface->subjects) apply_skips(interface, NULL, subject->directives, 0, false);
+    CheckRange all = {interface->checks.items, interface->checks.count};
+    apply_skips(interface, NULL, interface->directives, all);
+    EACH (method, interface->methods) {
+        size_t first = firsts[method->index], end = firsts[method->index + 1];
+        apply_skips(interface, method, method->directives, (CheckRange){all.items + first, end - first});
+    }
+    check_subject_skips(interface, all);
 }

@@ -59,7 +59,7 @@ static void check_constant(Unit *unit, const Argument *argument) {
         unit_find(unit, name))
         return;
     bool from_errno_h = *name == 'E' && !unit_find_macro(unit, "ENOENT"); /* generated code includes it */
-    if (!from_errno_h)
+    if (!from_errno_h && !messages_exhausted())
         error_at(argument->at, "'%s' is not declared%s", name,
                  slip_hint(name, unit_names(unit, 1U << DECLARATION_MACRO | 1U << DECLARATION_ENUMERATOR)));
 }

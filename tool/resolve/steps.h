@@ -11,6 +11,16 @@ Declaration *record_behind(const CType *type); /* the core, if it is a struct or
 /* Whether a parameter or the result of `function` has this core. */
 bool function_mentions(const CType *function, const Declaration *core);
 
+/* What the header has to do with one core, so that no interface has to look through all of it. */
+typedef struct {
+    Declaration *alias;      /* its first typedef in its own file; filled a file at a time */
+    Declarations functions;  /* that take it; filled a file at a time */
+    bool member_described;   /* one of its members has a method's directive */
+    bool function_described; /* so has a function that mentions it, and does more than free it */
+} CoreUses;
+
+CoreUses *core_uses(const Header *header, const Declaration *core);
+
 Interface *interface_for_type(Header *header, const char *name, const CType *type, Location at);
 void resolve_layout(Header *header, Interface *interface);
 void resolve_subjects(Header *header, Interface *interface);

@@ -127,6 +127,7 @@ void resolve_subjects(Header *header, Interface *interface) {
         Subject *subject = resolve_subject(header, interface, draft);
         if (!g_hash_table_add(names, (gpointer)subject->name))
             error_at(subject->at, "'%s' has two subjects named '%s'", interface->name, subject->name);
+        subject->index = interface->subjects.count;
         PUSH(interface->subjects, subject);
     }
 }

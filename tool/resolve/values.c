@@ -47,16 +47,14 @@ static Declaration *length_of(const Values *values, const CType *record, Declara
                                                                                 : NULL;
 }
 
-static bool is_in_union(const Declaration *field, Declaration *record) {
-    if (record->kind == DECLARATION_UNION) return true;
-    if (field->parent == record) return false;
-    Declarations members = declaration_members(record);
-    EACH (member, members) {
-        const CType *type = ctype_resolve(declaration_type(member));
-        if (!*member->name && type->kind == CTYPE_RECORD && declaration_field(type->declaration, field->name))
-            return is_in_union(field, type->declaration);
+/* Adds the fields that are in a union: `record` itself, or an anonymous member at any depth. */
+static void find_overlapping(Declaration *record, bool in_union, GHashTable *into) {
+    in_union |= record->kind == DECLARATION_UNION;
+    EACH (member, declaration_members(record)) {
+        if (in_union) g_hash_table_add(into, member);
+        const CType *type = *member->name ? NULL : ctype_resolve(declaration_type(member));
+        if (type && type->kind == CTYPE_RECORD) find_overlapping(type->declaration, in_union, into);
     }
-    return false;
 }
 
 static void absorb(Value *whole, const Value *part, const char *field) {
@@ -78,11 +76,12 @@ static const Value *describe_slice(Values *values, const CType *type, const char
     return slice;
 }
 
-static ValueField *describe_field(Values *values, Value *record, Declaration *field, Declaration *length) {
+static ValueField *describe_field(Values *values, Value *record, Declaration *field, Declaration *length,
+                                  bool overlaps) {
     const CType *type = declaration_type(field);
     const char *object = pool_format("((%s *)0)->%s", record->spelling, field->name);
-    ValueField *made = NEW(ValueField, .name = field->name, .bit_width = declaration_bit_width(field),
-                           .overlaps = is_in_union(field, ctype_resolve(record->type)->declaration));
+    ValueField *made =
+        NEW(ValueField, .name = field->name, .bit_width = declaration_bit_width(field), .overlaps = overlaps);
     if (length && ctype_pointee(type) && !made->overlaps) made->value = describe_slice(values, type, object);
     /* __typeof__ refuses a bit-field, and an enum without a name has no other spelling. */
     if (made->bit_width >= 0 && !ctype_is_nameable(type)) type = ctype_builtin("unsigned int");
@@ -99,21 +98,32 @@ static ValueField *describe_field(Values *values, Value *record, Declaration *fi
     return made;
 }
 
+const ValueField *value_field(const Value *record, const char *name) {
+    return record->field_by_name ? g_hash_table_lookup(record->field_by_name, name) : NULL;
+}
+
 static void describe_record(Values *values, Value *value) {
-    Declarations fields = declaration_fields(ctype_resolve(value->type)->declaration);
+    Declaration *record = ctype_resolve(value->type)->declaration;
+    Declarations fields = declaration_fields(record);
+    g_autoptr(GHashTable) overlapping = g_hash_table_new(NULL, NULL);
+    find_overlapping(record, false, overlapping);
+    value->field_by_name = pool_names();
     ValueField **made = pool_alloc(fields.count * sizeof(ValueField *));
     Declaration **lengths = pool_alloc(fields.count * sizeof(Declaration *));
     for (size_t i = 0; i < fields.count; i++) {
         lengths[i] = length_of(values, value->type, fields, i);
         if (ctype_is_complete(declaration_type(fields.items[i])))
-            made[i] = describe_field(values, value, fields.items[i], lengths[i]);
+            made[i] = describe_field(values, value, fields.items[i], lengths[i],
+                                     g_hash_table_contains(overlapping, fields.items[i]));
         else if (!value->unmakeable)
             value->unmakeable = pool_format("its field '%s' is a flexible array", fields.items[i]->name);
-        if (made[i]) PUSH(value->fields, made[i]);
+        if (!made[i]) continue;
+        PUSH(value->fields, made[i]);
+        g_hash_table_insert(value->field_by_name, (gpointer)made[i]->name, made[i]);
     }
     for (size_t i = 0; i < fields.count; i++)
-        for (size_t j = 0; made[i] && made[i]->value->kind == VALUE_SLICE && j < fields.count; j++)
-            if (fields.items[j] == lengths[i]) made[i]->length = made[j];
+        if (made[i] && made[i]->value->kind == VALUE_SLICE && lengths[i])
+            made[i]->length = value_field(value, lengths[i]->name);
 }
 
 static void describe_array(Values *values, Value *value) {

@@ -50,6 +50,7 @@ struct Value {
     const char *spelling; /* a type specifier for generated code, through __typeof__ where it has to be */
     const Value *element;
     LIST(const ValueField *) fields;
+    GHashTable *field_by_name; /* NULL unless it is a struct */
     const TypeHooks *hooks;
     const char *unmakeable; /* why valid values cannot be generated; NULL if they can */
     bool holds_pointer, holds_mutable_pointer;
@@ -77,6 +78,8 @@ const TypeHooks *values_hooks(const Values *values, const CType *type);
 
 /* `type` must be nameable. */
 const Value *value_of(Values *values, const CType *type);
+
+const ValueField *value_field(const Value *record, const char *name); /* NULL if there is none */
 
 extern const Value value_string, value_bytes;
 

@@ -16,6 +16,8 @@ static struct {
 
 unsigned error_count(void) { return state.errors; }
 
+bool messages_exhausted(void) { return state.errors && state.shown > MAX_MESSAGES; }
+
 void diagnostics_reset(GString *sink) {
     if (state.seen) g_hash_table_destroy(state.seen);
     state = (__typeof__(state)){.sink = sink};

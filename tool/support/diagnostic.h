@@ -12,6 +12,9 @@ void note_at(Location at, const char *format, ...) G_GNUC_PRINTF(2, 3); /* adds 
 
 unsigned error_count(void);
 
+/* The run has failed and shows no more, so a message that is costly to compose can be left out. */
+bool messages_exhausted(void);
+
 /* Starts counting again, and sends messages to `sink` or, if that is NULL, to stderr. */
 void diagnostics_reset(GString *sink);
 

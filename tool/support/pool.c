@@ -2,9 +2,13 @@
 #include "support/pool.h"
 
 #include <stdalign.h>
+#include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-enum { CHUNK_SIZE = 64 * 1024 };
+enum { CHUNK_SIZE = 64 * 1024, HUGE_PAGE_SIZE = 2 * 1024 * 1024, SMALL_POOL_SIZE = 512 * 1024 };
 
 typedef struct {
     GDestroyNotify destroy;
@@ -13,7 +17,7 @@ typedef struct {
 
 static GArray *owned;
 static char *next;
-static size_t room;
+static size_t room, total;
 
 void pool_defer(GDestroyNotify destroy, gpointer object) {
     if (!owned) owned = g_array_new(false, false, sizeof(Owned));
@@ -29,23 +33,43 @@ void pool_release(void) {
     }
     g_array_free(owned, true);
     owned = NULL;
-    room = 0;
+    room = total = 0;
 }
 
-void *pool_alloc(size_t size) {
+void pool_prefault(void *start, size_t size) {
+#ifdef MADV_POPULATE_WRITE
+    size_t into_page = (uintptr_t)start % (size_t)getpagesize();
+    (void)madvise((char *)start - into_page, size + into_page, MADV_POPULATE_WRITE);
+#else
+    (void)start, (void)size;
+#endif
+}
+
+/* A fault for each small page would cost a large header more than all the work done in it. */
+static G_GNUC_NO_INLINE void add_chunk(size_t size) {
+    bool huge = total >= SMALL_POOL_SIZE;
+    size_t unit = huge ? HUGE_PAGE_SIZE : CHUNK_SIZE;
+    room = (size + unit - 1) / unit * unit;
+    total += room;
+    next = aligned_alloc(huge ? HUGE_PAGE_SIZE : alignof(max_align_t), room);
+    if (!next) g_error("out of memory");
+    if (huge) (void)madvise(next, room, MADV_HUGEPAGE);
+    pool_prefault(next, room);
+    pool_defer(free, next);
+}
+
+static void *reserve(size_t size) {
     size = (MAX(size, 1) + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (size > room) {
-        room = MAX(size, CHUNK_SIZE);
-        next = g_malloc0(room);
-        pool_defer(g_free, next);
-    }
+    if (size > room) add_chunk(size);
     void *block = next;
     next += size;
     room -= size;
     return block;
 }
 
-void *pool_copy(const void *object, size_t size) { return memcpy(pool_alloc(size), object, size); }
+void *pool_alloc(size_t size) { return memset(reserve(size), 0, size); }
+
+void *pool_copy(const void *object, size_t size) { return memcpy(reserve(size), object, size); }
 
 void *pool_grow(void *items, size_t count, size_t *capacity, size_t item_size) {
     if (count < *capacity) return items;

@@ -21,6 +21,9 @@ void pool_defer(GDestroyNotify destroy, gpointer object);
 
 void pool_release(void);
 
+/* Asks for memory that is about to be written in one system call, rather than in a fault for each page. */
+void pool_prefault(void *start, size_t size);
+
 /* A typed growing list, empty when zeroed. */
 #define LIST(Type)              \
     struct {                    \

@@ -9,6 +9,7 @@ typedef struct {
     const char *text; /* the bytes as saved, in whatever encoding */
     size_t length;
     LIST(size_t) line_starts; /* filled on first use */
+    size_t last_line;         /* the one that was last looked up, from 0 */
 } SourceFile;
 
 /* Without a file, a location is the command line. */

@@ -13,10 +13,14 @@ size_t identifier_length(const char *text) {
 bool is_identifier(const char *text) { return *text && !text[identifier_length(text)]; }
 
 bool words_contain(const char *words, const char *word) {
-    if (!words || !word || !*word || strchr(word, ' ')) return false;
-    size_t length = strlen(word);
-    for (const char *at = words; (at = strstr(at, word)); at++)
-        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' ')) return true;
+    if (!words || !word || !*word) return false;
+    /* Sets and words are a few bytes each, too few to repay a call of strstr. */
+    for (const char *at = words; *at; at += *at == ' ') {
+        const char *rest = word;
+        for (; *at && *at != ' ' && *at == *rest; at++) rest++;
+        if (!*rest && (!*at || *at == ' ')) return true;
+        while (*at && *at != ' ') at++;
+    }
     return false;
 }
 
