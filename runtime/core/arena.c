@@ -20,6 +20,7 @@ void *tk_arena_alloc(tk_arena *arena, size_t size, size_t alignment) {
 }
 
 char *tk_arena_string(tk_arena *arena, const char *text) {
+    TK_RUNTIME_SCOPE;
     size_t size = strlen(text) + 1;
     return memcpy(tk_arena_alloc(arena, size, 0), text, size);
 }

@@ -2,14 +2,26 @@
 #include "core/own.h"
 #include "core/test.h"
 
+enum { DEEPEST_CALLBACK = 200, LONGEST_CHAIN = 100000 };
+
 struct tk_timer {
     tk_test *t;
     tk_time due, period; /* no period: it fires once */
     uint64_t number;
+    unsigned chain; /* how many timers in a row have made this one without any delay */
     bool armed;
     void (*callback)(void *context);
     void *context;
 };
+
+typedef struct callback_state {
+    const tk_test *t;
+    tk_timer *timer;
+    unsigned depth;
+} callback_state;
+
+/* The innermost callback that this thread is in. */
+static _Thread_local callback_state firing;
 
 static tk_time saturating_sum(tk_time moment, tk_time duration) {
     return duration > INT64_MAX - moment ? INT64_MAX : moment + duration;
@@ -62,30 +74,54 @@ static tk_timer *step(tk_test *t, tk_time until) {
     return fired;
 }
 
-static void fire(const tk_timer *timer) {
+static void call_back(tk_test *t, const void *given) {
     TK_USER_SCOPE;
+    (void)t;
+    const tk_timer *timer = given;
     timer->callback(timer->context);
 }
 
-static void refuse(tk_test *t, tk_origin origin, const char *rule, tk_time duration) {
-    tk_text text = {0};
-    tk_duration_print(duration, &text);
-    tk_test_record(t, origin, "%s: got %s", rule, text.data);
-    tk_text_free(&text);
-    tk_test_stop(t);
+/* A failure in the callback stops here first, so that `firing` is put back. */
+static void fire(tk_timer *timer) {
+    tk_test *t = timer->t;
+    callback_state outer = firing;
+    firing = (callback_state){t, timer, outer.depth + 1};
+    bool returned = true;
+    if (pthread_equal(t->thread, pthread_self()))
+        returned = tk_test_execute(t, call_back, timer);
+    else
+        call_back(t, timer);
+    firing = outer;
+    if (!returned) tk_test_stop(t);
 }
 
-/* Advances add up, whether they come from several threads or from a timer's callback. */
+static bool is_in_callback(const tk_test *t) { return firing.depth && firing.t == t; }
+
+static void refuse(tk_test *t, tk_origin origin, const char *rule, tk_time duration) {
+    tk_text text = {0};
+    tk_text_format(&text, "%s: got ", rule);
+    tk_duration_print(duration, &text);
+    tk_test_fail_with(t, origin, &text);
+}
+
+/* The advances of several threads add up. One from a callback is time spent within the advance that fired it.
+ */
 void tk_clock_advance_at(tk_test *t, tk_origin origin, tk_time duration) {
     TK_RUNTIME_SCOPE;
     if (duration < 0) {
         refuse(t, origin, "the clock cannot go back", duration);
         return;
     }
+    if (is_in_callback(t) && firing.depth >= DEEPEST_CALLBACK) {
+        tk_timer_cancel(firing.timer);
+        tk_fail_at(t, origin, "timers and the advances in their callbacks set each other off without end");
+        return;
+    }
     pthread_mutex_lock(&t->lock);
-    tk_time until = t->timers.target = saturating_sum(t->timers.target, duration);
+    tk_time until = saturating_sum(is_in_callback(t) ? t->now : t->timers.target, duration);
+    if (until > t->timers.target) t->timers.target = until;
     pthread_mutex_unlock(&t->lock);
-    for (const tk_timer *timer; (timer = step(t, until));) fire(timer);
+    for (tk_timer *timer; (timer = step(t, until));) fire(timer);
 }
 
 void(tk_clock_advance)(tk_test *t, tk_time duration) { tk_clock_advance_at(t, t->origin, duration); }
@@ -113,8 +149,15 @@ static tk_timer *start(tk_origin origin, tk_time delay, tk_timer wanted) {
 tk_timer *tk_timer_after_at(tk_test *t, tk_origin origin, tk_time delay, void (*callback)(void *context),
                             void *context) {
     if (delay < 0) refuse(t, origin, "a timer's delay cannot be negative", delay);
+    unsigned chain = delay == 0 && is_in_callback(t) ? firing.timer->chain + 1 : 0;
+    bool endless = chain > LONGEST_CHAIN;
+    if (endless) tk_fail_at(t, origin, "timers without a delay make each other without end");
     return start(origin, delay,
-                 (tk_timer){.t = t, .armed = delay >= 0, .callback = callback, .context = context});
+                 (tk_timer){.t = t,
+                            .chain = chain,
+                            .armed = delay >= 0 && !endless,
+                            .callback = callback,
+                            .context = context});
 }
 
 tk_timer *tk_timer_every_at(tk_test *t, tk_origin origin, tk_time period, void (*callback)(void *context),

@@ -14,6 +14,10 @@ static bool holds(bool (*condition)(void *context), void *context) {
 
 bool tk_poll(tk_test *t, tk_time timeout, bool (*condition)(void *context), void *context) {
     TK_RUNTIME_SCOPE;
+    if (!condition) {
+        tk_fail_at(t, t->origin, "tk_poll has no condition to wait for");
+        return false;
+    }
     tk_time start = tk_monotonic_now();
     for (tk_time pause = FIRST_PAUSE;; pause = 2 * pause < LONGEST_PAUSE ? 2 * pause : LONGEST_PAUSE) {
         /* Read first, so that a thread that was kept off the processor still looks once more. */
@@ -28,11 +32,13 @@ bool tk_poll(tk_test *t, tk_time timeout, bool (*condition)(void *context), void
 
 bool tk_eventually_at(tk_test *t, tk_origin origin, tk_time timeout, bool (*condition)(void *context),
                       void *context, const char *description) {
+    if (!condition) {
+        tk_fail_at(t, origin, "there is no condition to wait for");
+        return false;
+    }
     if (tk_poll(t, timeout, condition, context)) return true;
-    tk_text waited = {0};
-    tk_duration_print(timeout, &waited);
-    tk_test_record(t, origin, "%s: still false after %s", description, waited.data);
-    tk_text_free(&waited);
-    tk_test_stop(t);
-    return false;
+    tk_text text = {0};
+    tk_text_format(&text, "%s: still false after ", description);
+    tk_duration_print(timeout, &text);
+    return tk_test_fail_with(t, origin, &text);
 }

@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
@@ -63,10 +64,23 @@ tk_test *tk_test_new(const char *name, uint64_t seed) {
     return t;
 }
 
+void tk_test_pin(tk_test *t) {
+    TK_RUNTIME_SCOPE;
+    for (; t; t = t->parent) {
+        pthread_mutex_lock(&t->lock);
+        t->pinned = true;
+        pthread_mutex_unlock(&t->lock);
+    }
+}
+
 void tk_test_free(tk_test *t) {
     TK_RUNTIME_SCOPE;
-    tk_arena_clear(&t->arena);
     leave(t);
+    if (t->pinned) {
+        tk_own_keep_reachable(t);
+        return;
+    }
+    tk_arena_clear(&t->arena);
     pthread_mutex_destroy(&t->lock);
     tk_arena_clear(&t->lasting);
     tk_own_free(t->timers.pending);
@@ -77,7 +91,10 @@ void tk_test_free(tk_test *t) {
     tk_own_free(t);
 }
 
-tk_random *tk_test_random(tk_test *t) { return &t->random; }
+tk_random *tk_test_random(tk_test *t) {
+    t->drew_random = true;
+    return &t->random;
+}
 
 bool tk_test_execute(tk_test *t, tk_test_body *body, const void *context) {
     jmp_buf stop;
@@ -94,7 +111,23 @@ bool tk_test_execute(tk_test *t, tk_test_body *body, const void *context) {
     return true;
 }
 
+typedef struct user_call {
+    void (*body)(tk_test *t, void *context);
+    void *context;
+} user_call;
+
+static void call_user(tk_test *t, const void *given) {
+    TK_USER_SCOPE;
+    const user_call *call = given;
+    call->body(t, call->context);
+}
+
+bool tk_test_call(tk_test *t, void (*body)(tk_test *t, void *context), void *context) {
+    return tk_test_execute(t, call_user, &(user_call){body, context});
+}
+
 void tk_test_stop(tk_test *t) {
+    TK_RUNTIME_SCOPE;
     if (pthread_equal(t->thread, pthread_self()) && t->stop) longjmp(*t->stop, 1);
 }
 
@@ -104,6 +137,7 @@ static TK_PRINTF(4, 0) void conclude(tk_test *t, tk_verdict verdict, tk_origin o
     pthread_mutex_lock(&t->lock);
     if (verdict == TK_FAILED || t->verdict == TK_PASSED) {
         t->verdict = verdict;
+        t->failures += verdict == TK_FAILED;
         if (origin.file) tk_text_format(&t->messages, "%s:%u: ", origin.file, origin.line);
         tk_text_vformat(&t->messages, format, arguments);
         tk_text_add(&t->messages, "\n");
@@ -126,6 +160,13 @@ void tk_fail_at(tk_test *t, tk_origin origin, const char *format, ...) {
     tk_test_stop(t);
 }
 
+bool tk_test_fail_with(tk_test *t, tk_origin origin, tk_text *text) {
+    tk_test_record(t, origin, "%s", tk_text_string(text));
+    tk_text_free(text);
+    tk_test_stop(t);
+    return false;
+}
+
 void tk_skip(tk_test *t, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -135,6 +176,7 @@ void tk_skip(tk_test *t, const char *format, ...) {
 }
 
 void tk_test_hint(tk_test *t, const char *format, ...) {
+    TK_RUNTIME_SCOPE;
     tk_text line = {0};
     va_list arguments;
     va_start(arguments, format);
@@ -152,6 +194,18 @@ void tk_test_report(const tk_test *t, tk_text *into) {
     tk_text_add(into, tk_text_string(&t->journal));
     if (t->journal.length && t->journal.data[t->journal.length - 1] != '\n') tk_text_add(into, "\n");
     tk_text_add(into, tk_text_string(&t->hints));
+    if (t->drew_random)
+        tk_text_format(into, "note: the random numbers came from TESTKIT_SEED=%" PRIu64 "\n", t->seed);
+}
+
+tk_verdict tk_test_conclude(tk_test *t, tk_text *report) {
+    TK_RUNTIME_SCOPE;
+    tk_test_finish(t);
+    pthread_mutex_lock(&t->lock);
+    tk_verdict verdict = t->verdict;
+    tk_test_report(t, report);
+    pthread_mutex_unlock(&t->lock);
+    return verdict;
 }
 
 void tk_defer(tk_test *t, void (*cleanup)(void *context), void *context) {
@@ -178,6 +232,8 @@ size_t tk_test_mark(tk_test *t) {
 static bool take_newest(tk_test *t, size_t mark, tk_arena_entry *entry) {
     TK_RUNTIME_SCOPE;
     pthread_mutex_lock(&t->lock);
+    while (t->pinned && t->arena.count > mark && !t->arena.entries[t->arena.count - 1].cleanup)
+        tk_arena_defer(&t->lasting, NULL, t->arena.entries[--t->arena.count].context);
     bool any = t->arena.count > mark;
     if (any) *entry = t->arena.entries[--t->arena.count];
     pthread_mutex_unlock(&t->lock);

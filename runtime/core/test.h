@@ -22,16 +22,20 @@ struct tk_test {
     pthread_t thread;
     jmp_buf *stop; /* where a failure on `thread` goes; NULL outside tk_test_execute */
 
-    pthread_mutex_t lock; /* guards the next six */
+    pthread_mutex_t lock; /* guards the next seven */
     tk_verdict verdict;
     bool waived;      /* skipped because the user switched it off, which a strict run accepts */
     tk_text messages; /* each failure, or the reason for the skip, as whole lines */
     tk_arena arena;
     tk_arena lasting; /* blocks that outlive every clean-up */
     tk_timers timers;
+    bool pinned; /* see tk_test_pin */
 
     _Atomic int64_t now; /* the virtual clock; written under `lock` */
     tk_test *outer;      /* the test that was current when this one began */
+    tk_test *parent;     /* the test whose tk_rejects runs this one, or NULL */
+    atomic_uint failures;
+    atomic_bool drew_random; /* so a failure names the seed */
 
     /* Written by the test's thread only, and never while the subject runs, so that a signal handler or a
      * watchdog can print them as they stand. */
@@ -53,6 +57,9 @@ tk_test *tk_test_current(void);
 /* Runs `body` until it returns, fails or skips. Calls may nest. False if it was cut short. */
 bool tk_test_execute(tk_test *t, tk_test_body *body, const void *context);
 
+/* tk_test_execute for a function of the user's. */
+bool tk_test_call(tk_test *t, void (*body)(tk_test *t, void *context), void *context);
+
 /* Ends what the test acquired since tk_test_mark gave `mark`. A clean-up may fail the test. */
 size_t tk_test_mark(tk_test *t);
 void tk_test_unwind(tk_test *t, size_t mark);
@@ -63,7 +70,16 @@ void tk_test_finish(tk_test *t);
 /* Appends the messages and, after a failure, the journal and the hints. */
 void tk_test_report(const tk_test *t, tk_text *into);
 
+/* tk_test_finish, then tk_test_report, while other threads may still fail the test. */
+tk_verdict tk_test_conclude(tk_test *t, tk_text *report);
+
 void tk_test_free(tk_test *t);
+
+/* A thread that cannot be stopped may still use the test, so neither that nor its blocks will be freed. */
+void tk_test_pin(tk_test *t);
+
+/* Fails the test with `text`, frees that, and stops as tk_test_stop does. False, as a failed assertion is. */
+bool tk_test_fail_with(tk_test *t, tk_origin origin, tk_text *text);
 
 /* Fails the test and goes on. */
 void tk_test_record(tk_test *t, tk_origin origin, const char *format, ...) TK_PRINTF(3, 4);
@@ -75,7 +91,8 @@ void tk_test_stop(tk_test *t);
 void tk_test_hint(tk_test *t, const char *format, ...) TK_PRINTF(2, 3);
 
 static inline void tk_test_progress(tk_test *t) {
-    atomic_fetch_add_explicit(&t->progress, 1, memory_order_relaxed);
+    do atomic_fetch_add_explicit(&t->progress, 1, memory_order_relaxed);
+    while ((t = t->parent));
 }
 
 #endif

@@ -23,7 +23,10 @@ void tk_text_add_span(tk_text *text, const char *start, size_t length) {
     text->length += length;
 }
 
-void tk_text_add(tk_text *text, const char *string) { tk_text_add_span(text, string, strlen(string)); }
+void tk_text_add(tk_text *text, const char *string) {
+    TK_RUNTIME_SCOPE;
+    tk_text_add_span(text, string, strlen(string));
+}
 
 void tk_text_vformat(tk_text *text, const char *format, va_list arguments) {
     TK_RUNTIME_SCOPE;

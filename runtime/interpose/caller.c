@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <link.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -88,6 +89,9 @@ void tk_heap_describe_caller(const void *caller, tk_text *into) {
                        (uintptr_t)caller - (uintptr_t)found.dli_saddr);
         named = true;
     }
-    tk_text_format(into, named ? " (%s+0x%" PRIxPTR ")" : "%s+0x%" PRIxPTR, basename(found.dli_fname),
-                   address);
+    /* The loader calls the program by its argv[0], which in a Criterion worker is "boxfort-worker". */
+    char program[PATH_MAX] = "";
+    bool is_program = !*module->l_name && readlink("/proc/self/exe", program, sizeof program - 1) > 0;
+    tk_text_format(into, named ? " (%s+0x%" PRIxPTR ")" : "%s+0x%" PRIxPTR,
+                   basename(is_program ? program : found.dli_fname), address);
 }

@@ -1,6 +1,7 @@
 /* Makes every report of a sanitizer or of valgrind a failure. */
 #include "runner/detectors.h"
 
+#include "core/own.h"
 #include "runner/guard.h"
 #include "runner/output.h"
 
@@ -47,6 +48,7 @@ HOOK __attribute__((weak)) int __lsan_is_turned_off(void) { return leaks_forgive
 /* Every sanitizer calls this with the last line of a report, whatever its options say about going on. It is
  * strong because clang links weak definitions of all these hooks ahead of ours. */
 HOOK void __sanitizer_report_error_summary(const char *line) {
+    TK_RUNTIME_SCOPE;
     static const char heading[] = "SUMMARY: ";
     tk_output errors = {.descriptor = STDERR_FILENO};
     tk_output_add(&errors, line);

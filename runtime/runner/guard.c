@@ -62,7 +62,10 @@ static const char *compose(const char *mark, const char *cause) {
     return report;
 }
 
-static bool is_armed(void) { return guarded_process == getpid(); }
+static bool is_armed(void) {
+    TK_RUNTIME_SCOPE;
+    return guarded_process == getpid();
+}
 
 /* Only one thread may conclude the test. The others wait until it has ended the process, or has disarmed the
  * guard, and then get false. */
@@ -100,6 +103,7 @@ void tk_guard_notice_exit(const char *function, int status) {
 }
 
 static void notice_exit(int status, void *unused) {
+    TK_RUNTIME_SCOPE;
     (void)unused;
     if (is_armed()) (void)fflush(stdout);
     tk_guard_notice_exit("exit", status);
@@ -128,6 +132,7 @@ static const fatal_signal fatal_signals[] = {
 };
 
 static void notice_signal(int number, siginfo_t *details, void *context) {
+    TK_RUNTIME_SCOPE;
     (void)context;
     const fatal_signal *fatal = fatal_signals;
     while (fatal->number != number) fatal++;
@@ -183,6 +188,7 @@ void tk_guard_watch(tk_test *t) {
 void tk_guard_allow_exit(void) { exit_allowed = true; }
 
 void tk_guard_disarm(void) {
+    TK_RUNTIME_SCOPE;
     tk_watchdog_stop();
     (void)take_the_floor();
     guarded_process = 0;

@@ -1,6 +1,8 @@
 /* Gives threads a stack for signal handlers, and recognises overflows. */
 #include "runner/stacks.h"
 
+#include "core/own.h"
+
 #include <signal.h>
 #include <stdint.h>
 #include <sys/mman.h>
@@ -17,6 +19,7 @@ static _Thread_local struct {
 } own_stack __attribute__((tls_model("initial-exec")));
 
 void *tk_stack_protect(size_t size) {
+    TK_RUNTIME_SCOPE;
     own_stack.top = (uintptr_t)__builtin_frame_address(0);
     own_stack.size = size;
     stack_t stack;
@@ -29,6 +32,7 @@ void *tk_stack_protect(size_t size) {
 }
 
 void tk_stack_release(void *alternate) {
+    TK_RUNTIME_SCOPE;
     if (alternate && sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0)
         munmap(alternate, ALTERNATE_SIZE);
 }

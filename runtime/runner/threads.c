@@ -27,6 +27,7 @@ static void *start_protected(void *given) {
 }
 
 static size_t stack_size_of(const pthread_attr_t *attributes) {
+    TK_RUNTIME_SCOPE;
     pthread_attr_t defaults;
     size_t size = 0;
     pthread_attr_init(&defaults);

@@ -21,6 +21,7 @@ static void call_body(tk_test *t, const void *body) {
 
 /* A skip calls exit(), which must not happen on the way to .fini or inside another exit. */
 static void end_unit(bool may_skip) {
+    TK_RUNTIME_SCOPE;
     tk_test *t = unit.t;
     if (!t) return;
     tk_test_finish(t);
@@ -46,6 +47,7 @@ static void intercept_fini(void) {
 
 /* cr_skip_test calls exit(). What the clean-ups think of a test that never got to its end does not count. */
 static void end_at_exit(void) {
+    TK_RUNTIME_SCOPE;
     tk_test *t = unit.t;
     if (!t || unit.process != getpid() || !pthread_equal(t->thread, pthread_self())) return;
     if (t->verdict == TK_FAILED)
@@ -55,6 +57,7 @@ static void end_at_exit(void) {
 }
 
 void tk_unit_run(const char *name, tk_origin origin, void (*body)(tk_test *t)) {
+    TK_RUNTIME_SCOPE;
     uint64_t seed = 0;
     bool seeded = tk_seed_from_environment(&seed);
     tk_test *t = tk_test_new(name, seed);

@@ -44,6 +44,7 @@ static tk_job join(void) {
 }
 
 static void finish(void) {
+    TK_RUNTIME_SCOPE;
     tk_detectors_inspect();
     tk_guard_allow_exit();
     (void)tk_channel_send(TK_NOTE_FINISHED, "");

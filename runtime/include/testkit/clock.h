@@ -9,11 +9,11 @@
 typedef int64_t tk_time;
 
 /* `n` may have a fraction: TK_SECONDS(1.5). */
-#define TK_MICROSECONDS(n) ((tk_time)((n) * INT64_C(1000)))
-#define TK_MILLISECONDS(n) ((tk_time)((n) * INT64_C(1000000)))
-#define TK_SECONDS(n) ((tk_time)((n) * INT64_C(1000000000)))
-#define TK_MINUTES(n) ((tk_time)((n) * INT64_C(60000000000)))
-#define TK_HOURS(n) ((tk_time)((n) * INT64_C(3600000000000)))
+#define TK_MICROSECONDS(n) ((tk_time)((n)*INT64_C(1000)))
+#define TK_MILLISECONDS(n) ((tk_time)((n)*INT64_C(1000000)))
+#define TK_SECONDS(n) ((tk_time)((n)*INT64_C(1000000000)))
+#define TK_MINUTES(n) ((tk_time)((n)*INT64_C(60000000000)))
+#define TK_HOURS(n) ((tk_time)((n)*INT64_C(3600000000000)))
 
 /* Where every test's clock starts: 2020-01-01 00:00:00 UTC. */
 #define TK_EPOCH TK_SECONDS(1577836800)
@@ -33,7 +33,8 @@ void tk_clock_advance_at(tk_test *t, tk_origin origin, tk_time duration);
 typedef struct tk_timer tk_timer;
 
 /* Calls `callback(context)` once after `delay`, or each time `period` has passed. It runs on the thread that
- * advances the clock, sees the time at which it was due, and may use the clock and any timer. */
+ * advances the clock, sees the time at which it was due, and may use the clock and any timer. An
+ * advance from a callback counts from that time. */
 #define tk_timer_after(t, delay, callback, context) tk_timer_after_at(t, TK_HERE, delay, callback, context)
 #define tk_timer_every(t, period, callback, context) tk_timer_every_at(t, TK_HERE, period, callback, context)
 tk_timer *tk_timer_after_at(tk_test *t, tk_origin origin, tk_time delay, void (*callback)(void *context),

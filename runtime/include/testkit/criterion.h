@@ -3,7 +3,7 @@
 #define TESTKIT_CRITERION_H
 
 #include <criterion/criterion.h>
-#include <testkit/test.h>
+#include <testkit/primitives.h>
 
 /* Nothing refers to the sections in which Criterion lists tests, suites and hooks, so --gc-sections would
  * drop them. */

@@ -5,7 +5,7 @@
 #include <testkit/clock.h>
 
 /* Calls `condition(context)` until it is true, with short pauses, and at least once. False once `timeout` has
- * passed. The wait does not count as a hang. */
+ * passed. */
 _Bool tk_poll(tk_test *t, tk_time timeout, _Bool (*condition)(void *context), void *context);
 
 /* tk_poll as an assertion: the test fails at the deadline. */

@@ -40,4 +40,13 @@ void tk_defer(tk_test *t, void (*cleanup)(void *context), void *context);
 /* Makes a new empty directory under $TMPDIR. The test owns the path, and removes the tree when it ends. */
 const char *tk_tmpdir(tk_test *t);
 
+/* For other frameworks: runs `body(t, context)` as a test, ends it, and then calls `report`, which may
+ * longjmp. `text` lasts until then, and is empty after a pass. A NULL `report` prints it to standard error.
+ *
+ * If the framework jumps out of `body`, the clean-ups run at the thread's next tk_run, or at exit. So calls
+ * do not nest. */
+#define tk_run(name, body, context, report) tk_run_at(TK_HERE, name, body, context, report)
+tk_verdict tk_run_at(tk_origin origin, const char *name, void (*body)(tk_test *t, void *context),
+                     void *context, void (*report)(tk_verdict verdict, const char *text, void *context));
+
 #endif

@@ -58,3 +58,40 @@ Test(seed, comes_from_the_environment) {
     for (size_t index = 0; index < sizeof wrong / sizeof *wrong; index++)
         cr_expect_not(seed_from(wrong[index], &seed), "%s", wrong[index]);
 }
+
+Test(random, doubles_and_chances_are_uniform) {
+    tk_random random = tk_random_from_seed(1);
+    int hits = 0;
+    for (int round = 0; round < 10000; round++) {
+        double draw = tk_random_double(&random);
+        cr_assert(draw >= 0 && draw < 1 && tk_random_chance(&random, 1) && !tk_random_chance(&random, 0));
+        hits += tk_random_chance(&random, 0.25);
+    }
+    cr_assert(hits > 2300 && hits < 2700, "%d", hits);
+}
+
+Test(random, bytes_are_the_draws_with_the_low_byte_first) {
+    tk_random random = tk_random_from_seed(1), twin = random;
+    unsigned char bytes[10] = {0};
+    tk_random_bytes(&random, bytes, 9);
+    cr_assert_eq(bytes[7], tk_random_next(&twin) >> 56);
+    cr_assert_eq(bytes[8], tk_random_next(&twin) & 0xff);
+    cr_assert_eq(bytes[9], 0);
+}
+
+Test(random, every_shuffle_is_as_likely) {
+    tk_random random = tk_random_from_seed(1);
+    int seen[3][3] = {{0}};
+    tk_random_shuffle(&random, NULL, 0, sizeof(int));
+    for (int round = 0; round < 12000; round++) {
+        int order[] = {0, 1, 2};
+        tk_random_shuffle(&random, order, 3, sizeof *order);
+        cr_assert_eq(1 << order[0] | 1 << order[1] | 1 << order[2], 7);
+        seen[order[0]][order[1]]++;
+    }
+    for (int first = 0; first < 3; first++)
+        for (int step = 1; step < 3; step++) {
+            int count = seen[first][(first + step) % 3];
+            cr_assert(count > 1850 && count < 2150, "%d", count);
+        }
+}
