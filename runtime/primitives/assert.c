@@ -62,11 +62,11 @@ static TK_PRINTF(2, 0) void add_message(tk_text *text, const char *format, va_li
         tk_test_fail_with((site).t, (site).origin, text); \
     })
 
-static bool holds(tk_operand got, tk_clause clause) {
-    if (clause.relation != TK_RELATION_CONTAINS)
-        return tk_operand_order(got, clause.operand) & relations[clause.relation].orders;
+static bool holds(tk_operand got, tk_claim claim) {
+    if (claim.relation != TK_RELATION_CONTAINS)
+        return tk_operand_order(got, claim.operand) & relations[claim.relation].orders;
     const char *text = tk_operand_pointer(got);
-    const char *part = tk_operand_pointer(clause.operand);
+    const char *part = tk_operand_pointer(claim.operand);
     return text && part && strstr(text, part);
 }
 
@@ -93,27 +93,27 @@ static bool describe_strings(tk_span got, tk_span want, tk_text *text) {
     return true;
 }
 
-static void describe(tk_operand got, tk_clause clause, tk_text *text) {
-    bool strings = got.kind == TK_OPERAND_STRING && clause.operand.kind == TK_OPERAND_STRING &&
-                   tk_operand_pointer(got) && tk_operand_pointer(clause.operand);
-    if (strings && clause.relation == TK_RELATION_EQUAL &&
-        describe_strings(string_of(got), string_of(clause.operand), text))
+static void describe(tk_operand got, tk_claim claim, tk_text *text) {
+    bool strings = got.kind == TK_OPERAND_STRING && claim.operand.kind == TK_OPERAND_STRING &&
+                   tk_operand_pointer(got) && tk_operand_pointer(claim.operand);
+    if (strings && claim.relation == TK_RELATION_EQUAL &&
+        describe_strings(string_of(got), string_of(claim.operand), text))
         return;
     tk_text_add(text, "got ");
-    tk_operand_print(got, clause.operand, text);
-    tk_text_format(text, ", want %s", relations[clause.relation].wording);
-    tk_operand_print(clause.operand, got, text);
-    if (strings && clause.relation == TK_RELATION_CONTAINS && string_of(got).length > TK_LITERAL_BYTES)
+    tk_operand_print(got, claim.operand, text);
+    tk_text_format(text, ", want %s", relations[claim.relation].wording);
+    tk_operand_print(claim.operand, got, text);
+    if (strings && claim.relation == TK_RELATION_CONTAINS && string_of(got).length > TK_LITERAL_BYTES)
         tk_text_format(text, "; the whole text:\n%s", string_of(got).start);
 }
 
-bool tk_assert_clauses(tk_site site, tk_operand got, const tk_clause *clauses, const char *format, ...) {
+bool tk_assert_claims(tk_site site, tk_operand got, const tk_claim *claims, const char *format, ...) {
     TK_RUNTIME_SCOPE;
     tk_text text = {0};
-    for (; clauses->relation != TK_RELATION_END; clauses++) {
-        if (holds(got, *clauses)) continue;
+    for (; claims->relation != TK_RELATION_END; claims++) {
+        if (holds(got, *claims)) continue;
         begin_line(site, &text);
-        describe(got, *clauses, &text);
+        describe(got, *claims, &text);
     }
     return !text.length || FAIL(site, &text, format);
 }
@@ -124,7 +124,7 @@ bool tk_assert_near(tk_site site, tk_operand got, tk_operand want, tk_operand to
     if (tk_operand_distance(got, want) <= tk_operand_number(tolerance)) return true;
     tk_text text = {0};
     begin_line(site, &text);
-    describe(got, (tk_clause){TK_RELATION_EQUAL, want}, &text);
+    describe(got, (tk_claim){TK_RELATION_EQUAL, want}, &text);
     tk_text_add(&text, " within ");
     tk_operand_print(tolerance, tolerance, &text);
     return FAIL(site, &text, format);

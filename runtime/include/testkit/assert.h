@@ -58,14 +58,16 @@
             TK_DESCRIBED(tk_described_type, TK_LAST_OPERAND(__VA_ARGS__)), TK_MESSAGE(__VA_ARGS__)); \
     }))
 
-/* tk_status(t, got, want): equal integers, shown as errno names of either sign. */
-#define tk_status(t, got, ...) TK_STATUS(TK_SITE(t, #got), NULL, got, __VA_ARGS__)
+/* tk_equal_status(t, got, want): equal integers, shown as errno names of either sign. */
+#define tk_equal_status(t, got, ...) TK_STATUS(TK_SITE(t, #got), NULL, got, __VA_ARGS__)
 
-/* tk_status_as(t, name, got, want): shown as the enumerators of a described enum. */
-#define tk_status_as(t, name, got, ...) TK_STATUS(TK_SITE(t, #got), tk_type_of_##name.type, got, __VA_ARGS__)
+/* tk_equal_status_as(t, name, got, want): shown as the enumerators of a described enum. */
+#define tk_equal_status_as(t, name, got, ...) \
+    TK_STATUS(TK_SITE(t, #got), tk_type_of_##name.type, got, __VA_ARGS__)
 
-/* tk_status_by(t, mdb_strerror, got, want): shown as the string that `namer(code)` gives, after a failure. */
-#define tk_status_by(test, namer, got, ...)                                           \
+/* tk_equal_status_by(t, mdb_strerror, got, want): shown as the string that `namer(code)` gives, after a
+ * failure. */
+#define tk_equal_status_by(test, namer, got, ...)                                     \
     (__extension__({                                                                  \
         const tk_site tk_place = TK_SITE(test, #got);                                 \
         tk_operand tk_left, tk_right;                                                 \
@@ -82,19 +84,19 @@
 /* Several claims about one value, of which every one that fails is reported:
  *
  *     tk_that(t, port, tk_is_at_least(1024), tk_is_not(8080)); */
-#define tk_that(t, got, ...)                                                                    \
-    (__extension__({                                                                            \
-        typedef TK_OPERAND_TYPE(got) tk_got_type;                                               \
-        tk_assert_clauses(TK_SITE(t, #got), TK_OPERAND(tk_got_type, (got)),                     \
-                          (tk_clause[]){__VA_ARGS__, {.relation = TK_RELATION_END}}, "%s", ""); \
+#define tk_that(t, got, ...)                                                                  \
+    (__extension__({                                                                          \
+        typedef TK_OPERAND_TYPE(got) tk_got_type;                                             \
+        tk_assert_claims(TK_SITE(t, #got), TK_OPERAND(tk_got_type, (got)),                    \
+                         (tk_claim[]){__VA_ARGS__, {.relation = TK_RELATION_END}}, "%s", ""); \
     }))
-#define tk_is(want) TK_CLAUSE(TK_RELATION_EQUAL, TK_TYPES_COMPARE, want)
-#define tk_is_not(other) TK_CLAUSE(TK_RELATION_NOT_EQUAL, TK_TYPES_COMPARE, other)
-#define tk_is_less(bound) TK_CLAUSE(TK_RELATION_LESS, TK_TYPES_COMPARE, bound)
-#define tk_is_at_most(bound) TK_CLAUSE(TK_RELATION_AT_MOST, TK_TYPES_COMPARE, bound)
-#define tk_is_greater(bound) TK_CLAUSE(TK_RELATION_GREATER, TK_TYPES_COMPARE, bound)
-#define tk_is_at_least(bound) TK_CLAUSE(TK_RELATION_AT_LEAST, TK_TYPES_COMPARE, bound)
-#define tk_has(part) TK_CLAUSE(TK_RELATION_CONTAINS, TK_TYPES_ARE_STRINGS, part)
+#define tk_is(want) TK_CLAIM(TK_RELATION_EQUAL, TK_TYPES_COMPARE, want)
+#define tk_is_not(other) TK_CLAIM(TK_RELATION_NOT_EQUAL, TK_TYPES_COMPARE, other)
+#define tk_is_less(bound) TK_CLAIM(TK_RELATION_LESS, TK_TYPES_COMPARE, bound)
+#define tk_is_at_most(bound) TK_CLAIM(TK_RELATION_AT_MOST, TK_TYPES_COMPARE, bound)
+#define tk_is_greater(bound) TK_CLAIM(TK_RELATION_GREATER, TK_TYPES_COMPARE, bound)
+#define tk_is_at_least(bound) TK_CLAIM(TK_RELATION_AT_LEAST, TK_TYPES_COMPARE, bound)
+#define tk_has(part) TK_CLAIM(TK_RELATION_CONTAINS, TK_TYPES_ARE_STRINGS, part)
 
 /* Runs `check` as a test of its own, clean-ups included. Holds if that test fails with a report that contains
  * `expected`. */

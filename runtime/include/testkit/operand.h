@@ -39,17 +39,17 @@ typedef enum tk_relation {
     TK_RELATION_CONTAINS
 } tk_relation;
 
-typedef struct tk_clause {
+typedef struct tk_claim {
     tk_relation relation;
     tk_operand operand;
-} tk_clause;
+} tk_claim;
 
 /* The value follows as a variadic argument, which takes any scalar without a cast or a warning. */
 tk_operand tk_operand_of(int kind, size_t size, ...);
 _Bool tk_operands_equal(tk_operand left, tk_operand right);
 tk_operand tk_operand_named(tk_test *t, tk_operand operand, const char *name);
 
-_Bool tk_assert_clauses(tk_site site, tk_operand got, const tk_clause *clauses, const char *format, ...)
+_Bool tk_assert_claims(tk_site site, tk_operand got, const tk_claim *claims, const char *format, ...)
     TK_PRINTF(4, 5);
 _Bool tk_assert_near(tk_site site, tk_operand got, tk_operand want, tk_operand tolerance, const char *format,
                      ...) TK_PRINTF(5, 6);
@@ -110,15 +110,14 @@ _Bool tk_assert_status(tk_site site, const tk_type *type, tk_operand got, tk_ope
 #define TK_OPERAND(T, value) tk_operand_of(TK_OPERAND_KIND(T), sizeof(T), value)
 
 /* The operands stay arguments of one call, so that temporaries such as `get().name` outlive it. */
-#define TK_RELATE(site, how, suitable, got, want, ...)                                           \
-    (__extension__({                                                                             \
-        typedef TK_OPERAND_TYPE(got) tk_got_type;                                                \
-        typedef TK_OPERAND_TYPE(want) tk_want_type;                                              \
-        TK_DEMAND(suitable(tk_got_type, tk_want_type), operands_of_these_types_do_not_compare);  \
-        tk_assert_clauses(                                                                       \
-            site, TK_OPERAND(tk_got_type, got),                                                  \
-            (tk_clause[]){{how, TK_OPERAND(tk_want_type, want)}, {.relation = TK_RELATION_END}}, \
-            __VA_ARGS__);                                                                        \
+#define TK_RELATE(site, how, suitable, got, want, ...)                                                       \
+    (__extension__({                                                                                         \
+        typedef TK_OPERAND_TYPE(got) tk_got_type;                                                            \
+        typedef TK_OPERAND_TYPE(want) tk_want_type;                                                          \
+        TK_DEMAND(suitable(tk_got_type, tk_want_type), operands_of_these_types_do_not_compare);              \
+        tk_assert_claims(site, TK_OPERAND(tk_got_type, got),                                                 \
+                         (tk_claim[]){{how, TK_OPERAND(tk_want_type, want)}, {.relation = TK_RELATION_END}}, \
+                         __VA_ARGS__);                                                                       \
     }))
 #define TK_COMPARE(site, how, got, ...) \
     TK_RELATE(site, how, TK_TYPES_COMPARE, (got), TK_LAST_OPERAND(__VA_ARGS__), TK_MESSAGE(__VA_ARGS__))
@@ -129,7 +128,7 @@ _Bool tk_assert_status(tk_site site, const tk_type *type, tk_operand got, tk_ope
     TK_RELATE(site, how, TK_TYPES_ARE_POINTERS, TK_LAST_OPERAND(__VA_ARGS__), ((void *)0), \
               TK_MESSAGE(__VA_ARGS__))
 
-#define TK_CLAUSE(how, suitable, want)                                \
+#define TK_CLAIM(how, suitable, want)                                 \
     {                                                                 \
         how, (TK_DEMAND(suitable(tk_got_type, TK_OPERAND_TYPE(want)), \
                         operands_of_these_types_do_not_compare),      \

@@ -61,9 +61,9 @@ TK_TEST(holds, strings_pointers_and_the_rest) {
     tk_equal_bytes(t, array, 4, "ann", 4);
     tk_equal_as(t, User, user, ((User){array, {1}}));
     tk_equal_as(t, Reply, (Reply)5, REPLY_BUSY);
-    tk_status(t, rc, -ENOENT);
-    tk_status_as(t, Reply, 5, REPLY_BUSY);
-    tk_status_by(t, name_of, 3, 3);
+    tk_equal_status(t, rc, -ENOENT);
+    tk_equal_status_as(t, Reply, 5, REPLY_BUSY);
+    tk_equal_status_by(t, name_of, 3, 3);
     cr_assert(tk_that(t, 5, tk_is(5), tk_is_not(6), tk_is_less(6), tk_is_at_most(5), tk_is_greater(4),
                       tk_is_at_least(5)));
 }
@@ -79,8 +79,8 @@ TK_TEST(holds, after_one_evaluation_of_each_operand) {
     tk_near(t, next(), next(), next());
     tk_true(t, next());
     tk_that(t, next(), tk_is_not(next()));
-    tk_status(t, next() > 0, next() > 0);
-    tk_status_by(t, name_of, next() > 0, next() > 0);
+    tk_equal_status(t, next() > 0, next() > 0);
+    tk_equal_status_by(t, name_of, next() > 0, next() > 0);
     tk_equal_as(t, User, next_user(), next_user());
     cr_assert_eq(evaluations, 15);
 }
@@ -130,11 +130,11 @@ FAILS(described, "user.name: got \"ann\", want \"bo\"\nuser.address.zip: got 1, 
       tk_equal_as(t, User, user, ((User){"bo", {2}})))
 FAILS(pointed_to, "(*&user).address.zip: got 1, want 2", tk_equal_as(t, User, *&user, ((User){"ann", {2}})))
 FAILS(enumerators, "REPLY_OK: got REPLY_OK (0), want 9", tk_equal_as(t, Reply, REPLY_OK, 9))
-FAILS(status, "rc: got -ENOENT (-2), want EINVAL (22)", tk_status(t, rc, EINVAL))
-FAILS(unnamed_status, "INT_MIN: got -2147483648, want 0", tk_status(t, INT_MIN, 0))
-FAILS(status_as, "5: got REPLY_BUSY (5), want 2", tk_status_as(t, Reply, 5, 2))
-FAILS(status_by, "1: got CODE_1 (1), want CODE_2 (2)", tk_status_by(t, name_of, 1, 2))
-FAILS(status_by_null, "1: got CODE_1 (1), want 0", tk_status_by(t, name_of, 1, 0))
+FAILS(status, "rc: got -ENOENT (-2), want EINVAL (22)", tk_equal_status(t, rc, EINVAL))
+FAILS(unnamed_status, "INT_MIN: got -2147483648, want 0", tk_equal_status(t, INT_MIN, 0))
+FAILS(status_as, "5: got REPLY_BUSY (5), want 2", tk_equal_status_as(t, Reply, 5, 2))
+FAILS(status_by, "1: got CODE_1 (1), want CODE_2 (2)", tk_equal_status_by(t, name_of, 1, 2))
+FAILS(status_by_null, "1: got CODE_1 (1), want 0", tk_equal_status_by(t, name_of, 1, 0))
 FAILS(chain,
       "user.name: got \"ann\", want it to contain \"x\"\nuser.name: got \"ann\", want anything but \"ann\"",
       tk_that(t, user.name, tk_has("x"), tk_has("a"), tk_is_not("ann")))

@@ -74,8 +74,8 @@ static void *linger(void *unused) {
 
 static void leak(tk_test *t, void *thread) {
     tk_forbid_thread_leaks(t, TK_MILLISECONDS(5));
-    tk_status(t, pthread_create(thread, NULL, linger, NULL), 0);
-    tk_status(t, pthread_setname_np(*(pthread_t *)thread, "flusher"), 0);
+    tk_equal_status(t, pthread_create(thread, NULL, linger, NULL), 0);
+    tk_equal_status(t, pthread_setname_np(*(pthread_t *)thread, "flusher"), 0);
 }
 
 TK_TEST(concurrent, a_leaked_thread_is_named) {

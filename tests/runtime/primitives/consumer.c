@@ -1,5 +1,5 @@
 /* Uses every macro of the primitives, without Criterion and with a `bool` of its own. */
-#if __STDC_VERSION__ <= 201710L
+#if __STDC_VERSION__ < 202311L && !(__STDC_VERSION__ > 201710L && (__GNUC__ >= 13 || __clang_major__ >= 15))
 typedef enum { false, true } bool;
 #endif
 
@@ -54,9 +54,9 @@ static void assertions(tk_test *t, struct Opaque *opaque) {
     tk_equal_bytes(t, user.name, 3, "ann", 3);
     tk_equal_as(t, User, user, ((User){"ann", {1}}));
     tk_equal_as(t, Reply, (Reply)0, REPLY_OK);
-    tk_status(t, count, 1);
-    tk_status_as(t, Reply, 0, REPLY_OK);
-    tk_status_by(t, name_of, REPLY_OK, REPLY_OK);
+    tk_equal_status(t, count, 1);
+    tk_equal_status_as(t, Reply, 0, REPLY_OK);
+    tk_equal_status_by(t, name_of, REPLY_OK, REPLY_OK);
     tk_that(t, port, tk_is(80), tk_is_not(count++));
     tk_that(t, user.name, tk_has("a"), tk_is_less("b"));
 }

@@ -39,6 +39,6 @@ TK_TEST(spied, sees_only_the_tests_own_call) {
     tk_forbid_thread_leaks(t, TK_MINUTES(1));
     tk_golden(t, tk_write_file(t, tk_path(t, tk_tmpdir(t), "a"), "text"), "text");
     tk_rejects(t, fail, NULL, "got NULL");
-    tk_status(t, close(-1), -1);
+    tk_equal_status(t, close(-1), -1);
     tk_equal(t, seen, 1);
 }

@@ -17,7 +17,7 @@ GOLDEN = r"""
 static void text(tk_test *t, void *got) { tk_golden(t, "golden/out", got); }
 static void body(tk_test *t, void *context) {
     char **words = context;
-    tk_status(t, chdir("/"), 0);
+    tk_equal_status(t, chdir("/"), 0);
     if (strcmp(words[1], "text") == 0) text(t, words[2]);
     if (strcmp(words[1], "bytes") == 0) tk_golden_bytes(t, "golden/out", words[2], strlen(words[2]) + 1);
     if (strcmp(words[1], "rejects") == 0) tk_rejects(t, text, words[2], "differ");
@@ -34,7 +34,7 @@ WRONG = {
     'tk_contains(t, &user, "a")': "do_not_compare",
     'tk_that(t, 1, tk_is(1), tk_has("a"))': "do_not_compare",
     'tk_near(t, "a", 1, 1)': "only_numbers",
-    "tk_status(t, 1.5, 0)": "a_status_is_an_integer",
+    "tk_equal_status(t, 1.5, 0)": "a_status_is_an_integer",
     "tk_equal_as(t, User, user, user.address)": "not_of_the_described_type",
     "tk_equal_as(t, User, &user, user)": "not_of_the_described_type",
     "tk_equal_as(t, User, user, 0)": "not_of_the_described_type",

@@ -12,8 +12,8 @@ static int load_user(const char *name, User *user) {
 
 TK_TEST(users, load) {
     User user, ann = {.name = "ann", .address.zip = 1};
-    tk_status(t, load_user("", &user), -EINVAL);
-    tk_status(t, load_user("ann", &user), 0, "loading %s", "ann");
+    tk_equal_status(t, load_user("", &user), -EINVAL);
+    tk_equal_status(t, load_user("ann", &user), 0, "loading %s", "ann");
     tk_equal_as(t, User, user, ann);
     tk_that(t, user.address.zip, tk_is_at_least(1), tk_is_less(100000));
 }
