@@ -15,6 +15,12 @@ add_library(
   directive/vocabulary.c
   emit/descriptors.c
   emit/explain.c
+  emit/stub_header.c
+  emit/stub_rules.c
+  emit/stub_scaffold.c
+  emit/stub_selftest.c
+  emit/stub_shared.c
+  emit/stub_source.c
   emit/suite.c
   emit/tables.c
   emit/thunks.c
@@ -33,11 +39,17 @@ add_library(
   resolve/shapes.c
   resolve/signature.c
   resolve/statuses.c
+  resolve/stub.c
+  resolve/stub_directives.c
+  resolve/stub_libc.c
+  resolve/stub_model.c
+  resolve/stub_signature.c
   resolve/subjects.c
   resolve/typename.c
   resolve/values.c
   resolve/verbs.c
   scan/anchors.c
+  scan/attributes.c
   scan/comments.c
   scan/ctype.c
   scan/database.c

@@ -1,0 +1,20 @@
+target_sources(
+  testkit_runtime
+  PRIVATE answers.c
+          capture.c
+          clauses.c
+          dispatch.c
+          escape.c
+          expectations.c
+          fake.c
+          fake_roles.c
+          faults.c
+          format.c
+          gates.c
+          life.c
+          peek.c
+          real.c
+          records.c
+          selftest.c
+          show.c
+          store.c)

@@ -8,7 +8,8 @@
 #include <getopt.h>
 
 const Option options[OPTION_COUNT] = {
-    [OPTION_OUTPUT] = {"output", 'o', "FILE.c", "write FILE.c and FILE.h, in place of the default name"},
+    [OPTION_OUTPUT] = {"output", 'o', "FILE.c",
+                       "write FILE.c, and any other files beside it, in place of the default name"},
     [OPTION_BUILD_DIRECTORY] = {"build-dir", 'p', "DIR",
                                 "take the compiler flags from DIR/compile_commands.json"},
     [OPTION_DEPFILE] = {"depfile", 0, "FILE", "list the headers that were read, for Make or Ninja"},
@@ -17,6 +18,8 @@ const Option options[OPTION_COUNT] = {
     [OPTION_SEARCH] = {"search", 0, "FILE",
                        "in place of HEADER, look through the headers and directories listed in FILE"},
     [OPTION_CHECK] = {"check", 0, NULL, "write nothing, and fail if the output would differ"},
+    [OPTION_WRAP] = {"wrap", 0, NULL,
+                     "define __wrap_f for each function f, and write FILE.wrap for the linker"},
     [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
 };
 
@@ -28,6 +31,12 @@ const Option options[OPTION_COUNT] = {
 const Command commands[] = {
     {"suite", "HEADER [NAME...] [-- COMPILER_FLAGS]", "Generate the conformance suite of an interface",
      GENERATING, run_suite},
+    {"stub", "HEADER [NAME...] [-- COMPILER_FLAGS]",
+     "Generate the stub of an interface, of functions or of a header, and its self-test",
+     GENERATING | 1U << OPTION_WRAP, run_stub},
+    {"scaffold", "stub HEADER [NAME...] [-- COMPILER_FLAGS]",
+     "Write a file to fill in: a hand-written fake on top of a stub", READING | 1U << OPTION_OUTPUT,
+     run_scaffold},
     {"explain", "HEADER [NAME...] [-- COMPILER_FLAGS]", "Show what was understood, and which checks will run",
      READING, run_explain},
     {"help", "[COMMAND | directives | DIRECTIVE]", "Describe a command or the directives", 1U << OPTION_HELP,

@@ -14,6 +14,7 @@ typedef enum {
     OPTION_NAME,
     OPTION_SEARCH,
     OPTION_CHECK,
+    OPTION_WRAP,
     OPTION_HELP,
     OPTION_COUNT
 } OptionId;
@@ -48,6 +49,8 @@ extern const size_t command_count;
 const Command *command_find(const char *name); /* NULL if there is none */
 
 ExitStatus run_suite(const Invocation *invocation);
+ExitStatus run_stub(const Invocation *invocation);
+ExitStatus run_scaffold(const Invocation *invocation);
 ExitStatus run_explain(const Invocation *invocation);
 ExitStatus run_help(const Invocation *invocation);
 

@@ -4,6 +4,7 @@
 #include "cli/lookup.h"
 #include "cli/output.h"
 #include "emit/generators.h"
+#include "emit/stub.h"
 #include "scan/flags.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
@@ -21,18 +22,6 @@ static const char *without_extension(const char *path) {
     const char *name = strrchr(path, '/');
     name = name ? name + 1 : path;
     return pool_span(path, (size_t)(name - path) + strcspn(name, "."));
-}
-
-/* `KeyValueStore` and `HTTPCache` become `key_value_store` and `http_cache`. */
-static const char *snake_case(const char *name) {
-    GString *text = pool_text();
-    for (const char *c = name; *c; c++) {
-        bool starts_word = c > name && g_ascii_isupper(*c) && c[-1] != '_' &&
-                           (!g_ascii_isupper(c[-1]) || g_ascii_islower(c[1]));
-        if (starts_word) g_string_append_c(text, '_');
-        g_string_append_c(text, g_ascii_tolower(*c));
-    }
-    return text->str;
 }
 
 static ExitStatus read_operands(const Invocation *invocation, Reading *reading) {
@@ -103,42 +92,99 @@ static ExitStatus check_options(const Invocation *invocation, const char *output
     return EXIT_DONE;
 }
 
-typedef Generated Generator(Interfaces interfaces, const OutputNames *names);
+/* One run of a generator. */
+typedef struct {
+    const Invocation *invocation;
+    Reading reading;
+    const char *stem; /* the output without its .c */
+    OutputNames names;
+    Outputs outputs;
+} Job;
 
-static ExitStatus generate(const Invocation *invocation, Generator *generator, const char *suffix) {
-    Reading reading = {0};
-    ExitStatus status = read_operands(invocation, &reading);
+static const char *default_name(const Reading *reading, const char *suffix) {
+    const char *subject =
+        reading->names.count ? reading->names.items[0] : without_extension(base_name(reading->path));
+    return pool_format("%s%s", snake_case(subject), suffix);
+}
+
+static ExitStatus start_job(Job *job, const Invocation *invocation, const char *suffix) {
+    *job = (Job){.invocation = invocation};
+    Reading *reading = &job->reading;
+    ExitStatus status = read_operands(invocation, reading);
     if (status != EXIT_DONE) return status;
     const char *source = invocation->values[OPTION_OUTPUT];
-    if (!source)
-        source = pool_format("%s%s",
-                             snake_case(reading.names.count ? reading.names.items[0]
-                                                            : without_extension(base_name(reading.path))),
-                             suffix);
+    if (!source) source = default_name(reading, suffix);
     status = check_options(invocation, source);
     if (status != EXIT_DONE) return status;
-    if (!read_header(invocation, &reading, source)) return EXIT_FAULT;
-    reading.interfaces = header_resolve(reading.header, reading.names);
-    if (error_count()) return EXIT_FAULT;
+    if (!read_header(invocation, reading, source)) return EXIT_FAULT;
+    job->stem = pool_span(source, strlen(source) - strlen(".c"));
+    job->names =
+        (OutputNames){base_name(source), base_name(pool_format("%s.h", job->stem)),
+                      header_include_name(reading->path, reading->flags), invocation->values[OPTION_NAME]};
+    return EXIT_DONE;
+}
 
-    const char *header = pool_format("%.*sh", (int)strlen(source) - 1, source);
-    OutputNames names = {base_name(source), base_name(header),
-                         header_include_name(reading.path, reading.flags), invocation->values[OPTION_NAME]};
-    Generated generated = generator(reading.interfaces, &names);
-    Outputs outputs = {0};
-    PUSH(outputs, ((Output){header, generated.header, false}));
-    PUSH(outputs, ((Output){source, generated.source, false}));
-    const char *depfile = invocation->values[OPTION_DEPFILE],
-               *target = invocation->values[OPTION_DEPFILE_TARGET];
+static void add_output(Job *job, const char *ending, const GString *text, OutputKind kind) {
+    if (same(ending, ".h") && same(job->names.header, job->names.include))
+        error_at(NOWHERE,
+                 "the generated '%s.h' would hide the header of the same name; choose another output",
+                 job->stem);
+    PUSH(job->outputs, ((Output){pool_format("%s%s", job->stem, ending), text, kind}));
+}
+
+static ExitStatus finish_job(Job *job) {
+    const char *const *values = job->invocation->values;
+    const char *depfile = values[OPTION_DEPFILE], *target = values[OPTION_DEPFILE_TARGET];
+    if (!target) target = pool_format("%s.c", job->stem);
     if (depfile)
-        PUSH(outputs,
-             ((Output){depfile, depfile_text(target ? target : source, unit_file_paths(reading.header->unit)),
-                       true}));
-    bool done = !error_count() &&
-                (invocation->values[OPTION_CHECK] ? outputs_check(outputs) : outputs_write(outputs));
+        PUSH(job->outputs,
+             ((Output){depfile, depfile_text(target, unit_file_paths(job->reading.header->unit)),
+                       OUTPUT_DEPFILE}));
+    bool done =
+        !error_count() && (values[OPTION_CHECK] ? outputs_check(job->outputs) : outputs_write(job->outputs));
     return done ? EXIT_DONE : EXIT_FAULT;
 }
 
 ExitStatus run_suite(const Invocation *invocation) {
-    return generate(invocation, generate_suite, "_spec.gen.c");
+    Job job;
+    ExitStatus status = start_job(&job, invocation, "_spec.gen.c");
+    if (status != EXIT_DONE) return status;
+    Interfaces interfaces = header_resolve(job.reading.header, job.reading.names);
+    if (error_count()) return EXIT_FAULT;
+    Generated generated = generate_suite(interfaces, &job.names);
+    add_output(&job, ".h", generated.header, OUTPUT_SOURCE);
+    add_output(&job, ".c", generated.source, OUTPUT_SOURCE);
+    return finish_job(&job);
+}
+
+ExitStatus run_stub(const Invocation *invocation) {
+    Job job;
+    ExitStatus status = start_job(&job, invocation, "_stub.gen.c");
+    if (status != EXIT_DONE) return status;
+    Stubs stubs = resolve_stubs(job.reading.header, job.reading.names, job.names.label);
+    if (error_count()) return EXIT_FAULT;
+    bool wrap = invocation->values[OPTION_WRAP];
+    OutputNames selftest = job.names;
+    selftest.source = base_name(pool_format("%s_test.c", job.stem));
+    add_output(&job, ".h", emit_stub_header(&stubs, &job.names), OUTPUT_SOURCE);
+    add_output(&job, ".c", emit_stub_source(&stubs, &job.names, wrap), OUTPUT_SOURCE);
+    add_output(&job, "_test.c", emit_stub_selftest(&stubs, &selftest), OUTPUT_SOURCE);
+    if (wrap) add_output(&job, ".wrap", emit_wrap_options(&stubs), OUTPUT_LINKER_OPTIONS);
+    return finish_job(&job);
+}
+
+ExitStatus run_scaffold(const Invocation *invocation) {
+    Invocation rest = *invocation;
+    if (!rest.operands.count || !same(rest.operands.items[0], "stub"))
+        return usage_error(invocation->command,
+                           "say what to scaffold: 'stub' is the only generator that has a scaffold");
+    rest.operands = (Names){rest.operands.items + 1, rest.operands.count - 1, rest.operands.count - 1};
+    Job job;
+    ExitStatus status = start_job(&job, &rest, "_fake.c");
+    if (status != EXIT_DONE) return status;
+    Stubs stubs = resolve_stubs(job.reading.header, job.reading.names, NULL);
+    if (error_count()) return EXIT_FAULT;
+    job.names.header = default_name(&job.reading, "_stub.gen.h");
+    add_output(&job, ".c", emit_stub_scaffold(&stubs, &job.names), OUTPUT_SCAFFOLD);
+    return finish_job(&job);
 }

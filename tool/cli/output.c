@@ -34,8 +34,12 @@ static bool is_depfile(const char *text) {
 }
 
 static bool is_ours(const Output *output, const char *text) {
-    if (output->is_depfile) return is_depfile(text);
-    return g_str_has_prefix(text, "/* " GENERATED_MARK);
+    switch (output->kind) {
+    case OUTPUT_SOURCE: return g_str_has_prefix(text, "/* " GENERATED_MARK);
+    case OUTPUT_DEPFILE: return is_depfile(text);
+    case OUTPUT_LINKER_OPTIONS: return g_str_has_prefix(text, "--wrap=") && strstr(text, " --undefined=");
+    default: return false;
+    }
 }
 
 static FileState state_of(const Output *output) {
@@ -90,7 +94,7 @@ bool outputs_write(Outputs outputs) {
     for (size_t i = 0; i < outputs.count; i++)
         sound &= (states[i] = state_of(&outputs.items[i])) != FILE_REFUSED;
     for (size_t i = 0; i < outputs.count && sound; i++)
-        if (states[i] != FILE_CURRENT || outputs.items[i].is_depfile)
+        if (states[i] != FILE_CURRENT || outputs.items[i].kind == OUTPUT_DEPFILE)
             sound = (staged[i] = stage(&outputs.items[i])) != NULL;
     for (size_t i = 0; i < outputs.count; i++) {
         if (!staged[i]) continue;
@@ -104,7 +108,8 @@ bool outputs_write(Outputs outputs) {
 bool outputs_check(Outputs outputs) {
     bool current = true;
     for (size_t i = 0; i < outputs.count; i++) {
-        FileState state = outputs.items[i].is_depfile ? FILE_CURRENT : state_of(&outputs.items[i]);
+        FileState state =
+            outputs.items[i].kind == OUTPUT_DEPFILE ? FILE_CURRENT : state_of(&outputs.items[i]);
         if (state == FILE_MISSING || state == FILE_STALE)
             error_at(NOWHERE, "'%s' is %s; generate it without --check", outputs.items[i].path,
                      state == FILE_MISSING ? "missing" : "out of date");

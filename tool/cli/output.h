@@ -4,10 +4,18 @@
 
 #include "support/pool.h"
 
+/* How a file that is already there is known to be testkit's own. */
+typedef enum {
+    OUTPUT_SOURCE,         /* by its banner */
+    OUTPUT_DEPFILE,        /* by its form; it is rewritten each time */
+    OUTPUT_LINKER_OPTIONS, /* by its first option */
+    OUTPUT_SCAFFOLD,       /* it never is: the user has been asked to edit it */
+} OutputKind;
+
 typedef struct {
     const char *path;
     const GString *text;
-    bool is_depfile; /* it has no room for a banner, and is rewritten each time */
+    OutputKind kind;
 } Output;
 
 typedef LIST(Output) Outputs;

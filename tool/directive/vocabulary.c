@@ -89,6 +89,8 @@ const DirectiveSpec vocabulary[DIRECTIVE_COUNT] = {
         {ONE(ROLE)}, .takes_rest = true, .repeats = true),
     [DIRECTIVE_ABSENT] = FACT("absent", "ok", "Deleting a missing key succeeds", EITHER, {PICK("word", "ok")}),
     [DIRECTIVE_OPTIONAL] = FACT("optional", "", "A member that may be NULL", METHOD),
+    [DIRECTIVE_VARIADIC] = FACT("variadic", "TYPE...", "The arguments that follow the declared ones, for stubs", METHOD,
+        {SOME(TYPE)}),
 
     [DIRECTIVE_ERRORS] = CONTRACT("errors", "E...", "No other failure occurs, and each is provoked", METHOD,
         {SOME(EXPRESSION)}, .repeats = true),

@@ -155,10 +155,23 @@ static Interface *owner_of(Sorter *sorter, const Draft *draft) {
     return record ? add_implied(sorter, record, draft->at) : NULL;
 }
 
+/* Functions that have directives and no handle make an interface with their header's name. */
+static Interface *loose_functions(Sorter *sorter, const Draft *draft) {
+    Interface *interface = g_hash_table_lookup(sorter->by_draft, draft->at.file);
+    if (interface) return interface;
+    const char *file = source_name(draft->at.file);
+    interface =
+        interface_for_type(sorter->header, snake_case(pool_span(file, strcspn(file, "."))), NULL, draft->at);
+    g_hash_table_insert(sorter->by_draft, draft->at.file, interface);
+    PUSH(sorter->header->interfaces, interface);
+    return interface;
+}
+
 static void assign(Sorter *sorter, Draft *draft) {
     Interface *owner = owner_of(sorter, draft);
     Interfaces all = sorter->header->interfaces;
-    if (!owner && all.count == 1) owner = all.items[0];
+    if (!owner && all.count == 1 && (all.items[0]->declared || !draft->declaration)) owner = all.items[0];
+    if (!owner && draft->declaration) owner = loose_functions(sorter, draft);
     if (!owner && !draft->broken)
         error_at(draft->at,
                  "this directive belongs to no interface; put '//testkit:interface NAME' before it");
@@ -194,10 +207,15 @@ static Interface *find_described(Header *header, const char *name) {
     return NULL;
 }
 
+bool header_describes(Header *header, const char *name) { return find_described(header, name); }
+
 Claim header_claim(Header *header, const char *name) {
     const SourceFile *file = unit_header(header->unit);
     const Interface *described = find_described(header, name);
     if (described && described->at.file == file) return DECLARES_WITH_DIRECTIVES;
+    EACH (function, unit_declarations(header->unit))
+        if (function->kind == DECLARATION_FUNCTION && function->at.file == file && same(function->name, name))
+            return DECLARES_TYPE;
     Declaration *type = type_by_name(header->unit, name),
                 *core = type ? type_core(declaration_type(type)) : NULL;
     if (described || !core || (type->at.file != file && core->at.file != file)) return DECLARES_NOT;
@@ -220,7 +238,7 @@ static void report_missing(Header *header, const char *name) {
         error_at(NOWHERE, "%s declares no interface or type '%s'%s", file->path, name, hint);
 }
 
-static Interfaces select_interfaces(Header *header, Names names) {
+Interfaces header_select(Header *header, Names names) {
     Interfaces selected = {0};
     EACH (name, names) {
         Interface *interface = find_described(header, name);
@@ -262,7 +280,7 @@ static void resolve_interface(Header *header, Interface *interface) {
 
 Interfaces header_resolve(Header *header, Names names) {
     if (header->outline.unreliable) return (Interfaces){0};
-    Interfaces selected = select_interfaces(header, names);
+    Interfaces selected = header_select(header, names);
     EACH (interface, selected)
         if (!interface->method_by_name) resolve_interface(header, interface);
     return selected;

@@ -161,6 +161,7 @@ typedef struct {
     Interfaces interfaces; /* those that directives declare or imply */
     GHashTable *uses_by_core;
     GHashTable *files_with_known_aliases, *files_with_known_functions;
+    GHashTable *returned; /* the structs that its functions return a pointer to; filled on first use */
 } Header;
 
 Header *header_read(Unit *unit);
@@ -172,6 +173,12 @@ Claim header_claim(Header *header, const char *name);
 /* The named interfaces or, without names, all that have directives. Mistakes are reported, and the result
  * is of use only if there are none. */
 Interfaces header_resolve(Header *header, Names names);
+
+/* The same interfaces with no more than their layout. */
+Interfaces header_select(Header *header, Names names);
+
+/* Whether directives declare or imply an interface of this name. */
+bool header_describes(Header *header, const char *name);
 
 static inline const Directive *method_directive(const Method *method, DirectiveId id) {
     return directives_find(method->directives, id);

@@ -90,6 +90,12 @@ static void find_paths(Layout *layout) {
     }
 }
 
+void layout_adopt_table(Layout *layout, Declaration *record) {
+    if (!members_of(record).count) return;
+    layout->table = record;
+    find_paths(layout);
+}
+
 static const CType *keyed_type(const Header *header, const Interface *interface, const char *key) {
     const Argument *argument = directive_keyed(interface->declared, key);
     return argument ? type_named(header->unit, argument->text, argument->at) : NULL;

@@ -23,6 +23,7 @@ CoreUses *core_uses(const Header *header, const Declaration *core);
 
 Interface *interface_for_type(Header *header, const char *name, const CType *type, Location at);
 void resolve_layout(Header *header, Interface *interface);
+void layout_adopt_table(Layout *layout, Declaration *record); /* if it has a function pointer */
 void resolve_subjects(Header *header, Interface *interface);
 void resolve_methods(Header *header, Interface *interface);
 

@@ -189,29 +189,40 @@ Declaration *declaration_field(Declaration *record, const char *name) {
     return NULL;
 }
 
+typedef LIST(CXCursor) Cursors;
+
 static enum CXChildVisitResult visit_parameter(CXCursor cursor, CXCursor parent, CXClientData data) {
     (void)parent;
-    Names *names = data;
-    if (clang_getCursorKind(cursor) == CXCursor_ParmDecl)
-        PUSH(*names, scan_string(clang_getCursorSpelling(cursor)));
+    if (clang_getCursorKind(cursor) == CXCursor_ParmDecl) PUSH(*(Cursors *)data, cursor);
     return CXChildVisit_Continue;
 }
 
-/* The names are with whichever declarator spelled the parameter list out, perhaps behind typedefs. */
-Names declaration_parameter_names(Declaration *declaration) {
+/* They are with whichever declarator spelled the parameter list out, perhaps behind typedefs. */
+static Cursors parameter_cursors(Declaration *declaration) {
     const CType *type = declaration_type(declaration), *function = ctype_function(type);
     for (; type != function; type = type->target)
         if (type->kind == CTYPE_TYPEDEF && type->declaration) declaration = type->declaration;
     size_t count = function->parameters.count;
+    Cursors cursors = {0};
+    CXCursor owner = scanned(declaration)->cursor;
+    for (int i = 0, listed = clang_Cursor_getNumArguments(owner); i < listed; i++)
+        PUSH(cursors, clang_Cursor_getArgument(owner, (unsigned)i));
+    if (!cursors.count && count) clang_visitChildren(owner, visit_parameter, &cursors);
+    /* The parameters of a returned function pointer come first. */
+    return cursors.count > count ? (Cursors){cursors.items + cursors.count - count, count, count} : cursors;
+}
+
+Names declaration_parameter_names(Declaration *declaration) {
     Names names = {0};
-    clang_visitChildren(scanned(declaration)->cursor, visit_parameter, &names);
-    if (names.count > count) {
-        /* The parameters of a returned function pointer come first. */
-        names.items += names.count - count;
-        names.count = names.capacity = count;
-    }
-    while (names.count < count) PUSH(names, "");
+    EACH (cursor, parameter_cursors(declaration)) PUSH(names, scan_string(clang_getCursorSpelling(cursor)));
+    while (names.count < ctype_function(declaration_type(declaration))->parameters.count) PUSH(names, "");
     return names;
+}
+
+Declaration *declaration_parameter(Declaration *declaration, size_t index) {
+    Cursors cursors = parameter_cursors(declaration);
+    if (index >= cursors.count) return NULL;
+    return declare(scanned(declaration)->unit, cursors.items[index], DECLARATION_VARIABLE, declaration);
 }
 
 int declaration_bit_width(Declaration *field) { return clang_getFieldDeclBitWidth(scanned(field)->cursor); }

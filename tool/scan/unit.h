@@ -76,6 +76,22 @@ Declaration *declaration_field(Declaration *record, const char *name);
 /* One name, or "", for each parameter of a function or of a pointer to one. */
 Names declaration_parameter_names(Declaration *declaration);
 
+/* A parameter of such a declaration, to ask about its own parameters; NULL if it is not spelled out. */
+Declaration *declaration_parameter(Declaration *declaration, size_t index);
+
+/* What attributes say of a function, or of a pointer to one. */
+typedef struct {
+    const char *symbol; /* from an asm label; NULL without one */
+    bool never_returns, returns_twice;
+    unsigned printf_format; /* the number of that parameter, from 1; zero without one */
+} Attributes;
+
+/* Adds to `attributes`, since a function that is declared again may gain some. */
+void declaration_attributes(Declaration *declaration, Attributes *attributes);
+
+/* Whether the macro replaces its bare name with something else. */
+bool macro_hides_name(Declaration *macro);
+
 int declaration_bit_width(Declaration *field); /* -1 unless it is a bit-field */
 bool declaration_is_external(Declaration *function);
 const char *declaration_kind_name(const Declaration *declaration);

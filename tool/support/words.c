@@ -89,3 +89,15 @@ const char *nearest_hint(const char *word, Names candidates) {
 const char *slip_hint(const char *word, Names candidates) {
     return hint_within(word, candidates, (unsigned)strnlen(word, MAX_COMPARED) / 4 + 1);
 }
+
+const char *snake_case(const char *name) {
+    GString *text = pool_text();
+    if (g_ascii_isdigit(*name)) g_string_append_c(text, '_');
+    for (const char *c = name; *c; c++) {
+        bool starts_word = c > name && g_ascii_isupper(*c) && is_identifier_part(c[-1]) && c[-1] != '_' &&
+                           (!g_ascii_isupper(c[-1]) || g_ascii_islower(c[1]));
+        if (starts_word) g_string_append_c(text, '_');
+        g_string_append_c(text, is_identifier_part(*c) ? g_ascii_tolower(*c) : '_');
+    }
+    return text->str;
+}

@@ -18,6 +18,9 @@ static inline bool is_identifier_part(char c) { return g_ascii_isalnum(c) || c =
 size_t identifier_length(const char *text);
 bool is_identifier(const char *text);
 
+/* `KeyValueStore`, `HTTPCache` and `uart-hal` become `key_value_store`, `http_cache` and `uart_hal`. */
+const char *snake_case(const char *name);
+
 /* Word sets are written as one string, with a space between the words. */
 bool words_contain(const char *words, const char *word);
 Names words_split(const char *words);

@@ -1,0 +1,113 @@
+/* Emits the header of a stub: the types that make Testkit's macros typed, and its constructor. */
+#include "emit/stub.h"
+
+#include "support/words.h"
+
+static void emit_members(Writer *writer, StubParameters members) {
+    EACH (member, members) emit(writer, "    %s;\n", ctype_declare(member->type, member->name));
+}
+
+static void emit_method_types(Writer *writer, const StubMethod *method) {
+    emit(writer, "typedef %s;\ntypedef struct {\n    tk_call_info tk;\n",
+         override_declaration(method, method->function_type));
+    if (method->format) emit(writer, "    const char *formatted;\n");
+    emit_members(writer, method->recorded);
+    if (method->result) emit(writer, "    %s;\n", ctype_declare(method->result->type, "result"));
+    emit(writer, "} %s;\n", method->call_type);
+    if (method->visitor) {
+        emit(writer, "typedef struct {\n");
+        emit_members(writer, method->visitor->items);
+        emit(writer, "} %s;\n", method->visitor->item_type);
+    }
+    emit(writer, "\n");
+}
+
+/* -EAGAIN becomes EAGAIN, and -1 minus_1. */
+static const char *error_name(const char *expression) {
+    const char *name = expression + strspn(expression, "(- ");
+    const char *word = pool_take(
+        g_strcanon(g_strndup(name, strcspn(name, ")")), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_'));
+    return g_ascii_isdigit(*word) && strchr(expression, '-') ? pool_format("minus_%s", word) : word;
+}
+
+static void emit_helpers(Writer *writer, const Stub *stub, const StubMethod *method) {
+    if (!method->result || !method->directives.count) return;
+    const char *member = method->member,
+               *stem = stub->table ? pool_format("%s_%s", stub->prefix, member) : member;
+    EACH (directive, method->directives) {
+        for (size_t i = 0; directive->id == DIRECTIVE_ERRORS && i < directive->arguments.count; i++) {
+            const char *error = directive->arguments.items[i]->text,
+                       *name = pool_format("%s_fault_%s", stem, error_name(error));
+            if (g_hash_table_add(writer->identifiers, (gpointer)name))
+                emit(writer, "#define %s(...) TK_FAULT_OF(%s, (%s), #__VA_ARGS__, __VA_ARGS__, )\n", name,
+                     member, error);
+        }
+        if (directive->id == DIRECTIVE_RETRY_SUCCEEDS_ON_ATTEMPT)
+            emit(writer,
+                 "#define %s_fault_until_retried(...) TK_RETRY_OF(%s, %s, #__VA_ARGS__, __VA_ARGS__, )\n",
+                 stem, member, directive_word(directive));
+    }
+    if (!method->partition) return;
+    emit(writer, "#define %s_fault_in(...) TK_PARTITION_OF(%s, tk_arg, %s, #__VA_ARGS__, __VA_ARGS__, )\n",
+         stem, member, method->partition);
+    emit(writer,
+         "#define %s_fault_outside(...) TK_PARTITION_OF(%s, tk_arg_not, %s, #__VA_ARGS__, __VA_ARGS__, )\n",
+         stem, member, method->partition);
+}
+
+static void emit_options(Writer *writer, const Stub *stub) {
+    emit(writer, "struct %s_stub_options {\n    TK_STUB_OPTIONS;\n    %s;\n    struct {\n", stub->prefix,
+         stub->table
+             ? ctype_declare(ctype_pointer_to(ctype_qualified(stub->object, QUALIFIER_CONST)), "delegate")
+             : "const void *tk_no_delegate");
+    EACH (method, stub->methods) {
+        const Value *result = method->result ? method->result->value : NULL;
+        bool is_scalar = result && result->kind != VALUE_STRUCT && result->kind != VALUE_OPAQUE;
+        emit(writer, "        TK_METHOD_OPTIONS(%s, %s) %s;\n", method->function_type,
+             is_scalar ? result->spelling : "tk_no_result", method->member);
+    }
+    emit(writer, "    } on;\n};\n\n");
+}
+
+static void emit_stub(Writer *writer, const Stub *stub) {
+    EACH (method, stub->methods) emit_method_types(writer, method);
+    emit(writer, "typedef struct {\n");
+    if (stub->table)
+        emit(writer, "    %s; /* for the code under test */\n", ctype_declare(stub->object, "iface"));
+    if (stub->link && ctype_pointee(declaration_type(stub->link)))
+        emit(writer, "    %s;\n", ctype_declare(stub->table, "table"));
+    EACH (method, stub->methods) {
+        if (method->visitor)
+            emit(writer, "    TK_VISITING_METHOD(%s, %s, %s) %s;\n", method->call_type, method->function_type,
+                 method->visitor->item_type, method->member);
+        else
+            emit(writer, "    TK_METHOD(%s, %s) %s;\n", method->call_type, method->function_type,
+                 method->member);
+    }
+    emit(writer, "} %s;\n\n", stub->type);
+    emit_options(writer, stub);
+    const char *class_name = stub_class_name(stub);
+    emit(writer,
+         "extern const struct tk_stub_class %s;\n\n/* %s *%s_stub_new(tk_test *t, options...). It ends with "
+         "the test. */\n",
+         class_name, stub->type, stub->prefix);
+    emit(writer, "#define %s_stub_new(...) TK_STUB_NEW(%s, struct %s_stub_options, %s, __VA_ARGS__, )\n",
+         stub->prefix, stub->type, stub->prefix, class_name);
+    EACH (method, stub->methods) emit_helpers(writer, stub, method);
+    emit(writer, "\n");
+}
+
+const GString *emit_stub_header(const Stubs *stubs, const OutputNames *names) {
+    Writer *writer = writer_new(names->header, "stub", names->include);
+    const char *guard = constant_name(names->header);
+    emit(writer,
+         "#ifndef TK_%s\n#define TK_%s\n\n#include \"%s\"\n\n#include "
+         "<testkit/stub.h>\n\nTK_GENERATED_BEGIN\n\n",
+         guard, guard, names->include);
+    EACH (stub, stubs->stubs) emit_stub(writer, stub);
+    EACH (described, stubs->described)
+        emit(writer, "#ifndef TK_DESCRIBES_%s\n#define TK_DESCRIBES_%s\nTK_DECLARE_TYPE(%s, %s);\n#endif\n",
+             described.name, described.name, described.name, described.value->spelling);
+    emit(writer, "\nTK_GENERATED_END\n\n#endif\n");
+    return writer->text;
+}
