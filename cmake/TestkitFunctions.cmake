@@ -6,6 +6,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/internal/Flags.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/internal/Generate.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/internal/Headers.cmake")
 
+include("${CMAKE_CURRENT_LIST_DIR}/TestkitStub.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/TestkitSuite.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/TestkitTest.cmake")
 

@@ -9,7 +9,8 @@ function(_testkit_parse_arguments function keywords words)
   endif()
   _testkit_check_words(${function} "${keywords}" "${words}")
 
-  set(options STRICT)
+  set(options ${keywords})
+  list(FILTER options INCLUDE REGEX "^(STRICT|WRAP)$")
   set(lists ${keywords})
   list(REMOVE_ITEM lists ${options})
   cmake_parse_arguments(arg "${options}" "" "${lists}" ${words})
@@ -45,8 +46,8 @@ function(_testkit_check_words function keywords words)
       message(FATAL_ERROR "${function}: CMake cannot keep '${word}' in a list: it holds an unmatched "
                           "square bracket or an escaped semicolon.")
     endif()
-    if(list_name STREQUAL "STRICT" OR (NOT value_is_due AND word MATCHES "^[A-Z][A-Z_]+$"
-                                       AND NOT (list_name STREQUAL "LINK" AND TARGET "${word}")))
+    if(list_name MATCHES "^(STRICT|WRAP)$" OR (NOT value_is_due AND word MATCHES "^[A-Z][A-Z_]+$"
+                                               AND NOT (list_name STREQUAL "LINK" AND TARGET "${word}")))
       list(JOIN keywords ", " known)
       message(FATAL_ERROR "${function}: unknown keyword '${word}'. The keywords are ${known}. "
                           "(A value in capitals must come first in its list.)")
@@ -72,14 +73,18 @@ function(_testkit_check_values function)
 endfunction()
 
 # As _testkit_parse_arguments, for `testkit_add_<generator>(<target> <name>...)`. Also resolves an alias in
-# arg_TARGET, and sets arg_SUBJECT to the text that stands for the names.
+# arg_TARGET, and sets arg_SUBJECT to the text that stands for the names. More arguments are more keywords.
 function(_testkit_parse_generator_arguments function words)
-  set(keywords HEADER FIXTURE LINK OUTPUT_DIRECTORY LABELS TIMEOUT NAME STRICT)
+  set(keywords HEADER FIXTURE LINK OUTPUT_DIRECTORY LABELS TIMEOUT NAME STRICT ${ARGN})
   _testkit_parse_arguments(${function} "${keywords}" "${words}")
   _testkit_resolve_library(${function} arg_TARGET)
 
   if(NOT DEFINED arg_NAMES)
     message(FATAL_ERROR "${function}: name what to generate for, as in ${function}(${arg_TARGET} Store).")
+  endif()
+  list(GET arg_NAMES 0 arg_SUBJECT)
+  if(function STREQUAL "testkit_add_stub" AND arg_NAMES MATCHES "\\.h(;|$)")
+    _testkit_take_whole_header(${function})
   endif()
   foreach(name IN LISTS arg_NAMES)
     if(NOT name MATCHES "^[A-Za-z_][A-Za-z0-9_]*$")
@@ -88,9 +93,8 @@ function(_testkit_parse_generator_arguments function words)
     endif()
   endforeach()
 
-  list(GET arg_NAMES 0 arg_SUBJECT)
   if(DEFINED arg_NAME)
-    if(NOT arg_NAMES STREQUAL arg_SUBJECT)
+    if(arg_NAMES MATCHES ";")
       message(FATAL_ERROR "${function}: NAME renames one interface, and this call has several.")
     endif()
     # Slashes and commas divide names and labels, and CMake hands $(...) to the build tool unescaped.
@@ -101,6 +105,18 @@ function(_testkit_parse_generator_arguments function words)
   endif()
   list(TRANSFORM keywords PREPEND arg_)
   return(PROPAGATE arg_TARGET arg_NAMES arg_SUBJECT ${keywords})
+endfunction()
+
+# Turns a name such as drivers/uart.h into arg_HEADER, with `uart` as arg_SUBJECT and no arg_NAMES.
+function(_testkit_take_whole_header function)
+  if(arg_NAMES MATCHES ";" OR DEFINED arg_HEADER)
+    message(FATAL_ERROR "${function}: a whole header stands alone, without other names or HEADER. For a part "
+                        "of one, list the names and then HEADER.")
+  endif()
+  get_filename_component(arg_SUBJECT "${arg_NAMES}" NAME_WE)
+  set(arg_HEADER "${arg_NAMES}")
+  set(arg_NAMES "")
+  return(PROPAGATE arg_SUBJECT arg_HEADER arg_NAMES)
 endfunction()
 
 # Checks that the variable names a library that can be linked, and replaces an alias by its target.

@@ -39,9 +39,12 @@ endfunction()
 
 # Has `generator` write `files` before `target` is compiled. The first is its -o and a source of `target`,
 # whose flags the scan takes. Reads arg_TARGET, arg_NAMES, arg_HEADER, arg_NAME and arg_OUTPUT_DIRECTORY.
+# OPTIONS go to the tool, and UNCOMMITTED are more files that it writes, of use to the build alone.
 function(_testkit_generate target generator files)
+  cmake_parse_arguments(PARSE_ARGV 3 extra "" "" "OPTIONS;UNCOMMITTED")
   _testkit_work_directory(${target} "$<CONFIG>" work)
-  list(TRANSFORM files PREPEND "${work}/" OUTPUT_VARIABLE outputs)
+  set(outputs ${files} ${extra_UNCOMMITTED})
+  list(TRANSFORM outputs PREPEND "${work}/")
   list(GET outputs 0 source)
   list(GET files 0 source_name)
   set(stamp "${work}/generated.stamp")
@@ -51,7 +54,7 @@ function(_testkit_generate target generator files)
   _testkit_set_generated_flags(${target} "${files}")
   _testkit_commit_command("${work}" "${files}" commit)
   set(tool "$<TARGET_FILE:Testkit::tool>")
-  set(command "${tool}" ${generator} -o "${source}" -p "${CMAKE_BINARY_DIR}")
+  set(command "${tool}" ${generator} ${extra_OPTIONS} -o "${source}" -p "${CMAKE_BINARY_DIR}")
   if(DEFINED arg_NAME)
     list(APPEND command "--name=${arg_NAME}")
   endif()
