@@ -8,8 +8,7 @@ from measure import Figure, Setting, cost_of, side_by_side
 
 
 def figures(setting: Setting) -> Iterator[Figure]:
-    setting.kit.must("cmake", "--build", setting.build, "--target", "bare_parse")
-    bare_parse = setting.build / "tests/bench/bare_parse"
+    bare_parse = setting.bare_parse()
     large = [make(setting, count) for make in (store_among, family_of) for count in (500, 5000)]
     for header in (store(setting), *large):
         ours, floor = side_by_side([partial(header.generate, setting),

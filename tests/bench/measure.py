@@ -17,6 +17,11 @@ class Setting:
     build: Path  # where that Testkit was built
     work: Path  # an empty folder
 
+    def bare_parse(self) -> Path:
+        """Builds the program that generation is measured against."""
+        self.kit.must("cmake", "--build", self.build, "--target", "bare_parse")
+        return self.build / "tests/bench/bare_parse"
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -57,3 +62,13 @@ def side_by_side(runs: Sequence[Callable[[], Cost]], rounds: int) -> list[Cost]:
         warm_up()
     costs = [[run() for run in runs] for _ in range(rounds)]
     return [median(of_one_run) for of_one_run in zip(*costs)]
+
+
+def bend(what: str, values: Sequence[float], unit: str) -> Figure:
+    """What the second half of the range adds, over what the first half adds.
+
+    That leaves out start-up, which would hide any curve. Linear growth gives 1, and quadratic growth 1.7 or more.
+    """
+    small, middle, large = values
+    return Figure(f"{what}, second half of the range against the first", (large - middle) / (middle - small), 1.5,
+                  ", ".join(f"{value:.0f} {unit}" for value in values))

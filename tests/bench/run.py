@@ -9,11 +9,12 @@ import check_cost
 import generation
 import idle_build
 import scaling
+import stubs
 from kit import Kit
 from measure import Setting
 
 BENCHMARKS = {"generation": generation.figures, "scaling": scaling.figures, "check_cost": check_cost.figures,
-              "idle_build": idle_build.figures}
+              "idle_build": idle_build.figures, "stubs": stubs.figures}
 
 
 def main() -> int:

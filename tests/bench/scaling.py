@@ -1,22 +1,12 @@
 """Time and memory grow linearly from 500 to 5,000 declarations."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from headers import family_of, store_among
-from measure import Figure, Setting, side_by_side
+from measure import Figure, Setting, bend, side_by_side
 
 SIZES = (500, 2750, 5000)
-
-
-def bend(what: str, values: Sequence[float], unit: str) -> Figure:
-    """What the second half of the range adds, over what the first half adds.
-
-    That leaves out start-up, which would hide any curve. Linear growth gives 1 and quadratic growth 2.4.
-    """
-    small, middle, large = values
-    return Figure(f"{what}, second half of the range against the first", (large - middle) / (middle - small), 1.5,
-                  ", ".join(f"{value:.0f} {unit}" for value in values))
 
 
 def figures(setting: Setting) -> Iterator[Figure]:
