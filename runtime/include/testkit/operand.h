@@ -76,7 +76,11 @@ _Bool tk_assert_status(tk_site site, const tk_type *type, tk_operand got, tk_ope
 #define TK_ARGUMENT_21(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, chosen, ...) chosen
 
 /* A compile error that shows `complaint`. In strict C99, glibc's _Static_assert would drop its message. */
-#define TK_DEMAND(condition, complaint) ((void)sizeof(struct { int complaint : (condition) ? 2 : -1; }))
+#define TK_DEMAND(condition, complaint)               \
+    (__extension__({                                  \
+        typedef char complaint[(condition) ? 1 : -1]; \
+        (void)sizeof(complaint);                      \
+    }))
 
 /* Arrays and functions become pointers, and a bit-field is allowed. */
 #define TK_OPERAND_TYPE(expression) __typeof__(((void)0, (expression)))

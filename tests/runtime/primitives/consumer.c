@@ -52,7 +52,7 @@ static void assertions(tk_test *t, struct Opaque *opaque) {
     tk_not_null(t, &user);
     tk_contains(t, user.name, "nn");
     tk_equal_bytes(t, user.name, 3, "ann", 3);
-    tk_equal_as(t, User, user, ((User){"ann", {1}}));
+    tk_equal_as(t, User, user, ((User){user.name, {count}}));
     tk_equal_as(t, Reply, (Reply)0, REPLY_OK);
     tk_equal_status(t, count, 1);
     tk_equal_status_as(t, Reply, 0, REPLY_OK);

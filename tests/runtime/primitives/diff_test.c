@@ -7,12 +7,12 @@
 #define TEN "0123456789"
 #define SEVENTY TEN TEN TEN TEN TEN TEN TEN
 
-static const char text[] = "a\nb\nc\nd\ne\nf\ng\nh\ni\n";
+static const char text[] = "a\nb\nc\nx\ne\nf\ng\nh\ni\n";
 
 FAILS(lines,
-      "text: the lines differ (- want, + got)\n  @ line 1\n    a\n  - B\n  + b\n    c\n    d\n  @ line 7\n   "
+      "text: the lines differ (- want, + got)\n  @ line 1\n    a\n  - B\n  + b\n    c\n    x\n  @ line 7\n   "
       " g\n    h\n  + i",
-      tk_equal(t, text, "a\nB\nc\nd\ne\nf\ng\nh\n"))
+      tk_equal(t, text, "a\nB\nc\nx\ne\nf\ng\nh\n"))
 FAILS(invisible,
       "got: the lines differ (- want, + got)\n  @ line 1\n  - a\\x20\n  - b (no newline)\n  + a\\r\n  + b",
       const char *got = "a\r\nb\n";
