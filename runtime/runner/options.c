@@ -214,7 +214,8 @@ static bool apply(tk_options *options, const option *entry, const char *value) {
     if (!value && entry->rule == REQUIRED_VALUE)
         return tk_options_error(options, "--%s needs a value: %s", entry->name, entry->value);
     return entry->handle(options, entry, value) ||
-           tk_options_error(options, "--%s takes %s, not '%s'", entry->name, entry->value, value);
+           tk_options_error(options, "--%s takes %s, not '%s'", entry->name, entry->value,
+                            value ? value : "");
 }
 
 typedef struct argument_cursor {

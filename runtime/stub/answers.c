@@ -21,6 +21,8 @@ typedef struct tk_stream {
     tk_clauses where;
 } tk_stream;
 
+__thread const void *tk_stub_offered;
+
 void tk_stub_script(tk_method_stub *method, const void *result, const tk_answer_options *options) {
     TK_RUNTIME_SCOPE;
     tk_origin origin = options->usage.origin;

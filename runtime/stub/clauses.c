@@ -129,8 +129,9 @@ static bool bytes_match(const tk_stub_method *info, const tk_parameter *paramete
          is_text = parameter->type->kind == TK_KIND_STRING;
     if (!pointer) return sized && !count && !size;
     /* The number beside text may be something else than its length. */
-    if (is_text && (!view.live || !sized) && strlen(pointer) == size && memcmp(pointer, bytes, size) == 0)
-        return true;
+    size_t text_length = is_text && !view.live ? strlen(pointer) : 0;
+    bool terminated = is_text && (!view.live || tk_peek_string_length(pointer, size + 1, &text_length));
+    if (terminated && text_length == size && memcmp(pointer, bytes, size) == 0) return true;
     if (is_text && !sized) return false;
     size_t length = (sized ? count : 1) * (is_text ? 1 : parameter->pointee->size);
     return length == size &&

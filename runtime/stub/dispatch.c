@@ -7,7 +7,7 @@
 #define COLD __attribute__((noinline, cold))
 #define HOT static inline __attribute__((always_inline))
 
-static _Atomic uint64_t last_order;
+static _Atomic uint64_t next_order = 1;
 
 /* Calls are a few words long, and memcpy would cost more to reach than they take to copy. It may be stubbed,
  * too. */
@@ -25,18 +25,19 @@ HOT void copy_small(void *into, const void *from, size_t size) {
 }
 
 /* A call's struct starts with a tk_call_info, so its size is a multiple of that one's alignment. */
-HOT char *append_record(tk_method_stub *method, tk_test *t, void *call) {
+HOT char *append_record(tk_method_stub *method, tk_test *t, const void *call) {
     typedef struct {
         _Alignas(tk_call_info) char bytes[_Alignof(tk_call_info)];
     } __attribute__((may_alias)) word;
     tk_records *records = &method->records;
-    tk_call_info info = {atomic_fetch_add_explicit(&last_order, 1, memory_order_relaxed) + 1,
-                         atomic_load_explicit(&t->now, memory_order_relaxed)};
     char *record = records->next;
+    size_t at = method->call_size;
     records->next += records->size;
     records->count++;
-    *(tk_call_info *)record = *(tk_call_info *)call = info;
-    for (size_t at = sizeof info, size = method->info->call_size; at < size; at += sizeof(word)) {
+    ((tk_call_info *)record)->order = atomic_fetch_add_explicit(&next_order, 1, memory_order_relaxed);
+    ((tk_call_info *)record)->time = atomic_load_explicit(&t->now, memory_order_relaxed);
+    while (at > sizeof(tk_call_info)) {
+        at -= sizeof(word);
         *(word *)(record + at) = *(const word *)((const char *)call + at);
         __asm__(""); /* keeps the loop from becoming a call of memcpy */
     }
@@ -49,7 +50,7 @@ static tk_call_view record_call(tk_stub_frame *frame, int error) {
     tk_stub *stub = method->stub;
     char *call = frame->call;
     if (method->bench) {
-        ((tk_call_info *)call)->order = atomic_fetch_add(&last_order, 1) + 1;
+        ((tk_call_info *)call)->order = atomic_fetch_add(&next_order, 1);
         return (tk_call_view){call, call, true};
     }
     if (info->format) {
@@ -60,7 +61,7 @@ static tk_call_view record_call(tk_stub_frame *frame, int error) {
     if (method->records.next == method->records.end) tk_records_grow(method);
     char *record = frame->record = append_record(method, stub->t, call);
     if (!method->records.copies) return (tk_call_view){record, record, false};
-    memcpy(record + info->call_size, call, info->call_size);
+    memcpy(record + info->call_size, record, info->call_size);
     tk_capture_call(info, record, &stub->arena);
     return (tk_call_view){record, record + info->call_size, false};
 }
@@ -169,7 +170,7 @@ static ending answer(tk_stub_frame *frame, tk_call_view view, bool expected, int
     bool faulted = !stopped && tk_faults_apply(method, view, frame->call, error, &latency);
     if (latency) {
         tk_test *t = tk_stub_pause(stub);
-        tk_clock_advance(t, latency);
+        tk_clock_advance_at(t, stub->origin, latency);
         tk_stub_resume(stub, t);
     }
     if (faulted || !stub->t) return ENDS_ANSWERED;
@@ -229,20 +230,26 @@ static __attribute__((noinline)) bool enter_fully(tk_stub_frame *frame, tk_metho
     return end == ENDS_CALLING;
 }
 
-HOT bool enter(tk_stub_frame *frame, tk_method_stub *method, void *call, const void *caller) {
-    tk_stub *stub = method->stub;
-    tk_route route = atomic_load_explicit(&method->route, memory_order_acquire);
-    if (route == TK_ROUTE_BENCH) {
-        const void *fixed = atomic_load_explicit(&method->fixed_result, memory_order_acquire);
-        if (fixed) copy_small((char *)call + method->result_offset, fixed, method->result_size);
-        if (fixed || !(frame->function = method->bench_function)) return false;
-        if (method->bench_delegates) frame->receiver = stub->delegate_receiver;
-        frame->method = NULL;
-        return true;
-    }
-    /* The rare cases all take the full route, so that this one calls no function and saves no register. */
-    if (route != TK_ROUTE_RECORD || __tsan_acquire || !tk_lock_try(&stub->lock))
-        return enter_fully(frame, method, call, caller);
+static __attribute__((noinline)) bool enter_unrecorded(tk_stub_frame *frame, tk_method_stub *method,
+                                                       void *call, const void *caller) {
+    if (method->route != TK_ROUTE_BENCH) return enter_fully(frame, method, call, caller);
+    const void *fixed = method->fixed_result;
+    if (fixed) copy_small((char *)call + method->result_offset, fixed, method->result_size);
+    if (fixed || !(frame->function = method->bench_function)) return false;
+    if (method->bench_delegates) frame->receiver = method->stub->delegate_receiver;
+    frame->method = NULL;
+    return true;
+}
+
+/* All that is rare goes elsewhere, so that this calls no function and saves no register. */
+HOT bool enter(tk_stub_frame *frame, tk_stub *stub, size_t index, void *call, const void *caller) {
+    tk_method_stub *method = &stub->methods[index];
+    __asm__("" : "+r"(method)); /* or each of its fields is reached through the index afresh */
+    uintptr_t free_lock = 0;
+    if (atomic_load_explicit(&method->route, memory_order_relaxed) != TK_ROUTE_RECORD ||
+        !atomic_compare_exchange_strong_explicit(&stub->lock, &free_lock, TK_LOCK_BRIEFLY,
+                                                 memory_order_acquire, memory_order_relaxed))
+        return enter_unrecorded(frame, method, call, caller);
     if (atomic_load_explicit(&method->route, memory_order_relaxed) != TK_ROUTE_RECORD ||
         method->records.next == method->records.end) {
         atomic_store_explicit(&stub->lock, 0, memory_order_release);
@@ -258,14 +265,12 @@ HOT bool enter(tk_stub_frame *frame, tk_method_stub *method, void *call, const v
 bool tk_stub_enter(tk_stub_frame *frame, const tk_stub_class *type, size_t method, void *call,
                    const void *caller) {
     tk_stub *stub = __atomic_load_n(&type->registry->slots[0], __ATOMIC_ACQUIRE);
-    return stub ? enter(frame, &stub->methods[method], call, caller)
-                : enter_without_stub(frame, type, method, NULL);
+    return stub ? enter(frame, stub, method, call, caller) : enter_without_stub(frame, type, method, NULL);
 }
 
 bool tk_stub_enter_slot(tk_stub_frame *frame, const tk_stub_class *type, size_t method, void *call,
                         size_t slot) {
-    return enter(frame, &__atomic_load_n(&type->registry->slots[slot], __ATOMIC_ACQUIRE)->methods[method],
-                 call, NULL);
+    return enter(frame, __atomic_load_n(&type->registry->slots[slot], __ATOMIC_ACQUIRE), method, call, NULL);
 }
 
 /* The code under test may have copied the struct, or put its table in an object of its own. */
@@ -286,7 +291,7 @@ bool tk_stub_enter_object(tk_stub_frame *frame, const tk_stub_class *type, size_
     tk_stub *stub = __atomic_load_n(&type->registry->newest, __ATOMIC_ACQUIRE);
     frame->receiver = (void *)receiver;
     while (stub && stub->key != receiver) stub = stub->older;
-    return stub ? enter(frame, &stub->methods[method], call, NULL) : enter_unknown(frame, type, method, call);
+    return stub ? enter(frame, stub, method, call, NULL) : enter_unknown(frame, type, method, call);
 }
 
 void tk_stub_leave(tk_stub_frame *frame) {

@@ -86,6 +86,21 @@ bool tk_stub_open(tk_method_stub *method, tk_origin origin) {
     return false;
 }
 
+/* One instance at a time has the shortcut of a method. */
+static void publish_shortcut(tk_method_stub *method, bool wanted, const void *result) {
+    tk_stub *stub = method->stub;
+    const tk_shortcut **place = &stub->type->shortcuts[method - stub->methods], *old = method->shortcut;
+    if (!stub->type->functions) __atomic_store_n(place, NULL, __ATOMIC_RELAXED);
+    __atomic_compare_exchange_n(place, &old, NULL, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    if (!wanted) return;
+    char *call = tk_arena_alloc(&stub->arena, method->info->call_size, TK_STUB_ALIGNMENT);
+    if (result) memcpy(call + method->result_offset, result, method->result_size);
+    method->shortcut = TK_STUB_NEW_PART(stub, tk_shortcut);
+    *method->shortcut = (tk_shortcut){stub->type->functions ? stub->key : NULL, call};
+    tk_seen_release(place);
+    __atomic_store_n(place, method->shortcut, __ATOMIC_RELEASE);
+}
+
 static void choose_route(tk_method_stub *method) {
     tk_stub *stub = method->stub;
     const tk_stub_method *info = method->info;
@@ -101,9 +116,12 @@ static void choose_route(tk_method_stub *method) {
     method->bench_delegates = !method->override && delegated;
     tk_route route = TK_ROUTE_FULL;
     if (unwatched && method->bench && (!falls_through || method->bench_function)) route = TK_ROUTE_BENCH;
-    if (unwatched && !method->bench && !falls_through && !method->override && !method->records.copies)
+    /* The quick route would have to tell ThreadSanitizer of its lock. */
+    if (unwatched && !__tsan_acquire && !method->bench && !falls_through && !method->override &&
+        !method->records.copies)
         route = TK_ROUTE_RECORD;
     method->route = route;
+    publish_shortcut(method, route == TK_ROUTE_BENCH && !method->bench_function, fixed);
 }
 
 void tk_stub_close(tk_method_stub *method) {
@@ -134,6 +152,7 @@ static void end_stub(void *context) {
     for (size_t i = 0; i < stub->type->method_count; i++) {
         tk_gates_open(t, &stub->methods[i]);
         stub->methods[i].route = TK_ROUTE_FULL;
+        publish_shortcut(&stub->methods[i], false, NULL);
     }
     /* A test that was cut short has had no chance to meet its expectations. */
     bool completed = t->verdict == TK_PASSED;
@@ -192,6 +211,7 @@ static void start_method(tk_stub *stub, size_t index, const stub_options *option
     const __typeof__(*options->on) *own = &options->on[index];
     method->stub = stub;
     method->info = info;
+    method->call_size = info->call_size;
     method->strict = (options->strict || own->strict) && !own->lenient;
     method->bench = options->bench || own->bench;
     method->real = options->real || own->real;
@@ -205,7 +225,7 @@ static void start_method(tk_stub *stub, size_t index, const stub_options *option
     method->records.size = (size_t)info->call_size * (method->records.copies ? 2 : 1);
     if (info->has_result) {
         method->result_offset = tk_result_of(info)->offset;
-        method->result_size = (unsigned)tk_result_of(info)->type->size;
+        method->result_size = tk_result_of(info)->type->size;
     }
     stub->keeps_arena |= method->bench; /* its calls take no lock, so nothing says when they are over */
     memcpy(stub->held + stub->type->handles_offset + index * sizeof method, &method, sizeof method);

@@ -12,6 +12,9 @@
 
 typedef _Atomic uintptr_t tk_lock;
 
+/* Held by a thread that will not ask for it again, and so need not say who it is. */
+enum { TK_LOCK_BRIEFLY = 1 };
+
 /* ThreadSanitizer does not see the atomics of a runtime that was built without it. */
 __attribute__((weak)) void __tsan_acquire(void *address);
 __attribute__((weak)) void __tsan_release(void *address);

@@ -103,6 +103,25 @@ static void try_function(trial *now, char *held) {
         expect_member(now, &info->parameters[i], now->echoed, now->planned, "the override's call");
 }
 
+/* A second stub, in bench mode, answers without a record, and takes no call of the first. */
+static void try_bench_mode(trial *now, const tk_stub_class *type, size_t index) {
+    trial bench = *now;
+    char *held = tk_stub_new(now->t, type, tk_stub_default_options(now->t, type));
+    bench.method = ((tk_method_stub **)(held + type->handles_offset))[index];
+    bench.method->bench = bench.method->stub->keeps_arena = true;
+    bench.method->is_watched = false;
+    const char *result = now->planned + bench.method->result_offset;
+    tk_stub_script(bench.method, result, &(tk_answer_options){.usage = {now->t->origin, ""}});
+    if (type->functions) call_and_compare(now, now->planned, "the result beside a stub in bench mode");
+    if (now->probe->receiver)
+        memcpy(bench.call + bench.method->info->parameters[now->probe->receiver - 1].offset, &held,
+               sizeof held);
+    memset(bench.call + bench.method->result_offset, 0, bench.method->result_size);
+    invoke(&bench);
+    expect_member(&bench, tk_result_of(bench.method->info), bench.call, now->planned,
+                  "the result in bench mode");
+}
+
 static void stop_running(void *context) {
     (void)context;
     running = NULL;
@@ -126,6 +145,11 @@ static void run_case(tk_test *t, const void *context) {
                 memcpy(&now->function, held + type->table_offset + now->method->info->offset,
                        sizeof(tk_function));
             try_function(now, held);
+            const tk_stub_method *info = now->method->info;
+            size_t mark = tk_test_mark(t);
+            if (info->has_result && !info->never_returns && !type->has_slots)
+                try_bench_mode(now, type, tested->index);
+            tk_test_unwind(t, mark);
         }
     }
 }

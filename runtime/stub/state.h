@@ -35,8 +35,9 @@ struct tk_method_stub {
     _Atomic bool bench_delegates;
     tk_stub *stub;
     const tk_stub_method *info;
-    unsigned result_offset, result_size;
+    size_t call_size, result_offset, result_size;
     tk_records records;
+    tk_shortcut *shortcut;
     bool strict, bench, real, was_called, was_logged;
     bool left_out; /* integration-only, and not asked for */
     bool has_real;

@@ -86,13 +86,15 @@ static void emit_stub(Writer *writer, const Stub *stub) {
     }
     emit(writer, "} %s;\n\n", stub->type);
     emit_options(writer, stub);
-    const char *class_name = stub_class_name(stub);
-    emit(writer,
-         "extern const struct tk_stub_class %s;\n\n/* %s *%s_stub_new(tk_test *t, options...). It ends with "
-         "the test. */\n",
-         class_name, stub->type, stub->prefix);
-    emit(writer, "#define %s_stub_new(...) TK_STUB_NEW(%s, struct %s_stub_options, %s, __VA_ARGS__, )\n",
-         stub->prefix, stub->type, stub->prefix, class_name);
+    const char *class_name = stub_class_name(stub), *prefix = stub->prefix;
+    emit(writer, "extern const struct tk_stub_class %s;\n\n", class_name);
+    emit(writer, "static __inline__ %s *tk_new_%s(tk_test *t, const struct %s_stub_options *tk_options) {\n",
+         stub->type, prefix, prefix);
+    emit(writer, "    return tk_stub_new(t, &%s, tk_options);\n}\n\n", class_name);
+    emit(writer, "/* %s *%s_stub_new(tk_test *t, options...). It ends with the test. */\n", stub->type,
+         prefix);
+    emit(writer, "#define %s_stub_new(...) TK_STUB_NEW(tk_new_%s, struct %s_stub_options, __VA_ARGS__, )\n",
+         prefix, prefix, prefix);
     EACH (method, stub->methods) emit_helpers(writer, stub, method);
     emit(writer, "\n");
 }

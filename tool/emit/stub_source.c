@@ -12,7 +12,7 @@ enum { SLOTS = 8 }; /* the runtime's TK_STUB_SLOTS */
 typedef struct {
     Writer *writer;
     const Stub *stub;
-    const char *class_name;
+    const char *class_name, *shortcuts;
     bool wrap;
     GHashTable *parameter_tables; /* by their text: methods of one signature share one */
     GHashTable *symbols;          /* that this file defines */
@@ -29,8 +29,13 @@ static void emit_forwarding(Writer *writer, const StubMethod *method) {
     emit(writer, "((%s *)tk_state.function)(", method->function_type);
     EACH (parameter, method->parameters) {
         bool receives = method->receiver && parameter == method->recorded.items[method->receiver - 1];
-        emit(writer, parameter_at == method->parameters.items ? "%s" : ", %s",
-             receives ? "tk_state.receiver" : parameter->name);
+        if (parameter_at != method->parameters.items) emit(writer, ", ");
+        /* From the struct, so that no register has to outlive tk_stub_enter. */
+        emit(writer,
+             receives           ? "tk_state.receiver"
+             : parameter->value ? "tk_call.%s"
+                                : "%s",
+             parameter->name);
     }
     emit(writer, ")");
     emit_assignment_end(writer, method, "tk_call.result");
@@ -43,6 +48,9 @@ static void emit_body(const Emitter *emitter, const StubMethod *method, size_t i
         method->parameters.count ? method->parameters.items[method->parameters.count - 1] : NULL;
     const char *list = last && !last->value ? last->name : NULL;
     emit(writer, " {\n");
+    if (method->result && !method->never_returns && (method->receiver || !emitter->stub->table))
+        emit(writer, "    TK_SHORTCUT(%s[%z], %s, %s);\n", emitter->shortcuts, index, method->call_type,
+             method->receiver ? method->recorded.items[method->receiver - 1]->name : "0");
     if (list && method->variadic)
         emit(writer, "    va_list %s;\n    va_start(%s, %s);\n", list, list,
              method->parameters.items[method->declared_count - 1]->name);
@@ -223,6 +231,8 @@ static void emit_stub(Emitter *emitter, const Stub *stub, const OutputNames *out
     size_t count = stub->methods.count;
     emitter->stub = stub;
     emitter->class_name = stub_class_name(stub);
+    emitter->shortcuts = writer_identifier(writer, "shortcuts", stub->prefix, NULL);
+    emit(writer, "static const tk_shortcut *%s[%z];\n\n", emitter->shortcuts, count);
     MethodNames *names = pool_alloc(count * sizeof *names);
     for (size_t i = 0; i < count; i++) names[i] = emit_method(emitter, stub->methods.items[i], i);
     const char *methods = writer_identifier(writer, "methods", stub->prefix, NULL),
@@ -237,6 +247,7 @@ static void emit_stub(Emitter *emitter, const Stub *stub, const OutputNames *out
          stub->is_stack ? " .is_stack = 1," : "");
     emit(writer, "    .size = sizeof(%s), .handles_offset = offsetof(%s, %s),\n", stub->type, stub->type,
          stub->methods.items[0]->member);
+    emit(writer, "    .shortcuts = %s,\n", emitter->shortcuts);
     if (stub->table)
         emit_object_fields(writer, stub, names);
     else

@@ -108,6 +108,19 @@ static void claim_callee(GHashTable *claimed, const Draft *draft, DirectiveId op
     if (draft->declaration) g_hash_table_add(claimed, (gpointer)draft->declaration->name);
 }
 
+/* Where nothing declares the interface, its bounds are a guess, so a directive may name any function. */
+static void add_referenced(const Header *header, Interface *interface, GHashTable *claimed) {
+    EACH (draft, interface->method_drafts)
+        EACH (directive, draft->directives)
+            EACH (argument, directive->arguments) {
+                Declaration *named =
+                    argument->kind == ARGUMENT_METHOD ? unit_find(header->unit, argument->text) : NULL;
+                if (named && named->kind == DECLARATION_FUNCTION &&
+                    g_hash_table_add(claimed, (gpointer)named->name))
+                    add_method(interface, named, NULL);
+            }
+}
+
 static void gather(const Header *header, Interface *interface) {
     GHashTable *claimed = pool_names();
     EACH (draft, interface->subject_drafts) claim_callee(claimed, draft, DIRECTIVE_SUBJECT);
@@ -118,6 +131,7 @@ static void gather(const Header *header, Interface *interface) {
     Declarations implicit = implicit_methods(header, interface);
     EACH (declaration, implicit)
         if (g_hash_table_add(claimed, (gpointer)declaration->name)) add_method(interface, declaration, NULL);
+    if (!interface->declared && !interface->layout.table) add_referenced(header, interface, claimed);
     if (interface->methods.count) return;
     if (interface->layout.self && !is_sidecar(interface->at.file))
         error_at(interface->at,

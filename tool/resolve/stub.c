@@ -221,7 +221,7 @@ static void stub_functions(Builder *builder, Declarations named, const char *lab
 static void describe(Builder *builder, GHashTable *seen, const Value *value) {
     if (!value || !g_hash_table_add(seen, (gpointer)value)) return;
     const CType *type = value->type;
-    if ((value->kind == VALUE_STRUCT || value->kind == VALUE_ENUM) && type->name) {
+    if ((value->kind == VALUE_STRUCT || value->kind == VALUE_ENUM) && type->name && type->declaration) {
         const char *name = type->kind == CTYPE_TYPEDEF ? type->name : type->declaration->name;
         if (g_hash_table_add(builder->type_names, (gpointer)pool_format("type of %s", name)))
             PUSH(builder->result.described, ((Described){name, value}));

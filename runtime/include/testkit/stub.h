@@ -257,9 +257,11 @@ typedef struct tk_no_result {
         TK_ASSERT_CALLABLE(*(Result(*)(const tk_this_call *, void *))0, function); \
         (void (*)(void))(function);                                                \
     }))
-#define TK_RETURNS(method, text, value, ...)                                \
-    TK_WITH(method, tk_stub_script(tk_it, TK_VALUE(TK_PATH(result), value), \
-                                   TK_OPTIONS(tk_answer_options, text, __VA_ARGS__)))
+/* The value is made outside TK_WITH's block, so that `&(User){...}` lasts as long as the caller's own. */
+#define TK_RETURNS(method, text, value, ...)                              \
+    ((void)(tk_stub_offered = TK_VALUE((method).tk_call->result, value)), \
+     TK_WITH(method,                                                      \
+             tk_stub_script(tk_it, tk_stub_offered, TK_OPTIONS(tk_answer_options, text, __VA_ARGS__))))
 #define TK_FAULT(method, text, value, ...)                                 \
     TK_WITH(method, tk_stub_fault(tk_it, TK_VALUE(TK_PATH(result), value), \
                                   TK_OPTIONS(tk_fault_options, text, __VA_ARGS__)))
@@ -281,9 +283,10 @@ typedef struct tk_no_result {
     TK_FAULT((stub)->member, text, value, .succeeds_on = attempt, __VA_ARGS__)
 #define TK_PARTITION_OF(member, match, path, text, stub, partition, value, ...) \
     TK_FAULT((stub)->member, text, value, .where = {match(path, partition)}, __VA_ARGS__)
-#define TK_STUB_NEW(Stub, Options, type, t, ...) \
-    ((Stub *)tk_stub_new(t, &type,               \
-                         __extension__ & (const Options){.tk_where = {__FILE__, __LINE__}, __VA_ARGS__}))
+#define TK_STUB_NEW(make, Options, t, ...) \
+    make(t, __extension__ &(const Options){.tk_where = {__FILE__, __LINE__}, __VA_ARGS__})
+
+extern __thread const void *tk_stub_offered;
 
 struct tk_stub_class;
 void *tk_stub_new(tk_test *t, const struct tk_stub_class *type, const void *options);

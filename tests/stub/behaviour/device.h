@@ -1,0 +1,23 @@
+/* Plain functions, for a stub of the whole header. */
+#ifndef DEVICE_H
+#define DEVICE_H
+
+#include "api.h"
+
+int device_open(void);
+int device_move(int x, int y);
+void device_poke(int value);
+long device_read(void *buf, size_t cap);
+int device_send(unsigned char *data, unsigned short size);
+int device_label(const char *name, int count);
+int device_save(const User *user);
+int device_next(User *user);
+int device_sum(const int *items, size_t n);
+int device_start(int rate);           //testkit:order-after device_open else=-EBADF
+int device_halt(void);                //testkit:deprecated device_open
+int device_phone_home(int port);      //testkit:integration-only
+int device_flush(void);               //testkit:wrapped-via -1 cause=(errno)
+int device_control(int request, ...); //testkit:variadic short (const char *)
+_Noreturn void device_panic(const char *why);
+
+#endif

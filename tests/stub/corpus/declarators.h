@@ -1,0 +1,30 @@
+/* Declarators that must be printed inside out, and types that have no spelling. */
+#include <stddef.h>
+void (*dcl_signal(int number, void (*handler)(int)))(int);
+int (*dcl_rows(void))[4];
+char *(*(*dcl_table(int))[2])(long);
+typedef int dcl_function(int left, int right);
+dcl_function dcl_by_typedef;
+void dcl_matrix(size_t rows, size_t columns, double cells[rows][columns]);
+void dcl_cube(int n, int cells[n][n][n], void (*each)(int m, int row[m][m]));
+void dcl_static(const int items[static 3], char text[const]);
+struct { int x; const int y; } dcl_unnamed_result(int seed);
+enum { DCL_OFF, DCL_ON } dcl_unnamed_enum(void);
+struct { int hidden; } *dcl_unnamed_pointer(void);
+typedef struct { const int id; const char *const name; } dcl_fixed;
+dcl_fixed dcl_const_members(dcl_fixed in);
+typedef const int dcl_const_int;
+dcl_const_int dcl_const_result(dcl_const_int in);
+typedef union { int i; float f; } dcl_either;
+dcl_either dcl_union(dcl_either in, const dcl_either *also);
+int dcl_old_style();
+__typeof__(size_t) dcl_typeof(__typeof__(long *) in);
+double _Complex dcl_complex(float _Complex in, long double wide);
+__extension__ __int128 dcl_wide(unsigned __int128 in);
+typedef float dcl_vector __attribute__((vector_size(16)));
+dcl_vector dcl_simd(dcl_vector in);
+int dcl_atomic(_Atomic int *counter, _Bool flag);
+struct __attribute__((packed)) dcl_packed { char tag; const char *text; long value; };
+int dcl_pack(struct dcl_packed in, const struct dcl_packed *also);
+struct dcl_tree { struct dcl_tree *children; size_t count; struct dcl_tree *parent; };
+int dcl_walk(const struct dcl_tree *root, int (*visit)(const struct dcl_tree *, void *), void *cookie);
