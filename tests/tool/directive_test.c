@@ -27,7 +27,7 @@ static const char *const valid[] = {
     "role in2 const~char~*",
     "absent ok",
     "optional",
-    "variadic int (const char *)",
+    "variadic int (char*)",
     "errors -EIO FULL",
     "wrapped-via E cause=(cause($self))",
     "idempotent",
