@@ -1,4 +1,6 @@
-# The libraries that test programs link. Each folder adds its own sources.
+# The libraries that test programs link.
+# Add a source file to its folder's sources.txt, and a folder to folders.txt. Meson reads them too.
+include(../cmake/project/Sources.cmake)
 
 # One static library, named lib<output>.a and known to users as Testkit::<name>.
 function(_testkit_runtime_library name output)
@@ -15,7 +17,18 @@ endfunction()
 
 _testkit_runtime_library(runtime testkit-runtime)
 target_link_libraries(testkit_runtime PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
-
-foreach(folder IN ITEMS core value primitives interpose subject stub suite runner)
-  add_subdirectory(${folder})
+_testkit_read_list(folders.txt folders)
+foreach(folder IN LISTS folders)
+  _testkit_add_listed_sources(testkit_runtime ${folder}/sources.txt)
 endforeach()
+
+_testkit_runtime_library(malloc testkit-malloc)
+_testkit_add_listed_sources(testkit_malloc interpose/malloc-sources.txt)
+target_link_libraries(testkit_malloc PUBLIC testkit_runtime)
+
+_testkit_runtime_library(testkit testkit)
+_testkit_add_listed_sources(testkit_testkit runner/sources.txt)
+target_link_libraries(testkit_testkit PUBLIC testkit_malloc testkit_runtime PkgConfig::TESTKIT_CRITERION)
+
+# Without this, libcriterion's own main wins whenever it comes first on the command line.
+target_link_options(testkit_testkit INTERFACE "LINKER:--undefined=tk_main")
