@@ -21,6 +21,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(TESTKIT_CRITERION REQUIRED IMPORTED_TARGET criterion)
 pkg_check_modules(TESTKIT_GLIB REQUIRED IMPORTED_TARGET glib-2.0)
+pkg_check_modules(TESTKIT_CYAML REQUIRED IMPORTED_TARGET libcyaml)
 include(cmake/project/Libclang.cmake)
 
 add_subdirectory(runtime)
