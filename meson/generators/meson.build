@@ -1,0 +1,23 @@
+# The dictionary `generators`, which a consumer takes with subproject('testkit').get_variable('generators').
+
+# The tool reads its flags from compile_commands.json, so a new one must regenerate. A generator can depend
+# on targets alone, and this one stands for that file.
+flags_changed = custom_target(output: 'flags.stamp', command: [find_program('touch', native: true), '@OUTPUT@'],
+  depend_files: meson.global_build_root() / 'compile_commands.json')
+
+# A row has the tool's command, how the files' names go on, and how they end. Meson compiles every C file that a
+# generator declares, so the self-test is declared only where it is wanted.
+generators = {}
+foreach name, row : {
+  'suite': ['suite', '_spec', ['.gen.c', '.gen.h']],
+  'stub': ['stub', '_stub', ['.gen.c', '.gen.h']],
+  'stub-selftest': ['stub', '_stub', ['.gen.c', '.gen.h', '.gen_test.c']],
+}
+  stem = '@BASENAME@' + row[1]
+  outputs = []
+  foreach ending : row[2]
+    outputs += stem + ending
+  endforeach
+  generators += {name: generator(testkit_tool, output: outputs, depfile: stem + '.gen.d', depends: flags_changed,
+    arguments: [row[0], '-p', '.', '-o', '@OUTPUT0@', '--depfile', '@DEPFILE@', '@INPUT@', '@EXTRA_ARGS@'])}
+endforeach

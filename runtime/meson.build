@@ -1,0 +1,60 @@
+# The libraries that test programs link, from the lists of sources that CMake reads too.
+
+runtime_lists = []
+foreach folder : fs.read('folders.txt').split('\n')
+  if folder != '' and not folder.startswith('#')
+    runtime_lists += folder / 'sources.txt'
+  endif
+endforeach
+
+libc = [dependency('threads')]
+foreach name : ['dl', 'm']
+  libc += meson.get_compiler('c').find_library(name)
+endforeach
+criterion = dependency('criterion')
+
+# cmake/project/Sources.cmake says why.
+uninstrumented_args = ['-fno-sanitize=all', '-fno-lto', '-fno-builtin', '-fno-omit-frame-pointer']
+
+libraries = {}
+foreach name, library : {
+  'testkit-runtime': {'lists': runtime_lists, 'uses': libc},
+  'testkit-malloc': {'lists': ['interpose/malloc-sources.txt'], 'uses': libc},
+  'testkit': {'lists': ['runner/sources.txt'], 'uses': [libc, criterion]},
+}
+  ordinary = []
+  uninstrumented = []
+  foreach list : library['lists']
+    foreach entry : fs.read(list).split('\n')
+      words = entry.split()
+      if words == [] or entry.startswith('#')
+        continue
+      elif words == [words[0]]
+        ordinary += fs.parent(list) / words[0]
+      elif words == [words[0], 'uninstrumented']
+        uninstrumented += fs.parent(list) / words[0]
+      else
+        error(f'@list@: expected a file\'s name and at most \'uninstrumented\', not \'@entry@\'.')
+      endif
+    endforeach
+  endforeach
+
+  common = {'include_directories': 'include', 'dependencies': library['uses'], 'pic': true,
+    'override_options': own_options}
+  # Meson has no flags for single files, so those files are a library of their own that lends its objects.
+  objects = []
+  if uninstrumented != []
+    objects = static_library(name + '-uninstrumented', uninstrumented, c_args: own_args + uninstrumented_args,
+      build_by_default: false, kwargs: common).extract_all_objects(recursive: false)
+  endif
+  libraries += {name: static_library(name, ordinary, objects: objects, c_args: own_args, install: installing,
+    build_by_default: installing, kwargs: common)}
+endforeach
+
+# As system headers they stay clear of the consumer's warnings.
+testkit_runtime_dep = declare_dependency(link_with: libraries['testkit-runtime'], dependencies: libc,
+  include_directories: include_directories('include', is_system: true))
+
+# Without --undefined, libcriterion's own main wins whenever it comes first on the command line.
+testkit_dep = declare_dependency(link_with: [libraries['testkit'], libraries['testkit-malloc']],
+  link_args: '-Wl,--undefined=tk_main', dependencies: [testkit_runtime_dep, criterion])
