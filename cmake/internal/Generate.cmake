@@ -52,9 +52,11 @@ function(_testkit_generate target generator files)
   _testkit_locate_headers(${target} "${work}" header_arguments header_inputs)
   _testkit_watch_flags(${target} "${work}" flag_inputs)
   _testkit_set_generated_flags(${target} "${files}")
-  _testkit_commit_command("${work}" "${files}" commit)
+  _testkit_configuration_file(configuration)
+  _testkit_commit_command("${work}" "${files}" "${configuration}" commit)
   set(tool "$<TARGET_FILE:Testkit::tool>")
   set(command "${tool}" ${generator} ${extra_OPTIONS} -o "${source}" -p "${CMAKE_BINARY_DIR}")
+  _testkit_configuration_option("${configuration}" command)
   if(DEFINED arg_NAME)
     list(APPEND command "--name=${arg_NAME}")
   endif()
@@ -75,29 +77,7 @@ function(_testkit_generate target generator files)
   add_custom_target(
     ${target}_generate
     COMMAND ${command} ${header_arguments} ${arg_NAMES}
-    COMMAND ${commit}
     COMMENT "Regenerating ${source_name}"
     VERBATIM)
-  add_dependencies(testkit-generate ${target}_generate)
-endfunction()
-
-# The command that keeps `files` in arg_OUTPUT_DIRECTORY, or none. They are copies that the build tool
-# is not told of, because `clean` deletes every output that it knows.
-function(_testkit_commit_command work files result)
-  set(${result} "" PARENT_SCOPE)
-  if(NOT DEFINED arg_OUTPUT_DIRECTORY)
-    return()
-  endif()
-  cmake_path(ABSOLUTE_PATH arg_OUTPUT_DIRECTORY NORMALIZE OUTPUT_VARIABLE directory)
-  get_property(committed GLOBAL PROPERTY _TESTKIT_COMMITTED_FILES)
-  foreach(file IN LISTS files)
-    cmake_path(APPEND directory "${file}" OUTPUT_VARIABLE path)
-    if(path IN_LIST committed)
-      message(FATAL_ERROR "Testkit: two calls generate ${path}. Give one its own NAME or OUTPUT_DIRECTORY.")
-    endif()
-    set_property(GLOBAL APPEND PROPERTY _TESTKIT_COMMITTED_FILES "${path}")
-  endforeach()
-  list(JOIN files "," files)
-  set(${result} "${CMAKE_COMMAND}" "-DFROM=${work}" "-DTO=${directory}" "-DFILES=${files}" -P
-                "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../scripts/CommitOutput.cmake" PARENT_SCOPE)
+  _testkit_commit_after(${target}_generate "${commit}")
 endfunction()

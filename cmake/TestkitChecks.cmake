@@ -1,0 +1,1 @@
+# The targets that check the project itself.
