@@ -1,6 +1,7 @@
 /* The tables of subcommands and options, and reading a command line against them. */
 #include "cli/commands.h"
 
+#include "cli/manual.h"
 #include "cli/output.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
@@ -20,6 +21,8 @@ const Option options[OPTION_COUNT] = {
     [OPTION_CHECK] = {"check", 0, NULL, "write nothing, and fail if the output would differ"},
     [OPTION_WRAP] = {"wrap", 0, NULL,
                      "define __wrap_f for each function f, and write FILE.wrap for the linker"},
+    [OPTION_MAN] = {"man", 0, NULL, "print the manual page, in roff"},
+    [OPTION_COMPLETION] = {"completion", 0, NULL, "print the completion script for bash"},
     [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
 };
 
@@ -28,19 +31,21 @@ const Option options[OPTION_COUNT] = {
     (READING | 1U << OPTION_OUTPUT | 1U << OPTION_DEPFILE | 1U << OPTION_DEPFILE_TARGET | \
      1U << OPTION_NAME | 1U << OPTION_CHECK)
 
+static Names scaffolds(void) { return words_split("stub"); }
+
 const Command commands[] = {
     {"suite", "HEADER [NAME...] [-- COMPILER_FLAGS]", "Generate the conformance suite of an interface",
-     GENERATING, run_suite},
+     GENERATING, .run = run_suite},
     {"stub", "HEADER [NAME...] [-- COMPILER_FLAGS]",
      "Generate the stub of an interface, of functions or of a header, and its self-test",
-     GENERATING | 1U << OPTION_WRAP, run_stub},
+     GENERATING | 1U << OPTION_WRAP, .run = run_stub},
     {"scaffold", "stub HEADER [NAME...] [-- COMPILER_FLAGS]",
      "Write a file to fill in: a hand-written fake on top of a stub", READING | 1U << OPTION_OUTPUT,
-     run_scaffold},
+     run_scaffold, scaffolds, .only_first_is_choice = true},
     {"explain", "HEADER [NAME...] [-- COMPILER_FLAGS]", "Show what was understood, and which checks will run",
-     READING, run_explain},
-    {"help", "[COMMAND | directives | DIRECTIVE]", "Describe a command or the directives", 1U << OPTION_HELP,
-     run_help},
+     READING, .run = run_explain},
+    {"help", "[COMMAND | directives | DIRECTIVE]", "Describe a command or the directives",
+     1U << OPTION_MAN | 1U << OPTION_COMPLETION | 1U << OPTION_HELP, run_help, .choices = help_topics},
 };
 const size_t command_count = G_N_ELEMENTS(commands);
 
@@ -57,6 +62,12 @@ const Command *command_find(const char *name) {
     for (size_t i = 0; i < command_count; i++)
         if (same(commands[i].name, name)) return &commands[i];
     return NULL;
+}
+
+Names command_names(void) {
+    Names names = {0};
+    for (size_t i = 0; i < command_count; i++) PUSH(names, commands[i].name);
+    return names;
 }
 
 enum { FIRST_LONG_OPTION = 256, OPERAND = 1 };
@@ -113,12 +124,9 @@ ExitStatus run_command_line(int count, char **words) {
     if (same(words[1], "--version"))
         return print_text("testkit " TESTKIT_VERSION "\n") ? EXIT_DONE : EXIT_FAULT;
     Invocation invocation = {.command = command_find(words[1])};
-    if (!invocation.command) {
-        Names names = {0};
-        for (size_t i = 0; i < command_count; i++) PUSH(names, commands[i].name);
+    if (!invocation.command)
         return usage_error(NULL, "unknown %s '%s'%s", *words[1] == '-' ? "option" : "command", words[1],
-                           slip_hint(words[1], names));
-    }
+                           slip_hint(words[1], command_names()));
     ExitStatus status = read_options(&invocation, count - 1, words + 1);
     if (status != EXIT_DONE) return status;
     return invocation.values[OPTION_HELP] ? print_help(invocation.command)

@@ -5,6 +5,7 @@
 #include "support/pool.h"
 
 typedef enum { EXIT_DONE, EXIT_FAULT, EXIT_USAGE } ExitStatus;
+#define EXIT_STATUSES "0 done, 1 a fault in the input or a finding, 2 wrong usage."
 
 typedef enum {
     OPTION_OUTPUT,
@@ -15,6 +16,8 @@ typedef enum {
     OPTION_SEARCH,
     OPTION_CHECK,
     OPTION_WRAP,
+    OPTION_MAN,
+    OPTION_COMPLETION,
     OPTION_HELP,
     OPTION_COUNT
 } OptionId;
@@ -41,12 +44,15 @@ struct Command {
     const char *name, *operands, *summary;
     unsigned options; /* 1 << each that it takes */
     ExitStatus (*run)(const Invocation *invocation);
+    Names (*choices)(void); /* what its operands can be, if they are not files */
+    bool only_first_is_choice;
 };
 
 extern const Command commands[];
 extern const size_t command_count;
 
 const Command *command_find(const char *name); /* NULL if there is none */
+Names command_names(void);
 
 ExitStatus run_suite(const Invocation *invocation);
 ExitStatus run_stub(const Invocation *invocation);

@@ -1,6 +1,7 @@
 /* Help, from the tables of commands, options and directives. */
 #include "cli/commands.h"
 
+#include "cli/manual.h"
 #include "cli/output.h"
 #include "directive/vocabulary.h"
 #include "support/words.h"
@@ -14,7 +15,7 @@ ExitStatus print_help(const Command *command) {
             text, "usage: testkit COMMAND [OPTION...] ...\n       testkit --help | --version\n\nCommands:\n");
         for (size_t i = 0; i < command_count; i++)
             g_string_append_printf(text, "  %-10s %s\n", commands[i].name, commands[i].summary);
-        return show(g_string_append(text, "\nExit status: 0 done, 1 a fault in the input, 2 wrong usage.\n"));
+        return show(g_string_append(text, "\nExit status: " EXIT_STATUSES "\n"));
     }
     g_string_append_printf(text, "usage: testkit %s [OPTION...] %s\n\n%s.\n\nOptions:\n", command->name,
                            command->operands, command->summary);
@@ -40,17 +41,25 @@ static void describe(GString *text, const DirectiveSpec *spec) {
     }
 }
 
+Names help_topics(void) {
+    Names topics = vocabulary_names();
+    PUSH(topics, "directives");
+    EACH (name, command_names()) PUSH(topics, name);
+    return topics;
+}
+
 ExitStatus run_help(const Invocation *invocation) {
-    if (invocation->operands.count + invocation->flags.count > 1 || invocation->flags.count)
+    bool man = invocation->values[OPTION_MAN], completion = invocation->values[OPTION_COMPLETION];
+    if (invocation->operands.count + man + completion > 1 || invocation->flags.count)
         return usage_error(invocation->command, "'help' takes one topic");
+    if (man) return show(manual_page());
+    if (completion) return show(bash_completion());
     const char *topic = invocation->operands.count ? invocation->operands.items[0] : NULL;
     if (!topic || command_find(topic)) return print_help(topic ? command_find(topic) : NULL);
     GString *text = pool_text();
     for (size_t i = 0; i < DIRECTIVE_COUNT; i++)
         if (same(topic, "directives") || same(topic, vocabulary[i].name)) describe(text, &vocabulary[i]);
     if (text->len) return show(text);
-    Names topics = vocabulary_names();
-    PUSH(topics, "directives");
-    for (size_t i = 0; i < command_count; i++) PUSH(topics, commands[i].name);
-    return usage_error(invocation->command, "unknown topic '%s'%s", topic, nearest_hint(topic, topics));
+    return usage_error(invocation->command, "unknown topic '%s'%s", topic,
+                       nearest_hint(topic, help_topics()));
 }
