@@ -2,20 +2,13 @@
 #include "runner/catalog.h"
 
 #include "core/own.h"
+#include "runner/framework.h"
 
-#include <criterion/criterion.h>
 #include <fnmatch.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
-/* Criterion finds its tests by the names of their sections, so the linker sees no use of them. Mentioning a
- * section's start makes GNU ld and gold keep it under --gc-sections, also for files that include Criterion's
- * header instead of ours. */
-static void keep_sections(void) {
-    extern const char __start_cr_tst[] __attribute__((weak)), __start_cr_sts[] __attribute__((weak));
-    __asm__ volatile("" : : "r"(__start_cr_tst), "r"(__start_cr_sts));
-}
-
-static const char *const unit_labels[] = {"unit", NULL};
 static const char *const no_labels[] = {NULL};
 
 static void add_check(tk_catalog *catalog, const tk_case *check) {
@@ -23,18 +16,6 @@ static void add_check(tk_catalog *catalog, const tk_case *check) {
                                                     .labels = check->labels ? check->labels : no_labels,
                                                     .origin = check->origin,
                                                     .check = check};
-}
-
-static void add_suite(tk_catalog *catalog, struct criterion_suite_set *suite) {
-    struct criterion_test *test = NULL;
-    if (!suite->tests) return;
-    FOREACH_SET (test, suite->tests) {
-        catalog->entries[catalog->count++] = (tk_entry){.name = test->data->identifier_,
-                                                        .labels = unit_labels,
-                                                        .origin = {test->data->file_, test->data->line_},
-                                                        .test = test,
-                                                        .suite = &suite->suite};
-    }
 }
 
 /* This is how CTest runs every generated check, so it leaves Criterion alone. */
@@ -51,14 +32,9 @@ static void gather(tk_catalog *catalog, const tk_options *options) {
     catalog->entries = tk_own_resize(NULL, catalog->checks.count * sizeof(tk_entry));
     if (gather_named_check(catalog, options)) return;
 
-    keep_sections();
-    catalog->set = criterion_initialize();
-    catalog->entries =
-        tk_own_resize(catalog->entries, (catalog->checks.count + catalog->set->tests) * sizeof(tk_entry));
     for (size_t index = 0; index < catalog->checks.count; index++)
         add_check(catalog, &catalog->checks.cases[index]);
-    struct criterion_suite_set *suite = NULL;
-    FOREACH_SET (suite, catalog->set->suites) add_suite(catalog, suite);
+    tk_framework_gather(catalog);
 }
 
 /* An entry during the selection. */
@@ -164,7 +140,7 @@ static void keep_chosen(tk_catalog *catalog, const selection *all) {
     for (size_t index = 0; index < all->count; index++) {
         tk_entry *entry = &catalog->entries[all->by_name[index].entry - catalog->entries];
         if (all->by_name[index].chosen) continue;
-        if (entry->test) entry->test->data->disabled = true;
+        tk_framework_leave_out(entry);
         entry->name = NULL;
     }
     catalog->count = 0;
@@ -196,7 +172,7 @@ void tk_catalog_print(const tk_catalog *catalog, bool with_labels) {
 }
 
 void tk_catalog_free(tk_catalog *catalog) {
-    if (catalog->set) criterion_finalize(catalog->set);
+    tk_framework_release(catalog);
     tk_own_free(catalog->entries);
     tk_case_list_free(&catalog->checks);
 }

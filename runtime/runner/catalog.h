@@ -5,8 +5,6 @@
 #include "core/cases.h"
 #include "runner/options.h"
 
-#include <criterion/types.h>
-
 typedef struct tk_entry {
     const char *name;
     const char *const *labels; /* ends with NULL */

@@ -1,10 +1,14 @@
 /* The entry point of a test program. */
 #include "core/own.h"
+#include "runner/framework.h"
 #include "runner/run.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <testkit/criterion.h>
+#include <string.h>
+
+/* As in testkit/criterion.h, which a target without Criterion cannot include. */
+int tk_main(int argc, char **argv);
 
 static int finish_printing(const tk_options *options) {
     if (fflush(stdout) == 0 && !ferror(stdout)) return TK_EXIT_PASSED;
@@ -33,7 +37,7 @@ static int act(const tk_options *options) {
         return finish_printing(options);
     }
     if (options->action == TK_ACTION_VERSION) {
-        criterion_handle_args(2, (char *[]){(char *)options->program, "--version", NULL}, true);
+        tk_framework_print_version(options);
         return TK_EXIT_PASSED;
     }
     tk_catalog catalog;
@@ -44,7 +48,7 @@ static int act(const tk_options *options) {
     return status;
 }
 
-int(tk_main)(int argc, char **argv) {
+int tk_main(int argc, char **argv) {
     TK_RUNTIME_SCOPE;
     tk_options options;
     int status = tk_options_parse(&options, argc, argv) ? act(&options) : TK_EXIT_USAGE;

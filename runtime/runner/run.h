@@ -8,7 +8,7 @@
 /* One generated check, in this process. After a crash it ends the report and the process itself. */
 int tk_run_alone(const tk_case *check, tk_report *report);
 
-/* Each entry in a Criterion worker. */
+/* Each entry in a process of its own: a Criterion worker, or without Criterion a fork. */
 int tk_run_in_workers(const tk_catalog *catalog, tk_report *report);
 
 #endif
