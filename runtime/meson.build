@@ -11,7 +11,9 @@ libc = [dependency('threads')]
 foreach name : ['dl', 'm']
   libc += meson.get_compiler('c').find_library(name)
 endforeach
-criterion = dependency('criterion')
+# Only a build for another machine may go without Criterion.
+criterion = dependency('criterion', required: not meson.is_cross_build())
+runner_list = criterion.found() ? 'runner/sources.txt' : 'runner/standalone-sources.txt'
 
 # cmake/project/Sources.cmake says why.
 uninstrumented_args = ['-fno-sanitize=all', '-fno-lto', '-fno-builtin', '-fno-omit-frame-pointer']
@@ -20,7 +22,7 @@ libraries = {}
 foreach name, library : {
   'testkit-runtime': {'lists': runtime_lists, 'uses': libc},
   'testkit-malloc': {'lists': ['interpose/malloc-sources.txt'], 'uses': libc},
-  'testkit': {'lists': ['runner/sources.txt'], 'uses': [libc, criterion]},
+  'testkit': {'lists': [runner_list], 'uses': [libc, criterion]},
 }
   ordinary = []
   uninstrumented = []

@@ -18,4 +18,5 @@ testkit_tool = executable('testkit', tool_sources, dependencies: tool_libraries,
     '-DTESTKIT_VERSION="@0@"'.format(meson.project_version()),
     f'-DTESTKIT_CLANG_RESOURCE_DIR="@clang_resource_dir@"',
   ],
-  override_options: own_options, build_by_default: installing, install: installing, install_rpath: libclang_dir)
+  override_options: own_options, build_by_default: installing_tool, install: installing_tool,
+  install_rpath: libclang_dir)

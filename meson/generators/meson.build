@@ -1,9 +1,9 @@
 # The dictionary `generators`, which a consumer takes with subproject('testkit').get_variable('generators').
 
 # The tool reads its flags from compile_commands.json, so a new one must regenerate. A generator can depend
-# on targets alone, and this one stands for that file.
-flags_changed = custom_target(output: 'flags.stamp', command: [find_program('touch', native: true), '@OUTPUT@'],
-  depend_files: meson.global_build_root() / 'compile_commands.json')
+# on targets alone, so this one stands for that file. Meson warns of a build tree's file in `depend_files`.
+flags_changed = custom_target(output: 'flags.stamp', depfile: 'flags.d', command: [find_program('sh', native: true),
+  '-c', 'echo "$1: compile_commands.json" >"$2" && touch "$1"', 'sh', '@OUTPUT@', '@DEPFILE@'])
 
 # A row has the tool's command, how the files' names go on, and how they end. Meson compiles every C file that a
 # generator declares, so the self-test is declared only where it is wanted.
