@@ -1,0 +1,83 @@
+"""Meson projects that use an installed Testkit: the examples, and the recipes of docs/meson.md."""
+
+import shutil
+
+import pytest
+
+from meson_project import ROOT, MesonProject
+from project import printed
+
+pytestmark = pytest.mark.plain_only
+
+
+def copy(kit, source, tmp_path):
+    return MesonProject(kit, shutil.copytree(source, tmp_path / "source"), tmp_path / "build")
+
+
+@pytest.mark.parametrize("name", sorted(file.parent.name for file in ROOT.glob("examples/*/meson.build")))
+def test_an_example_passes(kit, tmp_path, name):
+    assert MesonProject(kit, ROOT / "examples" / name, tmp_path).setup().passed()
+
+
+def test_what_meson_installed_catches_the_planted_bug(meson_kit, tmp_path):
+    project = MesonProject(meson_kit, ROOT / "examples/store", tmp_path).setup("-Dc_args=-DSTORE_PLANT_BUG")
+    status, results = project.test("--suite", "tier1")
+    assert status != 0 and results["suite/Store/sorted/put/overwrite"] == "failed"
+    assert results["suite/Store/colliding/put/overwrite"] == "passed"
+
+
+def test_stubs_of_real_libraries_under_lto_and_unity_follow_headers_and_flags(kit, tmp_path):
+    project = copy(kit, ROOT / "examples/gauge", tmp_path).setup("-Db_lto=true", "--unity=on")
+    header = project.binary / "gauge_stub.gen.h"
+    # Asked for alone, the stub must bring the generated header with it.
+    project.build(header.name)
+    assert project.passed() == {"gauge/is_replaced", "gauge/is_spied_on"}
+    assert "Compiling" not in project.build()
+
+    with open(project.root / "gauge.h", "a") as source:
+        source.write("#ifdef GAUGE_RESETS\nvoid gauge_reset(void);\n#endif\n")
+    project.build(header.name)
+    assert "gauge_reset" not in header.read_text()
+    kit.must("meson", "configure", project.binary, "-Dc_args=-DGAUGE_RESETS")
+    project.build(header.name, f"shared/{header.name}")
+    assert "gauge_reset" in header.read_text()
+
+    # This stub runs only when its depfile says so.
+    with open(project.root / "units.h.in", "a") as source:
+        source.write("#undef GAUGE_RESETS\n")
+    shared = project.binary / "shared" / header.name
+    assert "gauge_reset" in shared.read_text()
+    project.build(f"shared/{header.name}")
+    assert "gauge_reset" not in shared.read_text()
+
+
+def test_the_structural_check_fails_on_untracked_stale_and_edited_output(kit, tmp_path):
+    project = copy(kit, ROOT / "examples/gauge", tmp_path).setup()
+    committed = project.root / "gaugetest/gauge_stub.gen.h"
+
+    def check():
+        return kit.run("ninja", "-C", project.binary, "testkit-check-structural")
+
+    def regenerate_and_stage():
+        project.build("testkit-generate")
+        kit.must("git", "add", ".", cwd=project.root)
+
+    kit.must("git", "init", "-q", cwd=project.root)
+    project.build("testkit-generate")
+    assert committed.exists() and check().returncode != 0
+    regenerate_and_stage()
+    assert check().returncode == 0
+
+    with open(project.root / "gauge.h", "a") as source:
+        source.write("void gauge_reset(void);\n")
+    stale = check()
+    assert stale.returncode != 0 and "gauge_reset" in printed(stale)
+    regenerate_and_stage()
+    kit.must("testkit", "validate", "-p", project.binary, "structural", cwd=project.root)
+
+    committed.write_text(committed.read_text() + "/* edited */\n")
+    kit.must("git", "add", ".", cwd=project.root)
+    edited = check()
+    assert edited.returncode != 0 and "/* edited */" in printed(edited)
+    project.build("clean")
+    assert committed.exists()
