@@ -54,7 +54,7 @@ def test_never_over_a_file_of_the_user(folder, name, content):
 
 
 def test_never_over_the_header_or_another_output(folder):
-    assert "'store.h': it exists" in folder.refuses("suite", "store.h", "-o", "store.c")
+    assert "'store.h' would hide the header" in folder.refuses("suite", "store.h", "-o", "store.c")
     assert "two outputs" in folder.refuses(*SUITE, "--depfile", "./out.c")
 
 

@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
+#include "validate/validator.h"
 
 #include <getopt.h>
 
@@ -12,15 +13,19 @@ const Option options[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {"output", 'o', "FILE.c",
                        "write FILE.c, and any other files beside it, in place of the default name"},
     [OPTION_BUILD_DIRECTORY] = {"build-dir", 'p', "DIR",
-                                "take the compiler flags from DIR/compile_commands.json"},
+                                "the build tree, whose compile_commands.json has the compiler flags"},
+    [OPTION_SOURCE_DIRECTORY] = {"source-dir", 'S', "DIR", "the project, in place of the working directory"},
+    [OPTION_CONFIG] = {"config", 0, "FILE", "read FILE in place of the nearest " CONFIG_NAME},
     [OPTION_DEPFILE] = {"depfile", 0, "FILE", "list the headers that were read, for Make or Ninja"},
     [OPTION_DEPFILE_TARGET] = {"depfile-target", 0, "FILE", "the target in the depfile, in place of FILE.c"},
     [OPTION_NAME] = {"name", 0, "TEXT", "replaces the interface's name in test names and labels"},
     [OPTION_SEARCH] = {"search", 0, "FILE",
                        "in place of HEADER, look through the headers and directories listed in FILE"},
-    [OPTION_CHECK] = {"check", 0, NULL, "write nothing, and fail if the output would differ"},
+    [OPTION_CHECK] = {"check", 0, NULL, "write nothing, and fail with a diff if the output would differ"},
     [OPTION_WRAP] = {"wrap", 0, NULL,
                      "define __wrap_f for each function f, and write FILE.wrap for the linker"},
+    [OPTION_REGENERATED] = {"regenerated", 0, NULL,
+                            "for build systems: each FILE.c is up to date, and there are no others"},
     [OPTION_MAN] = {"man", 0, NULL, "print the manual page, in roff"},
     [OPTION_COMPLETION] = {"completion", 0, NULL, "print the completion script for bash"},
     [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
@@ -29,7 +34,7 @@ const Option options[OPTION_COUNT] = {
 #define READING (1U << OPTION_BUILD_DIRECTORY | 1U << OPTION_SEARCH | 1U << OPTION_HELP)
 #define GENERATING                                                                        \
     (READING | 1U << OPTION_OUTPUT | 1U << OPTION_DEPFILE | 1U << OPTION_DEPFILE_TARGET | \
-     1U << OPTION_NAME | 1U << OPTION_CHECK)
+     1U << OPTION_NAME | 1U << OPTION_CHECK | 1U << OPTION_CONFIG)
 
 static Names scaffolds(void) { return words_split("stub"); }
 
@@ -40,10 +45,19 @@ const Command commands[] = {
      "Generate the stub of an interface, of functions or of a header, and its self-test",
      GENERATING | 1U << OPTION_WRAP, .run = run_stub},
     {"scaffold", "stub HEADER [NAME...] [-- COMPILER_FLAGS]",
-     "Write a file to fill in: a hand-written fake on top of a stub", READING | 1U << OPTION_OUTPUT,
-     run_scaffold, scaffolds, .only_first_is_choice = true},
+     "Write a file to fill in: a hand-written fake on top of a stub",
+     READING | 1U << OPTION_OUTPUT | 1U << OPTION_CONFIG, run_scaffold, scaffolds,
+     .only_first_is_choice = true},
     {"explain", "HEADER [NAME...] [-- COMPILER_FLAGS]", "Show what was understood, and which checks will run",
      READING, .run = run_explain},
+    {"copy", "FILE.c PLACE [FILE.c PLACE...]",
+     "Copy a build's generated files to the source tree, to be committed", 1U << OPTION_HELP,
+     .run = run_copy},
+    {"validate", "NAME... [-- FILE.c PLACE...]",
+     "Check the project: 'structural' finds stale committed output",
+     1U << OPTION_BUILD_DIRECTORY | 1U << OPTION_SOURCE_DIRECTORY | 1U << OPTION_CONFIG |
+         1U << OPTION_REGENERATED | 1U << OPTION_HELP,
+     run_validate, .choices = validator_names},
     {"help", "[COMMAND | directives | DIRECTIVE]", "Describe a command or the directives",
      1U << OPTION_MAN | 1U << OPTION_COMPLETION | 1U << OPTION_HELP, run_help, .choices = help_topics},
 };

@@ -10,12 +10,15 @@ typedef enum { EXIT_DONE, EXIT_FAULT, EXIT_USAGE } ExitStatus;
 typedef enum {
     OPTION_OUTPUT,
     OPTION_BUILD_DIRECTORY,
+    OPTION_SOURCE_DIRECTORY,
+    OPTION_CONFIG,
     OPTION_DEPFILE,
     OPTION_DEPFILE_TARGET,
     OPTION_NAME,
     OPTION_SEARCH,
     OPTION_CHECK,
     OPTION_WRAP,
+    OPTION_REGENERATED,
     OPTION_MAN,
     OPTION_COMPLETION,
     OPTION_HELP,
@@ -58,6 +61,8 @@ ExitStatus run_suite(const Invocation *invocation);
 ExitStatus run_stub(const Invocation *invocation);
 ExitStatus run_scaffold(const Invocation *invocation);
 ExitStatus run_explain(const Invocation *invocation);
+ExitStatus run_copy(const Invocation *invocation);
+ExitStatus run_validate(const Invocation *invocation);
 ExitStatus run_help(const Invocation *invocation);
 
 /* With NULL, the list of commands. */

@@ -1,8 +1,10 @@
 /* The commands that read a header: the generators, and `explain`. */
 #include "cli/commands.h"
 
+#include "cli/conventions.h"
 #include "cli/lookup.h"
 #include "cli/output.h"
+#include "config/paths.h"
 #include "emit/generators.h"
 #include "emit/stub.h"
 #include "scan/flags.h"
@@ -95,6 +97,7 @@ static ExitStatus check_options(const Invocation *invocation, const char *output
 /* One run of a generator. */
 typedef struct {
     const Invocation *invocation;
+    const Config *config;
     Reading reading;
     const char *stem; /* the output without its .c */
     OutputNames names;
@@ -107,13 +110,31 @@ static const char *default_name(const Reading *reading, const char *suffix) {
     return pool_format("%s%s", snake_case(subject), suffix);
 }
 
+static const char *default_output(const Job *job, const char *suffix) {
+    const Reading *reading = &job->reading;
+    const char *target =
+        reading->path ? without_extension(base_name(reading->path)) : default_name(reading, "");
+    const char *directory = config_output_directory(job->config, target);
+    return directory ? path_join(directory, default_name(reading, suffix)) : default_name(reading, suffix);
+}
+
+/* A build runs the tool in its own tree, which may lie outside the repository. The header does not. */
+static const char *config_path(const Invocation *invocation, const char *header) {
+    const char *path = invocation->values[OPTION_CONFIG];
+    if (!path) path = config_find(".");
+    if (!path && header && is_build_tree(".")) path = config_find(path_parent(path_real(header)));
+    return path;
+}
+
 static ExitStatus start_job(Job *job, const Invocation *invocation, const char *suffix) {
     *job = (Job){.invocation = invocation};
     Reading *reading = &job->reading;
     ExitStatus status = read_operands(invocation, reading);
     if (status != EXIT_DONE) return status;
+    job->config = config_read(config_path(invocation, reading->path));
+    if (!job->config) return EXIT_FAULT;
     const char *source = invocation->values[OPTION_OUTPUT];
-    if (!source) source = default_name(reading, suffix);
+    if (!source) source = default_output(job, suffix);
     status = check_options(invocation, source);
     if (status != EXIT_DONE) return status;
     if (!read_header(invocation, reading, source)) return EXIT_FAULT;
@@ -129,17 +150,20 @@ static void add_output(Job *job, const char *ending, const GString *text, Output
         error_at(NOWHERE,
                  "the generated '%s.h' would hide the header of the same name; choose another output",
                  job->stem);
-    PUSH(job->outputs, ((Output){pool_format("%s%s", job->stem, ending), text, kind}));
+    const char *path = pool_format("%s%s", job->stem, ending);
+    if (kind == OUTPUT_SOURCE) text = with_comment(job->config, text, base_name(path));
+    PUSH(job->outputs, ((Output){path, text, kind}));
 }
 
 static ExitStatus finish_job(Job *job) {
     const char *const *values = job->invocation->values;
     const char *depfile = values[OPTION_DEPFILE], *target = values[OPTION_DEPFILE_TARGET];
     if (!target) target = pool_format("%s.c", job->stem);
-    if (depfile)
-        PUSH(job->outputs,
-             ((Output){depfile, depfile_text(target, unit_file_paths(job->reading.header->unit)),
-                       OUTPUT_DEPFILE}));
+    if (depfile) {
+        Names inputs = unit_file_paths(job->reading.header->unit);
+        if (job->config->path) PUSH(inputs, job->config->path);
+        PUSH(job->outputs, ((Output){depfile, depfile_text(target, inputs), OUTPUT_DEPFILE}));
+    }
     bool done =
         !error_count() && (values[OPTION_CHECK] ? outputs_check(job->outputs) : outputs_write(job->outputs));
     return done ? EXIT_DONE : EXIT_FAULT;
@@ -162,6 +186,7 @@ ExitStatus run_stub(const Invocation *invocation) {
     ExitStatus status = start_job(&job, invocation, "_stub.gen.c");
     if (status != EXIT_DONE) return status;
     Stubs stubs = resolve_stubs(job.reading.header, job.reading.names, job.names.label);
+    name_stubs(job.config, &stubs);
     if (error_count()) return EXIT_FAULT;
     bool wrap = invocation->values[OPTION_WRAP];
     OutputNames selftest = job.names;
@@ -183,6 +208,7 @@ ExitStatus run_scaffold(const Invocation *invocation) {
     ExitStatus status = start_job(&job, &rest, "_fake.c");
     if (status != EXIT_DONE) return status;
     Stubs stubs = resolve_stubs(job.reading.header, job.reading.names, NULL);
+    name_stubs(job.config, &stubs);
     if (error_count()) return EXIT_FAULT;
     job.names.header = default_name(&job.reading, "_stub.gen.h");
     add_output(&job, ".c", emit_stub_scaffold(&stubs, &job.names), OUTPUT_SCAFFOLD);

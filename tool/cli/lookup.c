@@ -1,6 +1,7 @@
 /* Finding the header to read. */
 #include "cli/lookup.h"
 
+#include "config/paths.h"
 #include "emit/writer.h"
 #include "resolve/interface.h"
 #include "scan/flags.h"
@@ -10,11 +11,6 @@
 
 #include <stdlib.h>
 #include <sys/stat.h>
-
-static const char *real_path(const char *path) {
-    char *real = realpath(path, NULL);
-    return real ? pool_take(real) : path;
-}
 
 static const char *first_on_path(const char *name, Names directories) {
     EACH (directory, directories) {
@@ -32,10 +28,10 @@ const char *header_on_path(const char *written, Names flags) {
 
 const char *header_include_name(const char *path, Names flags) {
     Names directories = flags_include_directories(flags);
-    const char *absolute = pool_take(g_canonicalize_filename(path, NULL)), *real = real_path(path);
+    const char *absolute = pool_take(g_canonicalize_filename(path, NULL)), *real = path_real(path);
     for (size_t i = strlen(absolute); i-- > 0;) {
         const char *found = absolute[i] == '/' ? first_on_path(absolute + i + 1, directories) : NULL;
-        if (found && same(real_path(found), real)) return absolute + i + 1;
+        if (found && same(path_real(found), real)) return absolute + i + 1;
     }
     return strrchr(absolute, '/') + 1;
 }
@@ -44,14 +40,9 @@ static int by_name(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-static bool is_build_tree(const char *directory) {
-    return g_file_test(pool_format("%s/CMakeCache.txt", directory), G_FILE_TEST_EXISTS) ||
-           g_file_test(pool_format("%s/meson-private", directory), G_FILE_TEST_EXISTS);
-}
-
 /* `seen` holds real paths, which also ends loops of links. */
 static void collect(const char *path, GHashTable *seen, Names *headers) {
-    if (!g_hash_table_add(seen, (gpointer)real_path(path))) return;
+    if (!g_hash_table_add(seen, (gpointer)path_real(path))) return;
     g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
     if (!listing) {
         PUSH(*headers, path);

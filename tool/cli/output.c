@@ -1,9 +1,10 @@
 /* Writing files. Each goes to a temporary file first, and none takes its place until all are complete. */
 #include "cli/output.h"
 
-#include "emit/writer.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
+#include "validate/copies.h"
+#include "validate/git.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -35,7 +36,7 @@ static bool is_depfile(const char *text) {
 
 static bool is_ours(const Output *output, const char *text) {
     switch (output->kind) {
-    case OUTPUT_SOURCE: return g_str_has_prefix(text, "/* " GENERATED_MARK);
+    case OUTPUT_SOURCE: return has_banner(text);
     case OUTPUT_DEPFILE: return is_depfile(text);
     case OUTPUT_LINKER_OPTIONS: return g_str_has_prefix(text, "--wrap=") && strstr(text, " --undefined=");
     default: return false;
@@ -113,6 +114,8 @@ bool outputs_check(Outputs outputs) {
         if (state == FILE_MISSING || state == FILE_STALE)
             error_at(NOWHERE, "'%s' is %s; generate it without --check", outputs.items[i].path,
                      state == FILE_MISSING ? "missing" : "out of date");
+        if (state == FILE_STALE)
+            git_show_difference(outputs.items[i].path, outputs.items[i].path, outputs.items[i].text);
         current &= state == FILE_CURRENT;
     }
     return current;

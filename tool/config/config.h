@@ -1,0 +1,30 @@
+/* The settings of .testkit.yaml. docs/configuration.md describes them. */
+#ifndef CONFIG_CONFIG_H
+#define CONFIG_CONFIG_H
+
+#include "support/pool.h"
+
+#define CONFIG_NAME ".testkit.yaml"
+
+/* Whatever the file does not set is NULL or empty. */
+typedef struct {
+    const char *path, *directory; /* absolute; NULL without a file */
+    const char *output_directory, *comment;
+    const char *stub_type;
+    Names excluded;
+} Config;
+
+/* The nearest file from `directory` up to its repository's root. NULL if there is none. */
+const char *config_find(const char *directory);
+
+/* The defaults if `path` is NULL. NULL, after saying why, if the file has a mistake. */
+const Config *config_read(const char *path);
+
+/* These give NULL if their key is not set. `name` is in snake case. */
+const char *config_output_directory(const Config *config, const char *target);
+const char *config_stub_type(const Config *config, const char *name);
+
+/* Whether validators pass over the file at this real path. */
+bool config_excludes(const Config *config, const char *path);
+
+#endif

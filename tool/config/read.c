@@ -1,0 +1,228 @@
+/* Reading .testkit.yaml: its schema, the rules for its values, and the line of a mistake. */
+#include "config/config.h"
+
+#include "config/paths.h"
+#include "support/diagnostic.h"
+#include "support/words.h"
+
+#include <cyaml/cyaml.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+enum { FORMAT_VERSION = 1, MAX_CONFIG_BYTES = 1024 * 1024 };
+
+typedef struct {
+    char *directory, *comment;
+} OutputSection;
+
+typedef struct {
+    char *stub_type;
+} NamingSection;
+
+typedef struct {
+    char **exclude;
+    unsigned exclude_count;
+} ValidateSection;
+
+typedef struct {
+    char *version;
+    OutputSection *output;
+    NamingSection *naming;
+    ValidateSection *validate;
+} Document;
+
+/* A section or a list may be empty, as it is when its lines are commented out. */
+#define MAY_BE_EMPTY (CYAML_FLAG_OPTIONAL | CYAML_FLAG_POINTER_NULL_STR)
+#define TEXT(key, Type, member) \
+    CYAML_FIELD_STRING_PTR(key, CYAML_FLAG_OPTIONAL, Type, member, 0, CYAML_UNLIMITED)
+#define SECTION(member) CYAML_FIELD_MAPPING_PTR(#member, MAY_BE_EMPTY, Document, member, member##_keys)
+
+/* NOLINTBEGIN(bugprone-sizeof-expression): in libcyaml's macros */
+static const cyaml_schema_value_t text_schema = {
+    CYAML_VALUE_STRING(CYAML_FLAG_POINTER, char, 0, CYAML_UNLIMITED)};
+static const cyaml_schema_field_t output_keys[] = {TEXT("directory", OutputSection, directory),
+                                                   TEXT("comment", OutputSection, comment), CYAML_FIELD_END};
+static const cyaml_schema_field_t naming_keys[] = {TEXT("stub-type", NamingSection, stub_type),
+                                                   CYAML_FIELD_END};
+static const cyaml_schema_field_t validate_keys[] = {
+    CYAML_FIELD_SEQUENCE("exclude", MAY_BE_EMPTY, ValidateSection, exclude, &text_schema, 0, CYAML_UNLIMITED),
+    CYAML_FIELD_END};
+static const cyaml_schema_field_t version_keys[] = {TEXT("version", Document, version), CYAML_FIELD_END};
+static const cyaml_schema_field_t document_keys[] = {TEXT("version", Document, version), SECTION(output),
+                                                     SECTION(naming), SECTION(validate), CYAML_FIELD_END};
+/* NOLINTEND(bugprone-sizeof-expression) */
+
+/* What came of reading some text. */
+typedef struct {
+    Config config;
+    const char *problem; /* NULL if there is none */
+    Names log;           /* libcyaml's: a complaint, and then the keys around it from the inside out */
+} Attempt;
+
+static G_GNUC_PRINTF(3, 0) void keep_message(cyaml_log_t level, void *log, const char *format,
+                                             va_list arguments) {
+    (void)level;
+    PUSH(*(Names *)log, pool_take(g_strchomp(g_strdup_vprintf(format, arguments))));
+}
+
+static const char *after(const char *text, const char *prefix) {
+    return g_str_has_prefix(text, prefix) ? text + strlen(prefix) : NULL;
+}
+
+/* The keys that lead to a complaint, as in `output.comment`. */
+static const char *place_of(Names log) {
+    const char *place = NULL;
+    EACH (line, log) {
+        const char *key = after(line, "  in mapping field '");
+        if (!key) continue;
+        key = pool_span(key, strcspn(key, "'"));
+        place = place ? pool_format("%s.%s", key, place) : key;
+    }
+    return place;
+}
+
+static const char *keys_of(const char *section) {
+    const cyaml_schema_field_t *keys = document_keys;
+    for (const cyaml_schema_field_t *field = document_keys; field->key; field++)
+        if (same(field->key, section)) keys = field->value.mapping.fields;
+    Names names = {0};
+    for (; keys->key; keys++) PUSH(names, keys->key);
+    return names_join(names, ", ");
+}
+
+/* libcyaml speaks of events and schemas. */
+static const char *reword(Names log) {
+    const char *complaint = log.items[0], *place = place_of(log), *rest;
+    const char *subject = place ? pool_format("'%s'", place) : "the file";
+    if ((rest = after(complaint, "Load: Unexpected key: ")))
+        return pool_format("unknown key '%s'; the keys of %s are: %s", rest, subject, keys_of(place));
+    if ((rest = after(complaint, "Load: Mapping field already seen: ")))
+        return pool_format("'%s' is given twice", rest);
+    if ((rest = after(complaint, "Load: libyaml: "))) return pool_format("this is not YAML: %s", rest);
+    if (after(complaint, "Load: Expecting MAPPING"))
+        return pool_format("%s must hold keys and their values", subject);
+    if (after(complaint, "Load: Expecting SEQUENCE")) return pool_format("%s must be a list", subject);
+    if (after(complaint, "Load: Expecting STRING"))
+        return pool_format("%s takes text here; quote text that starts with '{' or '['", subject);
+    if (after(complaint, "Ignoring documents")) return "the file must be one YAML document";
+    return (rest = after(complaint, "Load: ")) ? rest : complaint;
+}
+
+static const char *kept(const char *text) { return text ? pool_string(text) : NULL; }
+
+static void take_settings(Config *config, const Document *document) {
+    if (document->output) {
+        config->output_directory = kept(document->output->directory);
+        config->comment = kept(document->output->comment);
+    }
+    if (document->naming) config->stub_type = kept(document->naming->stub_type);
+    for (unsigned i = 0; document->validate && i < document->validate->exclude_count; i++)
+        PUSH(config->excluded, kept(document->validate->exclude[i]));
+}
+
+static const char *version_problem(const char *version) {
+    guint64 number = FORMAT_VERSION;
+    if (version && !g_ascii_string_to_unsigned(version, 10, 1, G_MAXUINT64, &number, NULL))
+        return pool_format("'version' must be a whole number from 1, not '%s'", version);
+    if (number <= FORMAT_VERSION) return NULL;
+    return pool_format("this file has version %s, and testkit " TESTKIT_VERSION " reads up to version %d",
+                       version, FORMAT_VERSION);
+}
+
+static bool is_relative(const char *path) { return *path && !g_path_is_absolute(path); }
+
+static const char *value_problem(const Config *config) {
+    Config rooted = *config;
+    rooted.directory = "/";
+    const char *directory = config_output_directory(&rooted, "x"), *type = config_stub_type(config, "x");
+    if (directory && !is_relative(config->output_directory))
+        return "'output.directory' must be a path relative to this file";
+    if (directory && strpbrk(directory, "{}"))
+        return "the only placeholder of 'output.directory' is {target}";
+    const char *comment = config->comment;
+    if (comment && (strstr(comment, "*/") || strstr(comment, "/*") || strstr(comment, "?\?/") ||
+                    strchr(comment, '\r') || strstr(comment, "\\\n")))
+        return "'output.comment' goes into a C comment, so it cannot hold '/*', '*/' or a line continuation";
+    if (type && (!is_identifier(type) || same(type, config->stub_type)))
+        return "'naming.stub-type' must be a C name with {name} or {Name} in it";
+    EACH (pattern, config->excluded)
+        if (!is_relative(pattern) || strstr(pattern, "**") || after(pattern, "../") || *pattern == '!')
+            return "'validate.exclude' takes paths below this file, with '*', '?' and '[]' as wildcards";
+    return NULL;
+}
+
+static Attempt load(const char *text, size_t length, const cyaml_schema_field_t *keys) {
+    Attempt attempt = {0};
+    const cyaml_schema_value_t schema = {CYAML_VALUE_MAPPING(CYAML_FLAG_POINTER_NULL, Document, keys)};
+    const cyaml_config_t settings = {.log_fn = keep_message,
+                                     .log_ctx = &attempt.log,
+                                     .log_level = CYAML_LOG_WARNING,
+                                     .mem_fn = cyaml_mem,
+                                     .flags = CYAML_CFG_NO_ALIAS |
+                                              (keys == version_keys ? CYAML_CFG_IGNORE_UNKNOWN_KEYS : 0)};
+    Document *document = NULL;
+    cyaml_err_t failure =
+        cyaml_load_data((const uint8_t *)text, length, &settings, &schema, (cyaml_data_t **)&document, NULL);
+    if (document) take_settings(&attempt.config, document);
+    if (keys == version_keys)
+        attempt.problem = document ? version_problem(document->version) : NULL;
+    else if (failure == CYAML_ERR_ALIAS)
+        attempt.problem = "aliases are not supported; quote text that starts with '*'";
+    else if (attempt.log.count)
+        attempt.problem = reword(attempt.log);
+    else
+        attempt.problem = failure ? cyaml_strerror(failure) : value_problem(&attempt.config);
+    cyaml_free(&settings, &schema, document, 0);
+    return attempt;
+}
+
+/* The version comes first, since a later one may have any keys. */
+static Attempt try_text(const char *text, size_t length) {
+    Attempt attempt = load(text, length, version_keys);
+    if (attempt.problem) return (Attempt){.problem = attempt.problem};
+    return load(text, length, document_keys);
+}
+
+/* libcyaml gives the line of the last thing that was right, or none. So look for the line from which on the
+ * opening of the file draws the same complaint as the whole. */
+static Location locate(SourceFile *file, const Attempt *whole) {
+    size_t low = 0, high = location_line((Location){file, file->length}) - 1;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        Attempt part = try_text(file->text, file->line_starts.items[middle + 1]);
+        if (same(part.problem, whole->problem) && same(names_join(part.log, ""), names_join(whole->log, "")))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    size_t start = file->line_starts.items[low];
+    return (Location){file, start + strspn(file->text + start, " ")};
+}
+
+static SourceFile *read_file(const char *path) {
+    struct stat status;
+    char *text = NULL;
+    gsize length = 0;
+    const char *problem = stat(path, &status) != 0                           ? g_strerror(errno)
+                          : !S_ISREG(status.st_mode)                         ? "it is not a regular file"
+                          : status.st_size > MAX_CONFIG_BYTES                ? "it is larger than 1 MiB"
+                          : !g_file_get_contents(path, &text, &length, NULL) ? g_strerror(errno)
+                                                                             : NULL;
+    if (!problem) return NEW(SourceFile, .path = path, .text = pool_take(text), .length = length);
+    error_at(NOWHERE, "cannot read '%s': %s", path, problem);
+    return NULL;
+}
+
+const Config *config_read(const char *path) {
+    if (!path || same(path, "/dev/null")) return pool_alloc(sizeof(Config));
+    SourceFile *file = read_file(path);
+    if (!file) return NULL;
+    Attempt attempt = try_text(file->text, file->length);
+    if (attempt.problem) {
+        error_at(locate(file, &attempt), "%s", attempt.problem);
+        return NULL;
+    }
+    attempt.config.path = pool_take(g_canonicalize_filename(path, NULL));
+    attempt.config.directory = path_real(path_parent(attempt.config.path));
+    return pool_copy(&attempt.config, sizeof(Config));
+}

@@ -1,0 +1,49 @@
+/* The table of validators, and running some of them. */
+#include "validate/validator.h"
+
+#include "support/diagnostic.h"
+#include "support/words.h"
+
+static const Validator validators[] = {
+    {"committed-output", "structural", "generated files in the source tree", validate_committed_output},
+};
+
+static bool is_chosen(const Validator *validator, Names names) {
+    return names_contain(names, validator->name) || names_contain(names, validator->group);
+}
+
+Names validator_names(void) {
+    Names names = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(validators); i++) {
+        if (!names_contain(names, validators[i].group)) PUSH(names, validators[i].group);
+        PUSH(names, validators[i].name);
+    }
+    return names;
+}
+
+Names validator_groups(Names names) {
+    Names groups = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(validators); i++)
+        if (is_chosen(&validators[i], names) && !names_contain(groups, validators[i].group))
+            PUSH(groups, validators[i].group);
+    return groups;
+}
+
+static const char *verdict(const Validator *validator, const Project *project, bool named) {
+    unsigned earlier = error_count();
+    size_t examined = validator->run(project);
+    if (!examined && named && error_count() == earlier)
+        error_at(NOWHERE, "%s has nothing to examine: there are no %s", validator->name, validator->examines);
+    if (error_count() > earlier) return "failed";
+    return examined ? pool_format("passed (%zu %s)", examined, validator->examines)
+                    : pool_format("not applicable (nothing to examine: no %s)", validator->examines);
+}
+
+const GString *validators_run(const Project *project, Names names) {
+    GString *summary = pool_text();
+    for (const Validator *row = validators; row < validators + G_N_ELEMENTS(validators); row++)
+        if (is_chosen(row, names))
+            g_string_append_printf(summary, "%s: %s\n", row->name,
+                                   verdict(row, project, names_contain(names, row->name)));
+    return summary;
+}
