@@ -28,7 +28,8 @@ class Kit:
 
     def environment(self) -> dict[str, str]:
         """The caller's environment with this Testkit first on each path, less any setting that steers a test."""
-        env = {name: value for name, value in os.environ.items() if not name.startswith("TESTKIT_")}
+        env = {name: value for name, value in os.environ.items() if not name.startswith(("TESTKIT_", "GIT_"))}
+        env["GIT_CONFIG_GLOBAL"] = env["GIT_CONFIG_SYSTEM"] = os.devnull
         for name, first in (("PATH", self.prefix / "bin"), ("CMAKE_PREFIX_PATH", self.prefix),
                             ("PKG_CONFIG_PATH", self.libdir / "pkgconfig")):
             env[name] = f"{first}{os.pathsep}{env[name]}" if env.get(name) else str(first)
@@ -47,6 +48,12 @@ class Kit:
         done = self.run(*command, cwd=cwd, env=env, timeout=timeout)
         assert done.returncode == 0, f"{shlex.join(done.args)} exited {done.returncode}\n{done.stdout}{done.stderr}"
         return done
+
+    def commit(self, directory: Path) -> None:
+        """Commits all of `directory` to the branch main, making it a repository if need be."""
+        author = "-c user.name=a -c user.email=a@example.org"
+        for words in ("init -qb main", "add -A", f"{author} commit -qm. --allow-empty"):
+            self.must("git", *words.split(), cwd=directory)
 
     def package(self, *query: str) -> list[str]:
         """The flags that pkg-config prints."""

@@ -118,12 +118,13 @@ static const char *default_output(const Job *job, const char *suffix) {
     return directory ? path_join(directory, default_name(reading, suffix)) : default_name(reading, suffix);
 }
 
-/* A build runs the tool in its own tree, which may lie outside the repository. The header does not. */
+/* A build runs the tool in its own tree. The header comes first then, so that it does not matter where that
+ * is. */
 static const char *config_path(const Invocation *invocation, const char *header) {
     const char *path = invocation->values[OPTION_CONFIG];
-    if (!path) path = config_find(".");
-    if (!path && header && is_build_tree(".")) path = config_find(path_parent(path_real(header)));
-    return path;
+    if (!path && header && is_build_tree(".") && g_file_test(header, G_FILE_TEST_IS_REGULAR))
+        path = config_find(path_parent(path_real(header)));
+    return path ? path : config_find(".");
 }
 
 static ExitStatus start_job(Job *job, const Invocation *invocation, const char *suffix) {

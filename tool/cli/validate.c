@@ -8,6 +8,10 @@
 #include "validate/program.h"
 #include "validate/validator.h"
 
+/* These carry the user's choices through the build, whose targets take no arguments. */
+#define CHOSEN_NAMES "_TESTKIT_VALIDATE_NAMES"
+#define CHOSEN_CONFIG "_TESTKIT_VALIDATE_CONFIG"
+
 ExitStatus run_copy(const Invocation *invocation) {
     Names pairs = words_plus(invocation->operands, invocation->flags);
     if (!pairs.count || pairs.count % 2)
@@ -25,39 +29,55 @@ static ExitStatus check_usage(const Invocation *invocation) {
     EACH (name, invocation->operands)
         if (!names_contain(validator_names(), name))
             return usage_error(command, "unknown validator '%s'; the names are: %s", name, known);
-    if (!values[OPTION_REGENERATED] &&
-        (invocation->flags.count || values[OPTION_SOURCE_DIRECTORY] || values[OPTION_CONFIG]))
-        return usage_error(command, "--source-dir, --config and what follows '--' need --regenerated; "
+    if (!values[OPTION_REGENERATED] && (invocation->flags.count || values[OPTION_SOURCE_DIRECTORY]))
+        return usage_error(command, "--source-dir and what follows '--' need --regenerated; "
                                     "without it, the build supplies them");
     if (invocation->flags.count % 2) return usage_error(command, "pairs of FILE.c and PLACE follow '--'");
     return EXIT_DONE;
 }
 
 /* Only the build knows its rules, and can bring their output up to date. It runs this command again. */
-static ExitStatus ask_build(const char *build_directory, Names names) {
+static bool ask_build(const Invocation *invocation, const char *build_directory) {
+    const char *path = invocation->values[OPTION_CONFIG];
+    if (!config_read(path)) return false;
+    if (path) g_setenv(CHOSEN_CONFIG, pool_take(g_canonicalize_filename(path, NULL)), true);
     bool passed = true;
-    EACH (group, validator_groups(names))
+    EACH (group, validator_groups(invocation->operands)) {
+        Names names = {0};
+        EACH (name, invocation->operands)
+            if (names_contain(validator_groups(WORDS(name)), group)) PUSH(names, name);
+        g_setenv(CHOSEN_NAMES, names_join(names, " "), true);
         passed &= program_run(build_command(build_directory, pool_format("testkit-check-%s", group)));
-    return passed ? EXIT_DONE : EXIT_FAULT;
+    }
+    return passed;
+}
+
+static bool examine(const Invocation *invocation, const char *build_directory) {
+    const char *source = invocation->values[OPTION_SOURCE_DIRECTORY];
+    if (source && !g_file_test(source, G_FILE_TEST_IS_DIR)) {
+        error_at(NOWHERE, "'%s' is not a directory", source);
+        return false;
+    }
+    Project project = {path_real(source ? source : "."), path_real(build_directory), NULL,
+                       copies_of(invocation->flags)};
+    const char *path = g_getenv(CHOSEN_CONFIG), *chosen = g_getenv(CHOSEN_NAMES);
+    if (!path) path = invocation->values[OPTION_CONFIG];
+    project.config = config_read(path ? path : config_find(project.source_directory));
+    if (error_count()) return false;
+    Names names = chosen && *chosen ? words_split(chosen) : invocation->operands;
+    return print_text(validators_run(&project, names)->str) && !error_count();
 }
 
 ExitStatus run_validate(const Invocation *invocation) {
     ExitStatus status = check_usage(invocation);
     if (status != EXIT_DONE) return status;
-    const char *const *values = invocation->values;
-    const char *build = values[OPTION_BUILD_DIRECTORY], *source = values[OPTION_SOURCE_DIRECTORY];
+    const char *build = invocation->values[OPTION_BUILD_DIRECTORY];
     if (!build) build = !is_build_tree(".") && is_build_tree("build") ? "build" : ".";
     if (!is_build_tree(build)) {
         error_at(NOWHERE, "'%s' is not a build tree of CMake or Meson; name one with -p", build);
         return EXIT_FAULT;
     }
-    if (!values[OPTION_REGENERATED]) return ask_build(build, invocation->operands);
-
-    Project project = {path_real(source ? source : "."), path_real(build), NULL,
-                       copies_of(invocation->flags)};
-    project.config =
-        config_read(values[OPTION_CONFIG] ? values[OPTION_CONFIG] : config_find(project.source_directory));
-    if (error_count()) return EXIT_FAULT;
-    bool printed = print_text(validators_run(&project, invocation->operands)->str);
-    return printed && !error_count() ? EXIT_DONE : EXIT_FAULT;
+    bool passed =
+        invocation->values[OPTION_REGENERATED] ? examine(invocation, build) : ask_build(invocation, build);
+    return passed ? EXIT_DONE : EXIT_FAULT;
 }

@@ -25,7 +25,7 @@ const char *path_parent(const char *path) {
 }
 
 bool path_has(const char *directory, const char *name) {
-    return g_file_test(path_join(directory, name), G_FILE_TEST_EXISTS);
+    return g_file_test(path_join(directory, name), G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
 }
 
 const char *path_within(const char *path, const char *directory) {

@@ -31,10 +31,9 @@ typedef struct {
     ValidateSection *validate;
 } Document;
 
-/* A section or a list may be empty, as it is when its lines are commented out. */
+/* A key may be empty or null, as it is when the lines below it are commented out. */
 #define MAY_BE_EMPTY (CYAML_FLAG_OPTIONAL | CYAML_FLAG_POINTER_NULL_STR)
-#define TEXT(key, Type, member) \
-    CYAML_FIELD_STRING_PTR(key, CYAML_FLAG_OPTIONAL, Type, member, 0, CYAML_UNLIMITED)
+#define TEXT(key, Type, member) CYAML_FIELD_STRING_PTR(key, MAY_BE_EMPTY, Type, member, 0, CYAML_UNLIMITED)
 #define SECTION(member) CYAML_FIELD_MAPPING_PTR(#member, MAY_BE_EMPTY, Document, member, member##_keys)
 
 /* NOLINTBEGIN(bugprone-sizeof-expression): in libcyaml's macros */
@@ -90,6 +89,13 @@ static const char *keys_of(const char *section) {
     return names_join(names, ", ");
 }
 
+/* For the usual slips, which libyaml describes from a scanner's point of view. */
+static const char *syntax_hint(const char *complaint) {
+    if (strstr(complaint, "cannot start any token") || strstr(complaint, "tab character"))
+        return "; indent with spaces, and quote text that starts with '@', '%' or '`'";
+    return strstr(complaint, "alphabetic or numeric") ? "; quote text that starts with '*' or '&'" : "";
+}
+
 /* libcyaml speaks of events and schemas. */
 static const char *reword(Names log) {
     const char *complaint = log.items[0], *place = place_of(log), *rest;
@@ -98,7 +104,8 @@ static const char *reword(Names log) {
         return pool_format("unknown key '%s'; the keys of %s are: %s", rest, subject, keys_of(place));
     if ((rest = after(complaint, "Load: Mapping field already seen: ")))
         return pool_format("'%s' is given twice", rest);
-    if ((rest = after(complaint, "Load: libyaml: "))) return pool_format("this is not YAML: %s", rest);
+    if ((rest = after(complaint, "Load: libyaml: ")))
+        return pool_format("this is not YAML: %s%s", rest, syntax_hint(rest));
     if (after(complaint, "Load: Expecting MAPPING"))
         return pool_format("%s must hold keys and their values", subject);
     if (after(complaint, "Load: Expecting SEQUENCE")) return pool_format("%s must be a list", subject);
@@ -129,24 +136,32 @@ static const char *version_problem(const char *version) {
                        version, FORMAT_VERSION);
 }
 
-static bool is_relative(const char *path) { return *path && !g_path_is_absolute(path); }
+static bool is_relative(const char *path) { return *path && *path != '~' && !g_path_is_absolute(path); }
+
+/* libcyaml takes any scalar for text, but whoever writes one of these means a switch. */
+static bool is_boolean(const char *text) {
+    return text &&
+           names_contain(words_split("true false yes no on off"), pool_take(g_ascii_strdown(text, -1)));
+}
 
 static const char *value_problem(const Config *config) {
     Config rooted = *config;
     rooted.directory = "/";
     const char *directory = config_output_directory(&rooted, "x"), *type = config_stub_type(config, "x");
-    if (directory && !is_relative(config->output_directory))
+    if (directory && (!is_relative(config->output_directory) || is_boolean(config->output_directory)))
         return "'output.directory' must be a path relative to this file";
     if (directory && strpbrk(directory, "{}"))
         return "the only placeholder of 'output.directory' is {target}";
     const char *comment = config->comment;
+    if (is_boolean(comment)) return "'output.comment' takes text, not a boolean";
     if (comment && (strstr(comment, "*/") || strstr(comment, "/*") || strstr(comment, "?\?/") ||
                     strchr(comment, '\r') || strstr(comment, "\\\n")))
         return "'output.comment' goes into a C comment, so it cannot hold '/*', '*/' or a line continuation";
     if (type && (!is_identifier(type) || same(type, config->stub_type)))
         return "'naming.stub-type' must be a C name with {name} or {Name} in it";
     EACH (pattern, config->excluded)
-        if (!is_relative(pattern) || strstr(pattern, "**") || after(pattern, "../") || *pattern == '!')
+        if (!is_relative(pattern) || strstr(pattern, "**") || strstr(pool_format("/%s/", pattern), "/../") ||
+            *pattern == '!')
             return "'validate.exclude' takes paths below this file, with '*', '?' and '[]' as wildcards";
     return NULL;
 }

@@ -43,6 +43,8 @@ static void review_copy(Review *review, const Copy *copy) {
     if (!present || !is_current(present, copy->text)) {
         error_at(NOWHERE, "'%s' is %s", name, present ? "stale or was edited" : "missing");
         if (present) git_show_difference(copy->path, name, copy->text);
+        if (present && present->len && !has_banner(present->str))
+            note_at(NOWHERE, "it has no banner, so testkit will not replace it; move it away first");
         review->needs_generating = true;
     } else if (!g_hash_table_contains(review->tracked, name)) {
         error_at(NOWHERE, "'%s' is untracked", name);
@@ -74,7 +76,7 @@ static void report_orphan(Review *review, const char *name) {
 
 static void find_orphans(Review *review) {
     const char *scope = review->project->source_directory;
-    EACH (name, git_files(review->root, WORDS("--cached", "--others", "--", scope))) {
+    EACH (name, git_files(review->root, WORDS("--cached", "--others", "--exclude-standard", "--", scope))) {
         const char *path = path_join(review->root, name);
         if (may_be_orphan(review, name) && file_has_banner(path) &&
             !g_file_test(path, G_FILE_TEST_IS_SYMLINK))

@@ -41,6 +41,10 @@ static void add_copies(Copies *copies, const char *source, const char *directory
         error_at(NOWHERE, "'%s' is not a .c file that testkit has generated", source);
         return;
     }
+    if (!*directory) {
+        error_at(NOWHERE, "the PLACE is empty for '%s'", source);
+        return;
+    }
     const char *stem = pool_span(source, strlen(source) - strlen(".c"));
     EACH (ending, words_split(".c .h _test.c")) {
         const char *original = pool_format("%s%s", stem, ending);
