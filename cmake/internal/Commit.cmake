@@ -1,28 +1,51 @@
-# Keeps generated files in the source tree, to be committed.
+# Keeps generated files in the source tree, to be committed. They are copies that the build tool is not told of,
+# because `clean` deletes every output that it knows.
 
-# The command that keeps `files` in arg_OUTPUT_DIRECTORY, or none. They are copies that the build tool
-# is not told of, because `clean` deletes every output that it knows.
+# The command that copies `files` from `work` to arg_OUTPUT_DIRECTORY, or to where `configuration` says; or none.
 function(_testkit_commit_command work files configuration result)
   set(${result} "" PARENT_SCOPE)
-  if(NOT DEFINED arg_OUTPUT_DIRECTORY)
+  list(GET files 0 source)
+  if(DEFINED arg_OUTPUT_DIRECTORY)
+    cmake_path(ABSOLUTE_PATH arg_OUTPUT_DIRECTORY NORMALIZE OUTPUT_VARIABLE place)
+    _testkit_claim_copy("${place}" "${source}")
+  elseif(NOT configuration STREQUAL "")
+    # The tool may not be built yet, so only the build can learn what the file says.
+    string(REPLACE "::" "_" target "${arg_TARGET}")
+    set(place "${target}@${configuration}")
+  else()
     return()
   endif()
-  cmake_path(ABSOLUTE_PATH arg_OUTPUT_DIRECTORY NORMALIZE OUTPUT_VARIABLE directory)
-  get_property(committed GLOBAL PROPERTY _TESTKIT_COMMITTED_FILES)
-  foreach(file IN LISTS files)
-    cmake_path(APPEND directory "${file}" OUTPUT_VARIABLE path)
-    if(path IN_LIST committed)
-      message(FATAL_ERROR "Testkit: two calls generate ${path}. Give one its own NAME or OUTPUT_DIRECTORY.")
-    endif()
-    set_property(GLOBAL APPEND PROPERTY _TESTKIT_COMMITTED_FILES "${path}")
-  endforeach()
-  list(JOIN files "," files)
-  set(${result} "${CMAKE_COMMAND}" "-DFROM=${work}" "-DTO=${directory}" "-DFILES=${files}" -P
-                "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../scripts/CommitOutput.cmake" PARENT_SCOPE)
+  _testkit_need_copies_target()
+  set_property(TARGET testkit_copies APPEND PROPERTY TESTKIT_PAIRS "${work}/${source}" "${place}")
+  set(${result} "$<TARGET_FILE:Testkit::tool>" copy "${work}/${source}" "${place}" PARENT_SCOPE)
+endfunction()
+
+# Refuses a second rule for `source` in `directory`.
+function(_testkit_claim_copy directory source)
+  cmake_path(APPEND directory "${source}" OUTPUT_VARIABLE path)
+  get_property(claimed GLOBAL PROPERTY _TESTKIT_COMMITTED_FILES)
+  if(path IN_LIST claimed)
+    message(FATAL_ERROR "Testkit: two calls generate ${path}. Give one its own NAME or OUTPUT_DIRECTORY.")
+  endif()
+  set_property(GLOBAL APPEND PROPERTY _TESTKIT_COMMITTED_FILES "${path}")
 endfunction()
 
 # Makes testkit-generate run `commit` once the target `regenerate` has written the files in the build tree.
+# The check wants `regenerate` alone: copying would destroy an edit that it should report.
 function(_testkit_commit_after regenerate commit)
-  add_custom_command(TARGET ${regenerate} POST_BUILD COMMAND ${commit} VERBATIM)
-  add_dependencies(testkit-generate ${regenerate})
+  if(commit STREQUAL "")
+    add_dependencies(testkit-generate ${regenerate})
+    return()
+  endif()
+  add_custom_target(${regenerate}_copy COMMAND ${commit} COMMENT "Updating committed output" VERBATIM)
+  add_dependencies(${regenerate}_copy ${regenerate})
+  add_dependencies(testkit-generate ${regenerate}_copy)
+  add_dependencies(testkit_copies ${regenerate})
+endfunction()
+
+# The target testkit_copies regenerates the originals of all copies, and its TESTKIT_PAIRS say where they go.
+function(_testkit_need_copies_target)
+  if(NOT TARGET testkit_copies)
+    add_custom_target(testkit_copies)
+  endif()
 endfunction()

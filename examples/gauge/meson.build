@@ -15,8 +15,9 @@ test('static', wrapped, args: '--tap', protocol: 'tap')
 
 committed = [stub[0].full_path(), meson.current_source_dir() / 'gaugetest']
 run_target('testkit-generate', depends: stub, command: [find_program('testkit'), 'copy', committed])
-run_target('testkit-check-structural', depends: stub,
+structural = run_target('testkit-check-structural', depends: stub,
   command: [find_program('testkit'), 'validate', '-p', meson.project_build_root(), '-S', meson.project_source_root(),
     '--regenerated', 'structural', '--', committed])
+alias_target('testkit-check', structural)
 
 subdir('shared')

@@ -136,6 +136,6 @@ def test_testkit_generate_exists_without_a_generator(project):
 def test_committed_output_never_replaces_a_file_written_by_hand(project):
     project.write("shelftest/shelf_spec.gen.h", "/* mine */")
     done = project.describe(LIBRARY, COMMITTED).try_build()
-    assert done.returncode != 0 and "Testkit did not generate" in printed(done)
+    assert done.returncode != 0 and "testkit did not generate" in printed(done)
     assert project.read("shelftest/shelf_spec.gen.h") == "/* mine */\n"
     assert not (project.root / "shelftest/shelf_spec.gen.c").exists()

@@ -1,5 +1,6 @@
 """Every project under examples/ builds against the installed Testkit and passes its tests."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,8 @@ EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
 @pytest.mark.parametrize("name", sorted(file.parent.name for file in EXAMPLES.glob("*/CMakeLists.txt")))
 def test_an_example_passes(kit, tmp_path, name):
-    Project(kit, EXAMPLES / name, tmp_path / "build").assert_passes()
+    """In a copy, since an example may keep its output in the source tree."""
+    Project(kit, shutil.copytree(EXAMPLES, tmp_path / "examples") / name, tmp_path / "build").assert_passes()
 
 
 def test_the_bug_planted_in_the_store_is_caught(kit, tmp_path):

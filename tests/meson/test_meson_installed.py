@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from meson_project import ROOT, MesonProject
-from project import printed
+from project import Project, printed
 
 pytestmark = pytest.mark.plain_only
 
@@ -81,3 +81,17 @@ def test_the_structural_check_fails_on_untracked_stale_and_edited_output(kit, tm
     assert edited.returncode != 0 and "/* edited */" in printed(edited)
     project.build("clean")
     assert committed.exists()
+
+    regenerate_and_stage()
+    shutil.copy(committed, project.root / "old.gen.h")
+    orphaned = kit.run("meson", "compile", "-C", project.binary, "testkit-check")
+    assert orphaned.returncode != 0 and "'old.gen.h' is orphaned" in printed(orphaned)
+
+
+def test_cmake_accepts_the_output_that_meson_committed_under_one_configuration(kit, tmp_path):
+    project = copy(kit, ROOT / "examples/gauge", tmp_path)
+    (project.root / ".testkit.yaml").write_text("output: {comment: Our notice}")
+    project.setup().build("testkit-generate")
+    assert "Our notice" in (project.root / "gaugetest/gauge_stub.gen.c").read_text()
+    kit.commit(project.root)
+    assert "passed (3 generated" in Project(kit, project.root, tmp_path / "cmake").build("--target", "testkit-check")

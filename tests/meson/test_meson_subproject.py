@@ -53,9 +53,7 @@ def test_the_tool_is_the_subprojects_own(consumer):
 def test_a_fetched_wrap_provides_every_name_and_adds_nothing(kit, tmp_path):
     origin = tmp_path / "origin"
     copy_testkit(origin)
-    kit.must("git", "init", "-q", "-b", "main", cwd=origin)
-    kit.must("git", "add", ".", cwd=origin)
-    kit.must("git", "-c", "user.name=a", "-c", "user.email=a@example.org", "commit", "-qm.", cwd=origin)
+    kit.commit(origin)
     project = MesonProject(kit, tmp_path / "user")
     (project.root / "subprojects").mkdir(parents=True)
     wrap = (ROOT / "meson/testkit.wrap").read_text()
