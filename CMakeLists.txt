@@ -1,5 +1,6 @@
 # Builds and installs the testkit program, the runtime libraries and the CMake module.
 cmake_minimum_required(VERSION 3.25)
+set(outer_version "${CMAKE_PROJECT_VERSION}")
 project(
   Testkit
   VERSION 0.1.0
@@ -15,20 +16,30 @@ if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release)
   endif()
+else()
+  include(cmake/project/Isolate.cmake)
 endif()
 
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(TESTKIT_CRITERION REQUIRED IMPORTED_TARGET criterion)
-pkg_check_modules(TESTKIT_GLIB REQUIRED IMPORTED_TARGET glib-2.0)
-pkg_check_modules(TESTKIT_CYAML REQUIRED IMPORTED_TARGET libcyaml)
-include(cmake/project/Libclang.cmake)
-
+include(cmake/project/Criterion.cmake)
 add_subdirectory(runtime)
-add_subdirectory(tool)
-include(cmake/project/Install.cmake)
 
-if(PROJECT_IS_TOP_LEVEL)
+# A tool built for another machine could not run on this one.
+if(NOT CMAKE_CROSSCOMPILING AND NOT TESTKIT_TOOL)
+  pkg_check_modules(TESTKIT_GLIB REQUIRED IMPORTED_TARGET glib-2.0)
+  pkg_check_modules(TESTKIT_CYAML REQUIRED IMPORTED_TARGET libcyaml)
+  include(cmake/project/Libclang.cmake)
+  add_subdirectory(tool)
+endif()
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(cmake/project/Subproject.cmake)
+  return()
+endif()
+
+include(cmake/project/Install.cmake)
+if(TARGET testkit_tool)
+  include(cmake/project/Packages.cmake)
   add_subdirectory(tests/bench EXCLUDE_FROM_ALL)
   if(BUILD_TESTING)
     enable_testing()

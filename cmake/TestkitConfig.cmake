@@ -29,15 +29,36 @@ endif()
 
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
-find_dependency(PkgConfig)
 
-# Criterion ships a pkg-config file and no CMake package.
-pkg_check_modules(TESTKIT_CRITERION QUIET IMPORTED_TARGET criterion)
-if(NOT TESTKIT_CRITERION_FOUND)
+# Criterion ships a pkg-config file and no CMake package. A runtime for another machine may do without it.
+file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/TestkitTargets.cmake" _testkit_criterion REGEX "TESTKIT_CRITERION")
+if(_testkit_criterion)
+  find_dependency(PkgConfig)
+  pkg_check_modules(TESTKIT_CRITERION QUIET IMPORTED_TARGET criterion)
+  if(NOT TESTKIT_CRITERION_FOUND)
+    set(Testkit_FOUND FALSE)
+    set(Testkit_NOT_FOUND_MESSAGE "pkg-config does not find Criterion (Debian and Ubuntu: libcriterion-dev).")
+    return()
+  endif()
+endif()
+
+if(NOT TARGET Testkit::runtime)
+  include("${CMAKE_CURRENT_LIST_DIR}/TestkitTargets.cmake")
+  # The functions can be called from any directory, so the targets must be visible there too.
+  # cmake-lint: disable=C0103
+  foreach(_testkit_target IN ITEMS runtime malloc testkit tool)
+    if(TARGET Testkit::${_testkit_target})
+      set_property(TARGET Testkit::${_testkit_target} PROPERTY IMPORTED_GLOBAL TRUE)
+    endif()
+  endforeach()
+endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/internal/Cross.cmake")
+_testkit_fit_package("${Testkit_VERSION}" _testkit_problem)
+if(_testkit_problem)
   set(Testkit_FOUND FALSE)
-  set(Testkit_NOT_FOUND_MESSAGE "pkg-config does not find Criterion (Debian and Ubuntu: libcriterion-dev).")
+  set(Testkit_NOT_FOUND_MESSAGE "${_testkit_problem}")
   return()
 endif()
 
-include("${CMAKE_CURRENT_LIST_DIR}/TestkitTargets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/TestkitFunctions.cmake")

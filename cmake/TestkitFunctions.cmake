@@ -3,10 +3,12 @@
 include("${CMAKE_CURRENT_LIST_DIR}/internal/Arguments.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/internal/Commit.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/internal/Configuration.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/internal/Cross.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/internal/Discover.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/internal/Flags.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/internal/Generate.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/internal/Headers.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/internal/Order.cmake")
 
 include("${CMAKE_CURRENT_LIST_DIR}/TestkitChecks.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/TestkitStub.cmake")

@@ -16,5 +16,29 @@ function(testkit_add_test)
     message(FATAL_ERROR "testkit_add_test: expected a name, then SOURCES and the test's files.")
   endif()
   _testkit_add_program(${arg_TARGET} "${arg_SOURCES}" "${arg_LINK}")
-  _testkit_discover(${arg_TARGET} "${arg_TARGET}/" unit)
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL _testkit_keep_tests ${arg_TARGET})")
+  get_target_property(libraries Testkit::testkit INTERFACE_LINK_LIBRARIES)
+  if(libraries MATCHES "TESTKIT_CRITERION")
+    _testkit_discover(${arg_TARGET} "${arg_TARGET}/" unit)
+  else()
+    # The target stays, for the commands that follow this one.
+    set_target_properties(${arg_TARGET} PROPERTIES EXCLUDE_FROM_ALL ON)
+    _testkit_register_program(${arg_TARGET} "" unit "Testkit was built for a target without Criterion.")
+  endif()
+endfunction()
+
+# Nothing refers to Criterion's tests. testkit/criterion.h marks them to be kept, but a file may include
+# Criterion's header alone.
+function(_testkit_keep_tests program)
+  _testkit_join_properties(${program} "LINK_OPTIONS;LINK_FLAGS;LINK_LIBRARIES;LINKER_TYPE" settings)
+  list(APPEND settings "${CMAKE_C_COMPILER_LINKER_ID}" "${CMAKE_C_FLAGS}" "${CMAKE_EXE_LINKER_FLAGS}")
+  # Only lld drops those under --gc-sections, and gold refuses the option.
+  if(settings MATCHES "(-fuse-ld=|/ld\\.)lld|(^|;)LLD(;|$)" AND NOT settings MATCHES "-fuse-ld=gold|(^|;)GOLD(;|$)")
+    target_link_options(${program} PRIVATE "LINKER:-z,nostart-stop-gc")
+  endif()
+  # gcc warns when it sees marked and unmarked tests at once.
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    target_link_options(${program} PRIVATE -Wno-attributes)
+    target_compile_options(${program} PRIVATE "$<$<BOOL:$<TARGET_PROPERTY:UNITY_BUILD>>:-Wno-attributes>")
+  endif()
 endfunction()

@@ -27,8 +27,17 @@ _testkit_add_listed_sources(testkit_malloc interpose/malloc-sources.txt)
 target_link_libraries(testkit_malloc PUBLIC testkit_runtime)
 
 _testkit_runtime_library(testkit testkit)
-_testkit_add_listed_sources(testkit_testkit runner/sources.txt)
-target_link_libraries(testkit_testkit PUBLIC testkit_malloc testkit_runtime PkgConfig::TESTKIT_CRITERION)
+target_link_libraries(testkit_testkit PUBLIC testkit_malloc testkit_runtime)
+if(TESTKIT_WITH_CRITERION)
+  _testkit_add_listed_sources(testkit_testkit runner/sources.txt)
+  target_link_libraries(testkit_testkit PUBLIC PkgConfig::TESTKIT_CRITERION)
+  # Nothing links this, but it lets the linters see the file.
+  add_library(testkit_standalone OBJECT EXCLUDE_FROM_ALL runner/standalone.c)
+  target_compile_definitions(testkit_standalone PRIVATE _GNU_SOURCE)
+  target_include_directories(testkit_standalone PRIVATE . include)
+else()
+  _testkit_add_listed_sources(testkit_testkit runner/standalone-sources.txt)
+endif()
 
 # Without this, libcriterion's own main wins whenever it comes first on the command line.
 target_link_options(testkit_testkit INTERFACE "LINKER:--undefined=tk_main")

@@ -13,6 +13,12 @@ foreach name : ['dl', 'm']
 endforeach
 # Only a build for another machine may go without Criterion.
 criterion = dependency('criterion', required: not meson.is_cross_build())
+# Unless the cross file says otherwise, pkg-config answers for the build machine.
+if meson.is_cross_build() and criterion.found() and not meson.get_compiler('c').links(
+    'void criterion_initialize(void); int main(void) { criterion_initialize(); return 0; }',
+    dependencies: criterion, name: 'Criterion for the target')
+  criterion = dependency('', required: false)
+endif
 runner_list = criterion.found() ? 'runner/sources.txt' : 'runner/standalone-sources.txt'
 
 # cmake/project/Sources.cmake says why.

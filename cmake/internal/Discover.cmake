@@ -15,6 +15,15 @@ endfunction()
 # Registers the tests of `program`, with `prefix` before each name. Until it is built, a failing test with
 # `placeholder_labels` stands in for them. Reads arg_LABELS, arg_TIMEOUT and arg_STRICT.
 function(_testkit_discover program prefix placeholder_labels)
+  set(emulator "")
+  if(CMAKE_CROSSCOMPILING)
+    get_property(emulator TARGET ${program} PROPERTY CROSSCOMPILING_EMULATOR)
+    if(NOT emulator)
+      _testkit_register_program(${program} "" "${placeholder_labels}"
+                                "It is for another machine, and CMAKE_CROSSCOMPILING_EMULATOR is not set.")
+      return()
+    endif()
+  endif()
   cmake_path(SET scripts NORMALIZE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../scripts")
   set(work "${CMAKE_CURRENT_BINARY_DIR}/${program}.testkit")
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
@@ -23,14 +32,21 @@ function(_testkit_discover program prefix placeholder_labels)
     TARGET ${program}
     POST_BUILD
     BYPRODUCTS "${listing}"
-    COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${program}>" "-DLISTING=${listing}" -P
-            "${scripts}/ListTests.cmake"
+    COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${program}>" "-DEMULATOR=${emulator}"
+            "-DLISTING=${listing}" -P "${scripts}/ListTests.cmake"
     VERBATIM)
+  _testkit_register_program(${program} "${prefix}" "${placeholder_labels}" "")
+endfunction()
 
+# Has CTest read the listing of `program`. With an `obstacle`, one skipped test gives that as its reason instead.
+function(_testkit_register_program program prefix placeholder_labels obstacle)
+  cmake_path(SET scripts NORMALIZE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../scripts")
+  set(work "${CMAKE_CURRENT_BINARY_DIR}/${program}.testkit")
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
   _testkit_run_options(options ctest_timeout)
   set(labels "${arg_LABELS}")
   set(code "")
-  foreach(setting IN ITEMS program prefix work multi_config labels placeholder_labels options ctest_timeout)
+  foreach(setting IN ITEMS program prefix work multi_config labels placeholder_labels options ctest_timeout obstacle)
     _testkit_escape("${${setting}}" value)
     string(APPEND code "set(testkit_${setting} \"${value}\")\n")
   endforeach()

@@ -50,6 +50,8 @@ function(_testkit_generate target generator files)
   set(stamp "${work}/generated.stamp")
 
   _testkit_locate_headers(${target} "${work}" header_arguments header_inputs)
+  _testkit_target_arguments(target_arguments)
+  set(operands ${header_arguments} ${arg_NAMES} ${target_arguments})
   _testkit_watch_flags(${target} "${work}" flag_inputs)
   _testkit_set_generated_flags(${target} "${files}")
   _testkit_configuration_file(configuration)
@@ -65,7 +67,7 @@ function(_testkit_generate target generator files)
   add_custom_command(
     OUTPUT "${stamp}"
     BYPRODUCTS ${outputs}
-    COMMAND ${command} --depfile "${work}/generated.d" --depfile-target "${stamp}" ${header_arguments} ${arg_NAMES}
+    COMMAND ${command} --depfile "${work}/generated.d" --depfile-target "${stamp}" ${operands}
     COMMAND ${commit}
     COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
     DEPENDS "${tool}" ${header_inputs} ${flag_inputs}
@@ -76,8 +78,9 @@ function(_testkit_generate target generator files)
 
   add_custom_target(
     ${target}_generate
-    COMMAND ${command} ${header_arguments} ${arg_NAMES}
+    COMMAND ${command} ${operands}
     COMMENT "Regenerating ${source_name}"
     VERBATIM)
+  _testkit_await_inputs("${target};${target}_generate" ${arg_TARGET} "${header_inputs}")
   _testkit_commit_after(${target}_generate "${commit}")
 endfunction()

@@ -42,7 +42,7 @@ function(_testkit_named_header header result)
     return()
   endif()
   # Only now, because asking makes CMake settle a source of that name on the build tree.
-  get_source_file_property(generated "${in_build}" GENERATED)
+  _testkit_is_generated("${in_build}" ${arg_TARGET} generated)
   if(generated OR EXISTS "${in_build}")
     set(header "${in_build}")
   elseif(IS_ABSOLUTE "${header}")
@@ -94,6 +94,7 @@ function(_testkit_collect_headers target library)
   # The users of a generated library include its header, and so the one that it was made from.
   set_property(TARGET ${target} APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES "${directories}")
   _testkit_quote_folders(${target} ${library} "${headers}" "${directories}")
+  _testkit_await_libraries(${target}_generate ${library})
 endfunction()
 
 # The values of several properties, as one list.

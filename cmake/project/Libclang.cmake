@@ -1,8 +1,10 @@
 # Finds libclang: the target TestkitClang::libclang and the variable TESTKIT_CLANG_RESOURCE_DIR.
 
-set(TESTKIT_LLVM_ROOT
-    ""
-    CACHE PATH "The LLVM installation whose libclang reads headers. Empty: the newest one found")
+if(PROJECT_IS_TOP_LEVEL)
+  set(TESTKIT_LLVM_ROOT
+      ""
+      CACHE PATH "The LLVM installation whose libclang reads headers. Empty: the newest one found")
+endif()
 
 # The installations to try, best first.
 function(_testkit_llvm_roots result)

@@ -11,6 +11,7 @@ values = {
   'PROJECT_VERSION': meson.project_version(),
   'pointer_size': meson.get_compiler('c').sizeof('void *'),
   'criterion_target': criterion.found() ? 'PkgConfig::TESTKIT_CRITERION' : '',
+  'and_criterion': criterion.found() ? ', criterion' : '',
   'with_tool': installing_tool.to_string('TRUE', 'FALSE'),
 }
 
@@ -24,6 +25,7 @@ foreach directory, templates : {
     values += {'to_' + kind: run_command(realpath, '--canonicalize-missing', '--no-symlinks', '--relative-to',
       get_option('prefix') / directory, get_option('prefix') / get_option(kind + 'dir'), check: true).stdout().strip()}
   endforeach
+  values += {'tool_variable': installing_tool ? 'testkit=${pcfiledir}/' + values['to_bin'] + '/testkit' : ''}
   foreach template : templates
     configure_file(input: template, output: '@BASENAME@', configuration: values, install_dir: directory)
   endforeach
