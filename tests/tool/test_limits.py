@@ -1,6 +1,7 @@
 """Input just within each limit is read, and input past it is refused without a crash."""
 
 import os
+import re
 
 import pytest
 
@@ -36,7 +37,8 @@ def line(length):
 
 
 @pytest.mark.parametrize("make, within, past, limit", [
-    (pointers, 190, (201, 100_000), ("limit of 200", "nests too deeply")),
+    # Only older versions of libclang run out of stack on the second.
+    (pointers, 190, (201, 100_000), ("limit of 200", "limit of 200|nests too deeply")),
     (typedefs, 190, (201, 10_000), ("limit of 200",) * 2),
     (structs, 190, (201, 10_000), ("limit of 200",) * 2),
     (braces, 256, (257, 100_000), ("maximum of 256",) * 2),
@@ -48,7 +50,7 @@ def test_limit(folder, make, within, past, limit):
     folder.accepts("suite", "store.h")
     for size, cause in zip(past, limit):
         messages = folder.mistakes(STORE + make(size))
-        assert cause in messages and len(messages) < 100_000
+        assert re.search(cause, messages) and len(messages) < 100_000
 
 
 def test_size_of_a_header(folder):

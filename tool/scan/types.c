@@ -102,9 +102,12 @@ const CType *scan_type(Unit *unit, CXType type, Location blame) {
         error_at(blame, "this type nests deeper than the limit of %d", MAX_TYPE_DEPTH);
         return ctype_builtin("int");
     }
-    unit->type_depth++;
+    /* From version 16, libclang wraps each use of a typedef in an elaborated type. That is no level of C's.
+     */
+    unsigned levels = type.kind != CXType_Elaborated;
+    unit->type_depth += levels;
     known = convert(unit, type, blame);
-    unit->type_depth--;
+    unit->type_depth -= levels;
     g_hash_table_insert(unit->types, identity, (gpointer)known);
     return known;
 }
