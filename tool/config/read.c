@@ -214,6 +214,15 @@ static Location locate(SourceFile *file, const Attempt *whole) {
     return (Location){file, start + strspn(file->text + start, " ")};
 }
 
+/* Text pasted from a web page looks right, and the complaint alone would make no sense. */
+static const char *blank_hint(SourceFile *file) {
+    const char *blank = strstr(file->text, "\u00a0");
+    if (!blank) return "";
+    size_t line = location_line((Location){file, (size_t)(blank - file->text)});
+    return pool_format("; line %zu has a no-break space (U+00A0), which YAML does not take for a space",
+                       line);
+}
+
 static SourceFile *read_file(const char *path) {
     struct stat status;
     char *text = NULL;
@@ -234,7 +243,7 @@ const Config *config_read(const char *path) {
     if (!file) return NULL;
     Attempt attempt = try_text(file->text, file->length);
     if (attempt.problem) {
-        error_at(locate(file, &attempt), "%s", attempt.problem);
+        error_at(locate(file, &attempt), "%s%s", attempt.problem, blank_hint(file));
         return NULL;
     }
     attempt.config.path = pool_take(g_canonicalize_filename(path, NULL));
