@@ -1,6 +1,6 @@
 # The .deb and the .tar.gz that CPack makes.
 
-set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_GENERATOR TGZ)
 set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_PACKAGE_NAME testkit)
 set(CPACK_PACKAGE_VENDOR Testkit)
@@ -27,8 +27,12 @@ set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc | c-compiler, cmake (>= 3.25) | meson (
 # builtin headers.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6-dev, libcriterion-dev (>= 2.4), pkgconf | pkg-config")
+# With any libclang but Debian's, the package would install and then not run.
 if(TESTKIT_CLANG_RESOURCE_DIR MATCHES "^/usr/lib/llvm-([0-9]+)/")
+  list(APPEND CPACK_GENERATOR DEB)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libclang-common-${CMAKE_MATCH_1}-dev")
+else()
+  message(STATUS "CPack will make no .deb, because this libclang is not from a Debian package")
 endif()
 
 set(CPACK_VERBATIM_VARIABLES ON)

@@ -1,5 +1,6 @@
 """The .deb and the .tar.gz, unpacked away from the checkout."""
 
+import re
 import shutil
 
 import pytest
@@ -15,6 +16,11 @@ def pack(kit, generator, folder):
     settings = kit.prefix.parent / "CPackConfig.cmake"
     if not settings.exists():
         pytest.skip("the prefix is not inside Testkit's CMake build")
+    offered = re.search(r"set\(CPACK_GENERATOR (.*)", settings.read_text())[1]
+    if generator == "DEB" and b"\0/usr/lib/llvm-" not in (kit.prefix / "bin/testkit").read_bytes():
+        assert generator not in offered
+        pytest.skip("libclang is not from a Debian package")
+    assert generator in offered
     kit.must("cpack", "--config", settings, "-G", generator, "-B", folder)
     shutil.rmtree(folder / "_CPack_Packages")
     [package] = folder.iterdir()
