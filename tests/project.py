@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+import compiler_cache
 from kit import Completed, Kit
 
 PREAMBLE = ("cmake_minimum_required(VERSION 3.25)", "project(consumer C)", "find_package(Testkit REQUIRED)",
@@ -44,6 +45,9 @@ class Project:
         return self
 
     def try_configure(self, *options: str) -> Completed:
+        # An option may choose another compiler.
+        if not options and not self.binary.exists():
+            compiler_cache.seed(self.kit, self.generator, self.binary)
         return self.kit.run("cmake", "-S", self.root, "-B", self.binary, "-G", self.generator, *options,
                             env={"CFLAGS": " ".join(self.kit.sanitizer_flags)})
 

@@ -86,6 +86,7 @@ def assert_many_checks_run_without_criterion(project, expected):
 
 
 def test_a_subproject_with_clang_and_a_sysroot(kit, project, tmp_path):
+    project.generator = "Unix Makefiles"
     sysroot = tmp_path / "sysroot"
     (sysroot / "usr/include").mkdir(parents=True)
     for folder in ("usr/aarch64-linux-gnu", "usr/lib"):

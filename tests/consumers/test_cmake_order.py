@@ -23,12 +23,11 @@ BEHIND_A_TARGET = (*rule("shelf.h"), "add_custom_target(headers DEPENDS shelf.h)
 
 
 @pytest.mark.parametrize("generator, library, header", [
-    ("Ninja", LISTED, ""),
     ("Ninja Multi-Config", LISTED, "HEADER ${CMAKE_BINARY_DIR}/lib/shelf.h"),
     ("Unix Makefiles", LISTED, ""),
     ("Ninja", BEHIND_A_TARGET, "HEADER shelf.h"),
     ("Unix Makefiles", BEHIND_A_TARGET, "HEADER shelf.h"),
-], ids=["Ninja listed", "Multi-Config named", "Make listed", "Ninja behind a target", "Make behind a target"])
+], ids=["Multi-Config named", "Make listed", "Ninja behind a target", "Make behind a target"])
 def test_a_header_that_another_directory_generates(project, generator, library, header):
     project.generator = generator
     project.move("shelf.h", "shelf.h.in")

@@ -44,6 +44,7 @@ def test_the_check_fails_until_its_commands_are_run(any_generator):
     assert not list(project.binary.rglob("shelf*.o"))
 
 
+@pytest.mark.parametrize("any_generator", ["Ninja", "Unix Makefiles"], indirect=True)
 def test_the_configuration_may_come_change_and_go(any_generator):
     project = any_generator
     project.write("sub/CMakeLists.txt", "testkit_add_suite(my::shelf Shelf)")

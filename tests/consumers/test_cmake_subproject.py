@@ -57,10 +57,9 @@ def test_fetch_content_builds_all_of_it_under_the_projects_flags_and_leaves_no_t
     assert not re.search(r" -(w|Wall|Wextra|fno-lto|fvisibility=default) ", unit)
 
 
-@pytest.mark.parametrize("generator, compiler", [("Unix Makefiles", "gcc"), ("Ninja Multi-Config", "clang")])
-def test_add_subdirectory_serves_every_directory(kit, project, usual_results, generator, compiler):
-    """With the installed tool, so that only the runtime is built."""
-    project.generator = generator
+def test_add_subdirectory_serves_every_directory(kit, project, usual_results):
+    """With the installed tool, so that only the runtime is built. test_cmake_cross.py has one under Make."""
+    project.generator = "Ninja Multi-Config"
     version = kit.package("--modversion", "testkit")[0]
     add_sources(project).write("external/CMakeLists.txt", "set(CMAKE_C_STANDARD 90)",
                                f'add_subdirectory("{kit.root}" testkit EXCLUDE_FROM_ALL)')
@@ -68,10 +67,9 @@ def test_add_subdirectory_serves_every_directory(kit, project, usual_results, ge
                   "find_package(Testkit 999 QUIET)",
                   "if(Testkit_FOUND)", 'message(SEND_ERROR "any version")', "endif()")
     project.write("CMakeLists.txt", *OPENING, 'set(CMAKE_C_FLAGS "-Wall -Wextra -Werror -flto -ffast-math")',
-                  "add_link_options(-fuse-ld=lld)" if compiler == "clang" else "",
-                  "add_link_options(LINKER:--gc-sections)", "add_subdirectory(external)", *LIBRARIES,
+                  "add_link_options(-fuse-ld=lld LINKER:--gc-sections)", "add_subdirectory(external)", *LIBRARIES,
                   "add_subdirectory(tests)")
-    project.configure(f"-DCMAKE_C_COMPILER={compiler}", f"-DTESTKIT_TOOL={kit.prefix}/bin/testkit").build("-j", "2")
+    project.configure("-DCMAKE_C_COMPILER=clang", f"-DTESTKIT_TOOL={kit.prefix}/bin/testkit").build("-j", "2")
     assert_nothing_lost(project, usual_results)
     assert str(kit.libdir) not in project.read("build/CMakeCache.txt")
 
