@@ -1,6 +1,8 @@
 /* Scripted answers, overrides and streams. */
 #include "stub/parts.h"
 
+#include "value/scalar.h"
+
 #include <string.h>
 
 typedef struct tk_answer {
@@ -35,8 +37,8 @@ void tk_stub_script(tk_method_stub *method, const void *result, const tk_answer_
                           .sets_error = options->error || tk_option_given(options->usage, "error")};
     if (result)
         answer->result = memcpy(tk_arena_alloc(arena, method->result_size, 0), result, method->result_size);
-    if (!tk_clauses_bind(method, origin, options->where, false, arena, &answer->where) ||
-        !tk_clauses_bind(method, origin, options->set, true, arena, &answer->set))
+    if (!tk_clauses_bind(method, origin, options->where, TK_ON_CALLS, arena, &answer->where) ||
+        !tk_clauses_bind(method, origin, options->set, TK_ON_OUTPUTS, arena, &answer->set))
         return;
     if (options->times) {
         *(method->counted ? &method->last_counted->next : &method->counted) = answer;
@@ -49,10 +51,28 @@ void tk_stub_script(tk_method_stub *method, const void *result, const tk_answer_
     tk_stub_close(method);
 }
 
-void tk_stub_script_each(tk_method_stub *method, tk_origin origin, const void *results, size_t count) {
+void tk_answers_script_given(tk_method_stub *method, const void *result, size_t size,
+                             const tk_answer_options *options) {
+    TK_RUNTIME_SCOPE;
+    long long given, narrowed;
+    if (size != method->result_size) {
+        const tk_type *type = tk_result_of(method->info)->type;
+        memcpy(&given, result, sizeof given);
+        tk_integer_store(type, type->kind == TK_KIND_BOOL ? given != 0 : (tk_wide)given, &narrowed);
+        long long kept = (long long)tk_integer_load(type, &narrowed);
+        /* As with ==, an int and an unsigned int with the same bits are equal. */
+        bool same_bits = type->size == sizeof(int) && given >= INT_MIN && given <= UINT_MAX;
+        if (kept != given && !same_bits) tk_stub_misfit(options->usage.origin, given, kept);
+        result = &narrowed;
+    }
+    tk_stub_script(method, result, options);
+}
+
+void tk_stub_script_each(tk_method_stub *method, tk_origin origin, const void *results, size_t size,
+                         size_t count) {
     for (size_t i = 0; i < count; i++)
-        tk_stub_script(method, (const char *)results + i * method->result_size,
-                       &(tk_answer_options){.usage = {origin, ""}, .times = 1});
+        tk_answers_script_given(method, (const char *)results + i * size, size,
+                                &(tk_answer_options){.usage = {origin, ""}, .times = 1});
 }
 
 void tk_stub_script_cursor(tk_method_stub *method, tk_origin origin, const char *parameter, const void *items,
@@ -113,7 +133,8 @@ void tk_stub_stream(tk_method_stub *method, const void *items, size_t item_size,
                           .count = count,
                           .uses = counted ? options->times : SIZE_MAX,
                           .inverted = options->inverted};
-    if (!tk_clauses_bind(method, options->usage.origin, options->where, false, arena, &stream->where)) return;
+    if (!tk_clauses_bind(method, options->usage.origin, options->where, TK_ON_CALLS, arena, &stream->where))
+        return;
     /* As with answers: the counted ones in their order, and then the newest of the others. */
     while (*end && (*end)->uses <= SIZE_MAX / 2) end = &(*end)->next;
     stream->next = *end;

@@ -36,9 +36,9 @@ bool tk_call_extent(const tk_stub_method *info, const tk_parameter *parameter, c
     return parameter->length || parameter->count;
 }
 
-/* One zero byte follows the copy, so that text can be read as a string. */
+/* Zeros follow the copy, so that text ends as a string does, and a list of pointers as argv does. */
 static void *copy_bytes(const void *start, size_t size, size_t alignment, tk_arena *arena) {
-    void *copy = tk_own_alloc(size + 1, alignment);
+    void *copy = tk_own_alloc(size + sizeof(void *), alignment);
     if (!tk_peek(copy, start, size)) {
         tk_own_free(copy);
         return NULL;
@@ -87,6 +87,14 @@ void tk_capture_value(const tk_type *type, void *value, tk_arena *arena) {
         tk_capture_value(type->element, (char *)value + i * type->element->size, arena);
 }
 
+static size_t count_until_null(const void *list, size_t most) {
+    size_t count = 0;
+    for (const void *item; count < most; count++)
+        if (!tk_peek(&item, (const void *)((uintptr_t)list + count * sizeof item), sizeof item) || !item)
+            break;
+    return count;
+}
+
 static const void *copy_argument(const tk_stub_method *info, const tk_parameter *parameter,
                                  const char *record, tk_arena *arena) {
     const void *pointer = *(void *const *)(record + parameter->offset);
@@ -94,6 +102,9 @@ static const void *copy_argument(const tk_stub_method *info, const tk_parameter 
     bool sized = tk_call_extent(info, parameter, record, &count);
     if (parameter->type->kind == TK_KIND_STRING) return copy_string(pointer, sized ? count : 0, limit, arena);
     const tk_type *pointee = parameter->pointee;
+    if (parameter->ends_with_null)
+        return tk_capture_elements(pointee, pointer, count_until_null(pointer, limit / sizeof pointer),
+                                   arena);
     bool is_bytes = tk_type_is_byte(pointee) && parameter->length;
     /* The number beside a pointer to a struct may count something else, so the first is copied in any case.
      */

@@ -51,7 +51,7 @@ static tk_call_view record_call(tk_stub_frame *frame, int error) {
     char *call = frame->call;
     if (method->bench) {
         ((tk_call_info *)call)->order = atomic_fetch_add(&next_order, 1);
-        return (tk_call_view){call, call, true};
+        return (tk_call_view){call, call, TK_CALL_UNRECORDED};
     }
     if (info->format) {
         const char *format = *(const char **)(call + info->parameters[info->format - 1].offset);
@@ -60,10 +60,10 @@ static tk_call_view record_call(tk_stub_frame *frame, int error) {
     }
     if (method->records.next == method->records.end) tk_records_grow(method);
     char *record = frame->record = append_record(method, stub->t, call);
-    if (!method->records.copies) return (tk_call_view){record, record, false};
+    if (!method->records.copies) return (tk_call_view){record, record, TK_CALL_RUNNING};
     memcpy(record + info->call_size, record, info->call_size);
     tk_capture_call(info, record, &stub->arena);
-    return (tk_call_view){record, record + info->call_size, false};
+    return (tk_call_view){record, record + info->call_size, TK_CALL_RUNNING};
 }
 
 /* Unlocks. */

@@ -51,7 +51,7 @@ tk_expectation *tk_stub_expect(tk_method_stub *method, const tk_expect_options *
     tk_expectation *expectation = keep(sizeof *expectation);
     *expectation = (tk_expectation){
         .next = method->expectations, .method = method, .origin = usage.origin, .least = least, .most = most};
-    if (!tk_clauses_bind(method, usage.origin, options->where, false, &method->stub->arena,
+    if (!tk_clauses_bind(method, usage.origin, options->where, TK_ON_CALLS, &method->stub->arena,
                          &expectation->where))
         return &refused;
     if (options->after) add_predecessor(expectation, options->after, usage.origin);
@@ -107,10 +107,10 @@ static const tk_expectation *later_than(const tk_expectation *earlier, uint64_t 
 
 enum { LONGEST_CHAIN = 16 };
 
-void tk_expectations_verify(tk_test *t, const tk_method_stub *method) {
+void tk_expectations_verify(tk_test *t, const tk_method_stub *method, bool completed) {
     for (const tk_expectation *expectation = method->expectations; expectation;
          expectation = expectation->next) {
-        if (expectation->count < expectation->least || expectation->count > expectation->most)
+        if ((completed && expectation->count < expectation->least) || expectation->count > expectation->most)
             report_count(t, expectation);
         for (const predecessor *link = expectation->predecessors; link && expectation->count;
              link = link->next) {

@@ -60,7 +60,8 @@ void tk_stub_fault(tk_method_stub *method, const void *result, const tk_fault_op
     if (result)
         fault->result =
             memcpy(tk_arena_alloc(&stub->arena, method->result_size, 0), result, method->result_size);
-    if (!tk_clauses_bind(method, usage.origin, options->where, false, &stub->arena, &fault->where)) return;
+    if (!tk_clauses_bind(method, usage.origin, options->where, TK_ON_CALLS, &stub->arena, &fault->where))
+        return;
     if (fault->has_probability) tk_test_random(t); /* so that a failure shows the seed */
     while (*end) end = &(*end)->next;
     *end = fault;

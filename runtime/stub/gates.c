@@ -25,7 +25,8 @@ tk_gate *tk_stub_hold(tk_method_stub *method, size_t unused, const tk_filter *fi
     tk_own_keep_reachable(gate);
     *gate = (tk_gate){.method = method, .origin = filter->usage.origin, .timeout = tk_timeout_of(filter)};
     if (!tk_stub_open(method, gate->origin) ||
-        !tk_clauses_bind(method, gate->origin, filter->where, false, &method->stub->arena, &gate->where))
+        !tk_clauses_bind(method, gate->origin, filter->where, TK_ON_CALLS, &method->stub->arena,
+                         &gate->where))
         return gate;
     gate->next = method->gates;
     method->gates = gate;

@@ -57,12 +57,9 @@ void tk_stub_refuse(tk_stub *stub, tk_origin origin, const char *format, ...) {
     if (stops) tk_test_stop(t);
 }
 
-bool tk_option_given(tk_usage usage, const char *name) {
-    size_t length = strlen(name);
-    for (const char *dot = usage.text; dot && (dot = strchr(dot, '.')); dot++)
-        if (strncmp(dot + 1, name, length) == 0 && dot[1 + length + strspn(dot + 1 + length, " ")] == '=')
-            return true;
-    return false;
+void tk_stub_misfit(tk_origin origin, long double given, long double kept) {
+    tk_stub_misuse(origin, "%.0Lf does not fit the type that it is given for, and would become %.0Lf", given,
+                   kept);
 }
 
 static bool is_left_out(const tk_method_stub *method) {
@@ -154,10 +151,10 @@ static void end_stub(void *context) {
         stub->methods[i].route = TK_ROUTE_FULL;
         publish_shortcut(&stub->methods[i], false, NULL);
     }
-    /* A test that was cut short has had no chance to meet its expectations. */
-    bool completed = t->verdict == TK_PASSED;
-    for (size_t i = 0; i < stub->type->method_count && completed; i++)
-        tk_expectations_verify(t, &stub->methods[i]);
+    /* A skipped test has had no chance to make its calls, but those that it did make count. */
+    tk_verdict verdict = t->verdict;
+    for (size_t i = 0; i < stub->type->method_count && verdict != TK_FAILED; i++)
+        tk_expectations_verify(t, &stub->methods[i], verdict == TK_PASSED);
     stub->t = NULL;
     while (stub->waiting) {
         tk_lock_release(&stub->lock);
@@ -234,12 +231,18 @@ static void start_method(tk_stub *stub, size_t index, const stub_options *option
 static void apply_options(tk_method_stub *method, const stub_options *options, size_t index) {
     static const any_result zero;
     const __typeof__(*options->on) *own = &options->on[index];
-    tk_usage usage = {options->tk_where, ""};
+    tk_usage usage = {options->tk_where, ""}, written = {options->tk_where, options->tk_text};
     bool is_scalar = method->result_size && tk_result_of(method->info)->type->kind != TK_KIND_STRUCT &&
                      method->result_size <= sizeof zero;
-    if (is_scalar && memcmp(&own->returns, &zero, method->result_size) != 0)
-        tk_stub_script(method, &own->returns, &(tk_answer_options){.usage = usage});
-    if (own->times) tk_stub_expect(method, &(tk_expect_options){.usage = usage, .times = own->times});
+    const tk_type *type = is_scalar ? tk_result_of(method->info)->type : NULL;
+    size_t size = type && type->kind == TK_KIND_INTEGER && type->size < sizeof(int) ? sizeof(long long)
+                                                                                    : method->result_size;
+    if (type && (memcmp(&own->returns, &zero, size) != 0 ||
+                 tk_method_option_given(written, method->info->name, "returns")))
+        tk_answers_script_given(method, &own->returns, size, &(tk_answer_options){.usage = usage});
+    if (own->times || tk_method_option_given(written, method->info->name, "times"))
+        tk_stub_expect(method,
+                       &(tk_expect_options){.usage = {usage.origin, ".times = n"}, .times = own->times});
     tk_lock_take(&method->stub->lock);
     tk_stub_close(method);
 }

@@ -5,11 +5,17 @@
 
 #include "stub/state.h"
 
+typedef enum tk_call_stage {
+    TK_CALL_OVER,
+    TK_CALL_RUNNING,
+    TK_CALL_UNRECORDED /* and running */
+} tk_call_stage;
+
 /* A call with what its pointers led to, and with the pointers themselves. Where the two have the same
- * pointer, it could not be followed, unless the call is `live`: still running, and not recorded. */
+ * pointer, it could not be followed, unless the call is unrecorded. */
 typedef struct tk_call_view {
     const char *copied, *passed;
-    bool live;
+    tk_call_stage stage;
 } tk_call_view;
 
 /* records.c */
@@ -31,6 +37,7 @@ bool tk_call_extent(const tk_stub_method *info, const tk_parameter *parameter, c
 
 /* peek.c: reads memory that may not be there, without a crash or a sanitizer's report. */
 bool tk_peek(void *into, const void *from, size_t size);
+bool tk_peek_equals(const void *from, const void *bytes, size_t size);
 bool tk_peek_string_length(const char *string, size_t limit, size_t *length);
 
 /* format.c: NULL for a format that printf does not take. */
@@ -38,6 +45,7 @@ const char *tk_format_arguments(const char *format, va_list *arguments, int erro
 
 /* show.c: `put(key = "a", len = 3)` */
 void tk_show_call(tk_text *into, const tk_stub_method *info, tk_call_view view);
+void tk_show_pointees(tk_text *into, const tk_type *type, const void *start, size_t count); /* `{1, 2}` */
 void tk_show_calls(tk_text *into, const tk_method_stub *method);
 
 /* clauses.c */
@@ -46,9 +54,11 @@ typedef struct tk_clauses {
     size_t count;
 } tk_clauses;
 
+typedef enum tk_clause_use { TK_ON_CALLS, TK_ON_RECORDS, TK_ON_OUTPUTS } tk_clause_use;
+
 /* Resolves and copies clauses, into `arena`. False, after tk_stub_refuse, if one cannot be used here. */
 bool tk_clauses_bind(tk_method_stub *method, tk_origin origin, const tk_clause written[TK_MOST_CLAUSES],
-                     bool sets, tk_arena *arena, tk_clauses *bound);
+                     tk_clause_use use, tk_arena *arena, tk_clauses *bound);
 bool tk_clauses_match(const tk_method_stub *method, tk_clauses clauses, tk_call_view view);
 bool tk_clauses_write(tk_method_stub *method, tk_origin origin, tk_clauses clauses,
                       const void *call); /* refuses too */
@@ -57,6 +67,11 @@ void tk_clauses_show(tk_text *into, tk_clauses clauses);
 /* answers.c */
 typedef enum tk_answered { TK_UNANSWERED, TK_ANSWERED, TK_REFUSED_ANSWER } tk_answered;
 tk_answered tk_answers_apply(tk_method_stub *method, tk_call_view view, void *call, int *error);
+
+/* tk_stub_script, unlocked, for a result of `size` bytes: a narrow integer comes as a long long, and must
+ * fit. */
+void tk_answers_script_given(tk_method_stub *method, const void *result, size_t size,
+                             const tk_answer_options *options);
 
 /* Whether every call gets `*result`, or zeros if that is NULL. */
 bool tk_answers_are_fixed(const tk_method_stub *method, const void **result);
@@ -70,7 +85,7 @@ bool tk_faults_apply(tk_method_stub *method, tk_call_view view, void *call, int 
 
 /* expectations.c: true if any expects the call. */
 bool tk_expectations_count(tk_method_stub *method, tk_call_view view);
-void tk_expectations_verify(tk_test *t, const tk_method_stub *method);
+void tk_expectations_verify(tk_test *t, const tk_method_stub *method, bool completed);
 
 /* gates.c: lets go of the lock while it waits. */
 void tk_gates_pass(tk_method_stub *method, tk_call_view view);
@@ -82,6 +97,13 @@ tk_function tk_delegate_function(const tk_stub *stub, const tk_stub_method *info
 void *tk_delegate_receiver(const tk_stub *stub);
 bool tk_real_is_shared_with_frameworks(const tk_stub_class *type, size_t method);
 bool tk_is_framework_code(const void *address);
+
+/* loader.c: a plain function of the C library, whatever has taken its symbol. NULL in a static program. */
+tk_function tk_loader_function(const char *name);
+
+/* usage.c: whether `.name =` or `.on.method.name =` stands among the options, whatever its value. */
+bool tk_option_given(tk_usage usage, const char *name);
+bool tk_method_option_given(tk_usage usage, const char *method, const char *name);
 
 /* life.c: options that say nothing, which the test owns. */
 const void *tk_stub_default_options(tk_test *t, const tk_stub_class *type);

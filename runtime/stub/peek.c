@@ -29,6 +29,13 @@ bool tk_peek(void *into, const void *from, size_t size) {
     return read < 0 && errno != EFAULT ? read_mapped(into, from, size) : (size_t)read == size;
 }
 
+bool tk_peek_equals(const void *from, const void *bytes, size_t size) {
+    void *copy = tk_own_alloc(size, 0);
+    bool equal = tk_peek(copy, from, size) && memcmp(copy, bytes, size) == 0;
+    tk_own_free(copy);
+    return equal;
+}
+
 bool tk_peek_string_length(const char *string, size_t limit, size_t *length) {
     char piece[STRING_STEP];
     for (*length = 0; *length < limit;) {

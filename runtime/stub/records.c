@@ -25,7 +25,7 @@ tk_call_view tk_records_at(const tk_method_stub *method, size_t index) {
     unsigned chunk = 63 - (unsigned)__builtin_clzll(index / TK_FIRST_CHUNK + 1);
     size_t before = TK_FIRST_CHUNK * (((size_t)1 << chunk) - 1);
     const char *record = records->chunks[chunk] + (index - before) * records->size;
-    return (tk_call_view){record, records->copies ? record + method->info->call_size : record, false};
+    return (tk_call_view){record, records->copies ? record + method->info->call_size : record, TK_CALL_OVER};
 }
 
 void tk_stub_forget(tk_method_stub *method, tk_origin origin) {
@@ -72,7 +72,7 @@ static bool open_search(search *found, tk_method_stub *method, const tk_filter *
     *found = (search){.method = method, .wanted = wanted};
     if (!tk_stub_open(method, origin)) return false;
     if (!method->bench)
-        return tk_clauses_bind(method, origin, filter->where, false, &found->arena, &found->where);
+        return tk_clauses_bind(method, origin, filter->where, TK_ON_RECORDS, &found->arena, &found->where);
     tk_stub_refuse(method->stub, origin, "'%s' is in bench mode, which records nothing", method->info->name);
     return false;
 }
@@ -102,7 +102,7 @@ static void close_search(search *found) {
 static void refuse_search(search *found, tk_origin origin, const char *wish, size_t number) {
     tk_stub *stub = found->method->stub;
     tk_text text = {0};
-    tk_text_format(&text, "%s %zu of '%s'", wish, number, found->method->info->name);
+    tk_text_format(&text, "%s %td of '%s'", wish, (ptrdiff_t)number, found->method->info->name);
     tk_clauses_show(&text, found->where);
     tk_text_format(&text, ", but there %s %zu", found->matches == 1 ? "is" : "are", found->matches);
     tk_show_calls(&text, found->method);
@@ -135,7 +135,7 @@ static tk_call_view find_call(tk_method_stub *method, size_t index, bool last, c
     }
     char *zeros = tk_own_alloc(method->info->call_size, TK_STUB_ALIGNMENT);
     tk_own_keep_reachable(zeros);
-    return (tk_call_view){zeros, zeros, false};
+    return (tk_call_view){zeros, zeros, TK_CALL_OVER};
 }
 
 const void *tk_stub_call(tk_method_stub *method, size_t index, const tk_filter *filter) {

@@ -5,6 +5,24 @@
 
 enum { SHOWN_CALLS = 8 };
 
+void tk_show_pointees(tk_text *into, const tk_type *type, const void *start, size_t count) {
+    if (count == 1 && type->kind == TK_KIND_STRUCT) {
+        tk_text_add(into, "&");
+        tk_value_print(type, start, into);
+        return;
+    }
+    tk_type array = {.kind = TK_KIND_ARRAY, .size = count * type->size, .count = count, .element = type};
+    tk_value_print(&array, start, into);
+}
+
+static size_t recorded_count(const tk_stub_method *info, const tk_parameter *parameter, tk_call_view view) {
+    void *const *list = *(void *const *const *)(view.copied + parameter->offset);
+    size_t count = 0;
+    if (!parameter->ends_with_null) return tk_call_extent(info, parameter, view.passed, &count) ? count : 1;
+    while (list[count]) count++;
+    return count;
+}
+
 static void show_argument(tk_text *into, const tk_stub_method *info, const tk_parameter *parameter,
                           tk_call_view view) {
     const void *value = view.copied + parameter->offset;
@@ -21,8 +39,7 @@ static void show_argument(tk_text *into, const tk_stub_method *info, const tk_pa
     } else if (parameter->pointee->size == 1 && tk_call_extent(info, parameter, view.passed, &count)) {
         tk_value_print(&tk_type_bytes, &(tk_bytes){pointer, count, 0}, into);
     } else {
-        tk_text_add(into, "&");
-        tk_value_print(parameter->pointee, pointer, into);
+        tk_show_pointees(into, parameter->pointee, pointer, recorded_count(info, parameter, view));
     }
 }
 

@@ -86,9 +86,6 @@ void tk_stub_refuse(tk_stub *stub, tk_origin origin, const char *format, ...) TK
 /* The same where there is no stub to have a test: it fails the running one, or else the program. */
 void tk_stub_misuse(tk_origin origin, const char *format, ...) TK_PRINTF(2, 3);
 
-/* Whether `.name =` stands among the options, whatever its value. */
-bool tk_option_given(tk_usage usage, const char *name);
-
 /* Between these two the lock is free and the test, which the first returns, still exists. */
 static inline tk_test *tk_stub_pause(tk_stub *stub) {
     tk_test *t = stub->t;

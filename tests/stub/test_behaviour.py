@@ -11,8 +11,7 @@ HERE = Path(__file__).parent / "behaviour"
 def generated(kit, tmp_path_factory):
     folder = tmp_path_factory.mktemp("stubs")
     kit.must("testkit", "stub", "-o", "api_stub.gen.c", HERE / "api.h", "Store", "Logger", "file", "Gpio", "Stack",
-             "Names",
-             cwd=folder)
+             "Names", "Driver", cwd=folder)
     kit.must("testkit", "stub", HERE / "device.h", cwd=folder)
     return folder
 

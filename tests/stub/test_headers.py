@@ -18,7 +18,8 @@ def stub_all(kit, folder, *jobs):
 @pytest.fixture(scope="module")
 def corpus(kit, tmp_path_factory):
     jobs = [[header] for header in CORPUS] + [[HERE / "corpus/vtable_struct.h", "vts_store_ops"]]
-    jobs += [[HERE / "behaviour/device.h"], [HERE / "behaviour/api.h", "Store", "Logger", "file", "Gpio", "Stack"]]
+    jobs += [[HERE / "behaviour/device.h"], [HERE / "behaviour/api.h", "Store", "Logger", "file", "Gpio", "Stack",
+                                             "Driver"]]
     return stub_all(kit, tmp_path_factory.mktemp("corpus"), *jobs)
 
 
@@ -29,8 +30,9 @@ INCLUDES = ["-isystem", HERE / "corpus", "-isystem", HERE / "behaviour"]
 @pytest.mark.parametrize("cc", ["gcc", "clang"])
 @pytest.mark.parametrize("standard", ["c99", "c2x"])
 def test_no_warnings(kit, corpus, cc, standard):
+    excused = ["-Wno-pragma-pack"] * (cc == "clang")  # any file that includes open_packing.h gets that one
     kit.must(cc, f"-std={standard}", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion",
-             "-Wmissing-prototypes",
+             "-Wmissing-prototypes", *excused,
              "-Werror", "-fsyntax-only", *INCLUDES, *kit.package("--cflags", "testkit"), *corpus)
 
 
@@ -72,6 +74,7 @@ def test_selftest_finds_a_damaged_stub(kit, tmp_path, old, new, message):
     ("pthread.h", "pthread_mutex_lock", []),
     ("stdlib.h", "malloc", []),
     ("string.h", "strlen", []),
+    ("glob.h", "glob", []),
 ])
 def test_system_header(kit, tmp_path, header, function, flags):
     sources = stub_all(kit, tmp_path, [header, "--", *flags])
@@ -101,6 +104,28 @@ def test_mistake(kit, tmp_path, text, names, message):
     done = kit.run("testkit", "stub", "a.h", *names, cwd=tmp_path)
     assert done.returncode == 1 and message in done.stderr
     assert [file.name for file in tmp_path.iterdir()] == ["a.h"]
+
+
+def test_header_that_only_includes_names_the_file_with_the_functions(kit, tmp_path):
+    (tmp_path / "inner.h").write_text("int f(void);\nint g(void);\n")
+    (tmp_path / "outer.h").write_text('#include "inner.h"\n')
+    assert "it includes inner.h, which declares 2, such as 'f'" in kit.run("testkit", "stub", "outer.h",
+                                                                           cwd=tmp_path).stderr
+
+
+@pytest.mark.parametrize("text, names, message", [
+    ("int f(void); int g(void) __attribute__((unavailable));", [], "'g' cannot be replaced: it is marked unavailable"),
+    ("struct s { union { int (*a)(void); void (*b)(int); }; };", ["s"], "'b' is not stubbed: it shares a union with 'a'"),
+    ("struct s { int (*a)(void); int (*b[256])(void); };", ["s"], "'b' is not stubbed: it is not an array of 1 to 64"),
+    ("struct t { int (*f)(void); }; struct s { int (*a)(void); struct t *b; };", ["s"], "'b' is not stubbed: it points"),
+    ("struct s { struct ops *ops; void (*done)(void); int m, n; }; struct ops { int (*a)(struct s *); };", ["s"],
+     "'done' is not stubbed: it is outside"),
+    ("struct s { struct { int (*a)(); union { int (*b)(), (*c)(); } u; } in; };", ["s"], "'in.u.c' is not stubbed"),
+    ("struct p { int x; }; int write(struct p point);", [], "'write' is also a function of the C library"),
+])
+def test_warning(kit, tmp_path, text, names, message):
+    (tmp_path / "a.h").write_text(text + "\n")
+    assert f"warning: {message}" in kit.must("testkit", "stub", "a.h", *names, cwd=tmp_path).stderr
 
 
 def test_output_never_hides_its_own_header(kit, tmp_path):

@@ -37,6 +37,7 @@ void emit_call_struct(Writer *writer, const StubMethod *method);
 void emit_assignment_start(Writer *writer, const StubMethod *method, const char *target);
 void emit_assignment_end(Writer *writer, const StubMethod *method, const char *target);
 
-void emit_undefines(Writer *writer, const Stubs *stubs);
+/* The includes of a .c file, in which the macros and the packing of the user's header no longer apply. */
+void emit_source_start(Writer *writer, const Stubs *stubs, const OutputNames *names);
 
 #endif

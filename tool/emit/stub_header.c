@@ -63,8 +63,14 @@ static void emit_options(Writer *writer, const Stub *stub) {
     EACH (method, stub->methods) {
         const Value *result = method->result ? method->result->value : NULL;
         bool is_scalar = result && result->kind != VALUE_STRUCT && result->kind != VALUE_OPAQUE;
+        /* So that the runtime sees a value that does not fit. */
+        bool widens = is_scalar && result->kind == VALUE_INTEGER &&
+                      ctype_resolve(result->type)->size < (long long)sizeof(int);
         emit(writer, "        TK_METHOD_OPTIONS(%s, %s) %s;\n", method->function_type,
-             is_scalar ? result->spelling : "tk_no_result", method->member);
+             widens      ? "long long"
+             : is_scalar ? result->spelling
+                         : "tk_no_result",
+             method->member);
     }
     emit(writer, "    } on;\n};\n\n");
 }
@@ -99,17 +105,28 @@ static void emit_stub(Writer *writer, const Stub *stub) {
     emit(writer, "\n");
 }
 
+/* The user's header may leave packing on, have macros named like ordinary words, or its own uint32_t. */
+static void emit_shield(Writer *writer, const Stubs *stubs) {
+    emit(writer, "#pragma pack(push)\n#pragma pack()\n");
+    EACH (name, stubs->shielded) emit(writer, "#pragma push_macro(%q)\n#undef %s\n", name, name);
+    if (!stubs->own_integers.count) return;
+    EACH (name, stubs->own_integers) emit(writer, "#define %s tk_system_%s\n", name, name);
+    emit(writer, "#include <stdint.h>\n");
+    EACH (name, stubs->own_integers) emit(writer, "#undef %s\n", name);
+}
+
 const GString *emit_stub_header(const Stubs *stubs, const OutputNames *names) {
     Writer *writer = writer_new(names->header, "stub", names->include);
     const char *guard = constant_name(names->header);
-    emit(writer,
-         "#ifndef TK_%s\n#define TK_%s\n\n#include \"%s\"\n\n#include "
-         "<testkit/stub.h>\n\nTK_GENERATED_BEGIN\n\n",
-         guard, guard, names->include);
+    emit(writer, "#ifndef TK_%s\n#define TK_%s\n\n#include \"%s\"\n\n", guard, guard, names->include);
+    emit_shield(writer, stubs);
+    emit(writer, "#include <testkit/stub.h>\n\nTK_GENERATED_BEGIN\n\n");
     EACH (stub, stubs->stubs) emit_stub(writer, stub);
     EACH (described, stubs->described)
         emit(writer, "#ifndef TK_DESCRIBES_%s\n#define TK_DESCRIBES_%s\nTK_DECLARE_TYPE(%s, %s);\n#endif\n",
              described.name, described.name, described.name, described.value->spelling);
-    emit(writer, "\nTK_GENERATED_END\n\n#endif\n");
+    emit(writer, "\nTK_GENERATED_END\n\n");
+    EACH (name, stubs->shielded) emit(writer, "#pragma pop_macro(%q)\n", name);
+    emit(writer, "#pragma pack(pop)\n\n#endif\n");
     return writer->text;
 }

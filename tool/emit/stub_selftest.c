@@ -75,8 +75,7 @@ static void emit_selftest(Writer *writer, const Stub *stub) {
 
 const GString *emit_stub_selftest(const Stubs *stubs, const OutputNames *names) {
     Writer *writer = writer_new(names->source, "stub", names->include);
-    emit(writer, "#include \"%s\"\n\n#include <testkit/stub_tables.h>\n", names->header);
-    emit_undefines(writer, stubs);
+    emit_source_start(writer, stubs, names);
     EACH (stub, stubs->stubs) emit_selftest(writer, stub);
     emit(writer, "TK_GENERATED_END\n");
     return writer->text;

@@ -1,6 +1,8 @@
 /* What the files of a stub have in common: signatures, and the struct of a call. */
 #include "emit/stub.h"
 
+#include "support/words.h"
+
 const char *stub_class_name(const Stub *stub) {
     return pool_format("tk_%s_of_%s", stub->table ? "members" : "functions", stub->prefix);
 }
@@ -67,7 +69,11 @@ void emit_assignment_end(Writer *writer, const StubMethod *method, const char *t
     emit(writer, "\n");
 }
 
-void emit_undefines(Writer *writer, const Stubs *stubs) {
-    EACH (name, stubs->hidden) emit(writer, "#undef %s\n", name);
+void emit_source_start(Writer *writer, const Stubs *stubs, const OutputNames *names) {
+    emit(writer, "#include \"%s\"\n\n#pragma pack()\n", names->header);
+    EACH (name, stubs->shielded) emit(writer, "#undef %s\n", name);
+    emit(writer, "#include <testkit/stub_tables.h>\n");
+    EACH (name, stubs->hidden)
+        if (!names_contain(stubs->shielded, name)) emit(writer, "#undef %s\n", name);
     emit(writer, "\nTK_GENERATED_BEGIN\n\n");
 }

@@ -83,11 +83,19 @@ static void emit_plain_function(const Emitter *emitter, const StubMethod *method
                                 const Alias *alias) {
     Writer *writer = emitter->writer;
     const char *symbol = alias ? alias->symbol : method->symbol;
-    const char *declaration =
-        entry_declaration(method, alias, writer_identifier(writer, "stubbed", symbol, NULL));
-    emit(writer, "TK_REPLACES %s __asm__(%q);\n%s", declaration,
-         emitter->wrap ? pool_format("__wrap_%s", symbol) : symbol, declaration);
+    const char *name = writer_identifier(writer, "stubbed", symbol, NULL),
+               *declaration = entry_declaration(method, alias, name),
+               *label = emitter->wrap ? pool_format("__wrap_%s", symbol) : symbol;
+    bool is_shared = method->is_namesake && !alias;
+    if (is_shared)
+        emit(writer, "static %s", declaration);
+    else
+        emit(writer, "TK_REPLACES%s %s __asm__(%q);\n%s", method->is_of_loader ? "_LOADER" : "", declaration,
+             label, declaration);
     emit_body(emitter, method, index, 0);
+    if (is_shared)
+        emit(writer, "TK_NAMESAKE(%s, %q, &%s, %q, (tk_function)%s)\n",
+             writer_identifier(writer, "entry", symbol, NULL), label, emitter->class_name, symbol, name);
 }
 
 /* Without a receiver, only its own address can tell a function which instance was called. */
@@ -122,6 +130,7 @@ static const char *emit_parameters(const Emitter *emitter, const StubMethod *met
         if (member->pointee) emit(rows, ", .pointee = &%s", descriptor_of(writer, member->pointee));
         if (member->length) emit(rows, ", .length = %u", member->length);
         if (member->second_length) emit(rows, ", .second_length = %u", member->second_length);
+        if (member->ends_with_null) emit(rows, ", .ends_with_null = 1");
         if (member->count) emit(rows, ", .count = %u", member->count);
         emit(rows, member->writable && member != method->result ? ", .writable = 1},\n" : "},\n");
     }
@@ -187,7 +196,7 @@ static MethodNames emit_method(const Emitter *emitter, const StubMethod *method,
 static void emit_row(const Emitter *emitter, const StubMethod *method, MethodNames names) {
     Writer *writer = emitter->writer;
     const Stub *stub = emitter->stub;
-    const char *name = method->declaration->name;
+    const char *name = method->name;
     emit(writer, "    {%q, %s, sizeof(%s), %z, %u", name, names.parameters ? names.parameters : "0",
          method->call_type, method->recorded.count, method->result != NULL);
     if (method->format) emit(writer, ", .format = %u", method->format);
@@ -197,8 +206,7 @@ static void emit_row(const Emitter *emitter, const StubMethod *method, MethodNam
     if (names.real) emit(writer, ", .real = %s", names.real);
     if (stub->table)
         emit(writer, ", .offset = offsetof(%s, %s), .real_offset = offsetof(%s, %s)",
-             ctype_spelling(stub->table), name, ctype_spelling(stub->table),
-             method->twin ? method->twin->name : name);
+             ctype_spelling(stub->table), method->path, ctype_spelling(stub->table), method->twin_path);
     if (names.visit) emit(writer, ", .visitor = %u, .visit = %s", method->visitor->callback, names.visit);
     if (names.rules) emit(writer, ", .rules = &%s", names.rules);
     emit(writer, "},\n");
@@ -269,8 +277,7 @@ const GString *emit_stub_source(const Stubs *stubs, const OutputNames *names, bo
     Writer *writer = writer_new(names->source, "stub", names->include);
     Emitter emitter = {writer, .wrap = wrap, .parameter_tables = pool_names(), .symbols = pool_names()};
     EACH (symbol, symbols_of(stubs)) g_hash_table_add(emitter.symbols, (gpointer)symbol);
-    emit(writer, "#include \"%s\"\n\n#include <testkit/stub_tables.h>\n", names->header);
-    emit_undefines(writer, stubs);
+    emit_source_start(writer, stubs, names);
     EACH (described, stubs->described) {
         const char *type = emit_type(writer, described.value);
         emit(writer, "__attribute__((__weak__)) const union tk_described_%s tk_type_of_%s = {&%s};\n\n",

@@ -53,13 +53,15 @@ static Stub *new_stub(Builder *builder, const char *name) {
 /* Why calls of a plain function cannot be made to reach a stub; NULL if they can. */
 static const char *read_linkage(Builder *builder, StubMethod *method, Attributes *attributes) {
     const Declarations *all = g_hash_table_lookup(builder->redeclarations, method->declaration->name);
-    bool defined_inline = false;
+    bool defined_inline = false, available = true;
     EACH (declaration, *all) {
         declaration_attributes(declaration, attributes);
+        available &= declaration_is_available(declaration);
         defined_inline |= !declaration_is_external(declaration);
     }
     method->symbol = attributes->symbol ? attributes->symbol : method->declaration->name;
     if (!declaration_is_external(all->items[0])) return "it is static or inline";
+    if (!available) return "it is marked unavailable";
     if (attributes->returns_twice ||
         words_contain("setjmp _setjmp __sigsetjmp vfork getcontext", method->symbol))
         return "it returns twice";
@@ -72,11 +74,12 @@ static const char *read_linkage(Builder *builder, StubMethod *method, Attributes
     return NULL;
 }
 
-static void add_method(Builder *builder, Stub *stub, const Layout *layout, Declaration *declaration,
-                       bool demanded) {
+static void add_method(Builder *builder, Stub *stub, const Layout *layout, StubMember source, bool demanded) {
     Unit *unit = stub->unit;
+    Declaration *declaration = source.field;
     const Directives *directives = g_hash_table_lookup(builder->directives, canonical(unit, declaration));
-    StubMethod *method = NEW(StubMethod, .declaration = declaration, .member = declaration->name);
+    StubMethod *method = NEW(StubMethod, .declaration = declaration, .name = source.name, .path = source.path,
+                             .member = source.name);
     if (directives) method->directives = *directives;
     Attributes attributes = {0};
     if (stub->table) declaration_attributes(declaration, &attributes);
@@ -84,21 +87,26 @@ static void add_method(Builder *builder, Stub *stub, const Layout *layout, Decla
     method->never_returns = attributes.never_returns;
     method->format = attributes.printf_format;
     if (problem || !stub_read_signature(builder->header, stub, layout, method, &problem)) {
-        (demanded ? error_at : warning_at)(declaration->at, "'%s' cannot be replaced: %s", declaration->name,
+        (demanded ? error_at : warning_at)(declaration->at, "'%s' cannot be replaced: %s", source.path,
                                            problem);
         return;
     }
-    Declaration *macro = unit_find_macro(unit, declaration->name);
-    if ((macro && macro_hides_name(macro)) ||
-        (stub->table && words_contain("iface table", declaration->name)))
-        method->member = pool_format("%s_", declaration->name);
-    const char *stem =
-        stub->table ? pool_format("%s_%s", stub->prefix, declaration->name) : declaration->name;
+    method->twin_path =
+        method->twin ? pool_format("%s%s", source.owner_path, method->twin->name) : source.path;
+    Declaration *macro = unit_find_macro(unit, method->name);
+    if ((macro && macro_hides_name(macro)) || (stub->table && words_contain("iface table", method->name)))
+        method->member = pool_format("%s_", method->name);
+    const char *stem = stub->table ? pool_format("%s_%s", stub->prefix, method->name) : method->name;
     method->call_type = type_name(builder, pool_format("%s_call", stem));
     method->function_type = type_name(builder, pool_format("%s_override", stem));
     if (method->visitor)
         ((Visitor *)method->visitor)->item_type = type_name(builder, pool_format("%s_item", stem));
     PUSH(stub->methods, method);
+}
+
+static void add_function(Builder *builder, Stub *stub, const Layout *layout, Declaration *function,
+                         bool demanded) {
+    add_method(builder, stub, layout, (StubMember){function, function->name, function->name, ""}, demanded);
 }
 
 static void finish_stub(Builder *builder, Stub *stub, Location at) {
@@ -147,8 +155,7 @@ static void stub_table(Builder *builder, const Interface *interface, Stub *stub)
                  interface->name);
         return;
     }
-    EACH (field, declaration_fields(layout->table))
-        if (ctype_function(declaration_type(field))) add_method(builder, stub, layout, field, false);
+    EACH (member, stub_members(stub, layout->table)) add_method(builder, stub, layout, member, false);
 }
 
 static bool belongs_to_family(const Builder *builder, const Interface *interface, Declaration *function) {
@@ -173,7 +180,7 @@ static void stub_family(Builder *builder, const Interface *interface, Stub *stub
         if (function->kind == DECLARATION_FUNCTION && canonical(stub->unit, function) == function &&
             (g_hash_table_contains(callees, function->name) ||
              belongs_to_family(builder, interface, function)))
-            add_method(builder, stub, &interface->layout, function, false);
+            add_function(builder, stub, &interface->layout, function, false);
 }
 
 static bool any_function_takes(Unit *unit, const Declaration *record) {
@@ -189,8 +196,10 @@ static void stub_interface(Builder *builder, Interface *interface, const char *l
     Declaration *record = record_behind(interface->layout.self);
     /* A struct that is mostly data is still a table, if no function is there to make it a handle. */
     if (!interface->layout.table && record && !interface->method_drafts.count &&
-        !any_function_takes(stub->unit, record))
+        !any_function_takes(stub->unit, record) && stub_record_has_members(record)) {
+        interface->layout.table = record; /* also if all of its function pointers are nested */
         layout_adopt_table(&interface->layout, record);
+    }
     (interface->layout.table ? stub_table : stub_family)(builder, interface, stub);
     finish_stub(builder, stub, interface->at);
 }
@@ -198,6 +207,27 @@ static void stub_interface(Builder *builder, Interface *interface, const char *l
 static const char *header_stem(const Header *header) {
     const char *name = source_name(unit_header(header->unit));
     return pool_span(name, strcspn(name, "."));
+}
+
+/* As math.h does, a header may leave all of its declarations to another. */
+static void report_no_functions(Unit *unit) {
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    const Declaration *example = NULL;
+    size_t most = 0;
+    EACH (function, unit_declarations(unit)) {
+        if (function->kind != DECLARATION_FUNCTION || !function->at.file || *function->name == '_') continue;
+        size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, function->at.file)) + 1;
+        g_hash_table_insert(counts, function->at.file, GSIZE_TO_POINTER(count));
+        if (count > most && (!example || example->at.file != function->at.file)) example = function;
+        most = MAX(most, count);
+    }
+    error_at(
+        NOWHERE,
+        "%s declares no function itself; name a struct of function pointers, or the functions to replace",
+        unit_header(unit)->path);
+    if (example)
+        note_at(example->at, "it includes %s, which declares %zu, such as '%s'", example->at.file->path, most,
+                example->name);
 }
 
 static void stub_functions(Builder *builder, Declarations named, const char *label) {
@@ -209,12 +239,8 @@ static void stub_functions(Builder *builder, Declarations named, const char *lab
     EACH (function, named.count ? named : unit_declarations(stub->unit))
         if (function->kind == DECLARATION_FUNCTION && (named.count || function->at.file == file) &&
             g_hash_table_add(seen, (gpointer)function->name))
-            add_method(builder, stub, NULL, function, named.count > 0);
-    if (!named.count && !g_hash_table_size(seen))
-        error_at(
-            NOWHERE,
-            "%s declares no function itself; name a struct of function pointers, or the functions to replace",
-            file->path);
+            add_function(builder, stub, NULL, function, named.count > 0);
+    if (!named.count && !g_hash_table_size(seen)) report_no_functions(stub->unit);
     finish_stub(builder, stub, NOWHERE);
 }
 
@@ -251,7 +277,7 @@ static void collect_types(Builder *builder) {
             declaration->kind > DECLARATION_ENUM)
             continue;
         const CType *type = declaration_type(declaration);
-        if (*declaration->name && ctype_is_complete(type) &&
+        if (*declaration->name && ctype_is_complete(type) && declaration_is_available(declaration) &&
             (ctype_is(type, CTYPE_RECORD) || ctype_is(type, CTYPE_ENUM)))
             describe(builder, seen, value_of(builder->header->values, type));
     }
@@ -286,5 +312,6 @@ Stubs resolve_stubs(Header *header, Names names, const char *label) {
         EACH (interface, header_select(header, types)) stub_interface(&builder, interface, label);
     if (takes_functions) stub_functions(&builder, functions, label);
     collect_types(&builder);
+    if (!error_count()) stub_find_clashes(header->unit, &builder.result);
     return builder.result;
 }

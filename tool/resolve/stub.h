@@ -11,7 +11,7 @@ typedef struct {
     const Value *value;   /* NULL for a va_list, which is passed on but not recorded */
     const Value *pointee; /* what a record copies */
     unsigned length, second_length, count;
-    bool writable;
+    bool writable, ends_with_null;
     bool is_extra; /* it comes through `...` */
 } StubParameter;
 
@@ -52,8 +52,10 @@ typedef struct {
 
 typedef struct StubMethod {
     Declaration *declaration;
-    const char *member; /* in the struct that the user holds */
-    const char *symbol; /* of a plain function */
+    const char *name;             /* as tests and messages know it: `io_read` for a member `io.read` */
+    const char *path, *twin_path; /* of a member in its table, for offsetof */
+    const char *member;           /* in the struct that the user holds */
+    const char *symbol;           /* of a plain function */
     const char *call_type, *function_type;
     Directives directives;
     StubParameters parameters; /* as its overrides have them */
@@ -66,6 +68,8 @@ typedef struct StubMethod {
     const char *twin_symbol;
     bool cannot_delegate;
     LIST(Alias) aliases;
+    bool is_namesake;  /* the user's own function, with the symbol of one of the C library's */
+    bool is_of_loader; /* sanitizers call it as they start */
     const Visitor *visitor;
     size_t after;          /* the number of the method that must come first */
     const char *partition; /* a path for tk_arg */
@@ -94,6 +98,8 @@ typedef struct {
     LIST(Stub *) stubs;
     LIST(Described) described; /* the structs and enums that assertions may name */
     Names hidden;              /* macros that would replace a name in generated code */
+    Names shielded;            /* macros that could replace a word of Testkit's own */
+    Names own_integers;        /* names from <stdint.h> that the header declares itself */
 } Stubs;
 
 /* One stub for each named interface, and one for all named functions or, without names, for the header's own.
@@ -102,6 +108,24 @@ Stubs resolve_stubs(Header *header, Names names, const char *label);
 
 /* The steps of that. */
 
+/* A function pointer in a struct, at any depth. */
+typedef struct {
+    Declaration *field;
+    const char *name, *path;
+    const char *owner_path; /* what stands before the field's name in `path` */
+} StubMember;
+
+typedef LIST(StubMember) StubMembers;
+
+/* Those of the stub's table that can be filled. Each that cannot, also in its object, gets a warning. */
+StubMembers stub_members(const Stub *stub, Declaration *table);
+bool stub_record_has_members(Declaration *record);
+
+/* Gives the parameter what a record can copy through it. `index` is among the recorded ones. */
+void stub_find_extent(Header *header, const Layout *layout, StubMethod *method, size_t index,
+                      const CType *declared);
+void stub_share_lengths(StubMethod *method);
+
 /* False, with the reason, for a signature that cannot be stubbed. */
 bool stub_read_signature(Header *header, const Stub *stub, const Layout *layout, StubMethod *method,
                          const char **problem);
@@ -109,6 +133,9 @@ void stub_read_directives(Header *header, Stub *stub);
 void stub_read_libc(const Stub *stub, StubMethod *method, GHashTable *symbols);
 bool stub_libc_has_aliases(const char *function);
 Names stub_libc_extras(const char *function); /* a type and a name for each */
+bool stub_is_system_file(const Unit *unit,
+                         const SourceFile *file); /* beside the C library's or the compiler's headers */
+void stub_find_clashes(Unit *unit, Stubs *stubs);
 void stub_read_model(Stub *stub, const Interface *interface);
 
 /* `name`, or that with underscores after it until it is neither taken nor one that C has a use for. */

@@ -16,7 +16,7 @@ static size_t number_of(const Header *header, const Stub *stub, const char *name
             name = callee_of(method)->name;
     }
     for (size_t i = 0; i < stub->methods.count; i++)
-        if (same(stub->methods.items[i]->declaration->name, name)) return i + 1;
+        if (same(stub->methods.items[i]->name, name)) return i + 1;
     return 0;
 }
 

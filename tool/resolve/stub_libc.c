@@ -1,7 +1,11 @@
 /* What glibc's headers do to calls, and do not say. */
 #include "resolve/stub.h"
 
+#include "support/diagnostic.h"
 #include "support/words.h"
+
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
 
 /* With _FORTIFY_SOURCE, a call may go to another symbol, with a size or a flag among its arguments. */
 static const struct {
@@ -47,8 +51,52 @@ static void add_alias(StubMethod *method, Alias alias, GHashTable *symbols) {
     if (g_hash_table_add(symbols, (gpointer)alias.symbol)) PUSH(method->aliases, alias);
 }
 
+bool stub_is_system_file(const Unit *unit, const SourceFile *file) {
+    if (!file) return false;
+    if (g_str_has_prefix(file->path, TESTKIT_CLANG_RESOURCE_DIR "/")) return true;
+    const Declaration *version = unit_find_macro(unit, "__GLIBC__");
+    const SourceFile *features = version ? version->at.file : NULL;
+    return features &&
+           strncmp(file->path, features->path, (size_t)(source_name(features) - features->path)) == 0;
+}
+
+static bool libc_defines(const char *symbol) {
+    static void *libc;
+    if (!libc) libc = dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
+    return libc && dlsym(libc, symbol);
+}
+
+static bool is_small_scalar(const StubParameter *parameter) {
+    const CType *type = ctype_resolve(parameter->type);
+    return !parameter->value ||
+           ((ctype_is_integral(type) || type->kind == CTYPE_FLOAT || type->kind == CTYPE_POINTER) &&
+            type->size <= 8);
+}
+
+/* What the runtime's TK_NAMESAKE can pass on. */
+static bool can_share_symbol(const StubMethod *method) {
+    enum { MOST_ARGUMENTS = 8 };
+    EACH (parameter, method->parameters)
+        if (!is_small_scalar(parameter)) return false;
+    return !method->variadic && method->parameters.count <= MOST_ARGUMENTS &&
+           (!method->result || is_small_scalar(method->result));
+}
+
+static void read_namesake(StubMethod *method) {
+    method->is_namesake = can_share_symbol(method);
+    if (!method->is_namesake)
+        warning_at(method->declaration->at,
+                   "'%s' is also a function of the C library; unless their signatures are the same, the test "
+                   "runner's calls of that one will go wrong, so give yours another name or an asm label",
+                   method->symbol);
+}
+
 void stub_read_libc(const Stub *stub, StubMethod *method, GHashTable *symbols) {
     const char *name = method->declaration->name;
+    method->is_of_loader = words_contain("dlsym dlvsym dlerror dl_iterate_phdr", method->symbol);
+    if (!stub_is_system_file(stub->unit, unit_find(stub->unit, name)->at.file) &&
+        libc_defines(method->symbol))
+        read_namesake(method);
     Declaration *offset = unit_find(stub->unit, "__off_t");
     if (!offset) return; /* not glibc's function, then, but one of the user's with its name */
     for (size_t i = 0; i < G_N_ELEMENTS(fortified); i++)

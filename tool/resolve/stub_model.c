@@ -148,7 +148,7 @@ void stub_read_model(Stub *stub, const Interface *interface) {
         interface->model && words_contain("map ordered-map set cache queue stack", interface->model->name);
     if (!faked || (stub->table && ctype_resolve(stub->table)->declaration != interface->layout.table)) return;
     GHashTable *by_name = pool_names();
-    EACH (method, stub->methods) g_hash_table_insert(by_name, (gpointer)method->declaration->name, method);
+    EACH (method, stub->methods) g_hash_table_insert(by_name, (gpointer)method->name, method);
     EACH (model, interface->methods) {
         StubMethod *method =
             model->verb && !method_is(model, "other") ? method_called_by(stub, by_name, &model->call) : NULL;

@@ -71,61 +71,6 @@ static void name_parameters(Unit *unit, StubParameters parameters, Names declare
         }
 }
 
-static bool is_length(const StubMethod *method, size_t index) {
-    const StubParameter *parameter = index < method->recorded.count ? method->recorded.items[index] : NULL;
-    if (!parameter || parameter->value->kind != VALUE_INTEGER || parameter->is_extra) return false;
-    bool unnamed = g_str_has_prefix(parameter->name, "arg") && g_ascii_isdigit(parameter->name[3]);
-    return unnamed ? ctype_has_typedef(parameter->type, "size_t") : is_length_name(parameter->name);
-}
-
-/* A test compares such a pointer with the one that it handed out, so it is not copied. */
-static bool is_handle(Header *header, const Layout *layout, const CType *type) {
-    Declaration *record = ctype_resolve(ctype_pointee(type))->declaration;
-    if (layout && words_contain("$self", receiver_expression(layout, type))) return true;
-    if (!ctype_is(ctype_pointee(type), CTYPE_RECORD) || ctype_is_const(ctype_pointee(type))) return false;
-    if (*record->name == '_' || g_str_has_prefix(ctype_spelling(ctype_pointee(type)), "pthread_"))
-        return true;
-    if (!header->returned) {
-        header->returned = pool_addresses();
-        EACH (function, unit_declarations(header->unit)) {
-            const CType *result =
-                function->kind == DECLARATION_FUNCTION && function->at.file == unit_header(header->unit)
-                    ? ctype_pointee(ctype_function(declaration_type(function))->target)
-                    : NULL;
-            if (result && !ctype_is_const(result))
-                g_hash_table_add(header->returned, ctype_resolve(result)->declaration);
-        }
-    }
-    return g_hash_table_contains(header->returned, record);
-}
-
-static void find_extent(Header *header, const Layout *layout, StubMethod *method, size_t index,
-                        const CType *declared) {
-    StubParameter *parameter = method->recorded.items[index];
-    const CType *pointee = ctype_pointee(parameter->type), *array = ctype_resolve(declared);
-    if (!pointee || index + 1 == method->receiver || (pointee->qualifiers & QUALIFIER_VOLATILE) ||
-        ctype_is_va_list(pointee))
-        return;
-    bool untyped = ctype_is(pointee, CTYPE_VOID);
-    if (!untyped && (!ctype_is_complete(pointee) || is_handle(header, layout, parameter->type))) return;
-    bool claimed = index >= 2 && method->recorded.items[index - 2]->length == index;
-    if (array->kind == CTYPE_ARRAY && array->length > 0) {
-        parameter->count = (unsigned)array->length;
-    } else if (is_length(method, index + 1) &&
-               !(array->kind == CTYPE_ARRAY && array->length == VARIABLE_LENGTH && index &&
-                 is_length(method, index - 1))) {
-        parameter->length = (unsigned)index + 2;
-        /* As in fwrite(data, size, count, stream). */
-        if (untyped && same(method->recorded.items[index + 1]->name, "size") && is_length(method, index + 2))
-            parameter->second_length = (unsigned)index + 3;
-    } else if (index && !claimed && is_length(method, index - 1) &&
-               (array->kind == CTYPE_ARRAY || (ctype_is_byte(pointee) && !ctype_is_char(pointee)))) {
-        parameter->length = (unsigned)index;
-    }
-    if (parameter->value->kind != VALUE_STRING && (!untyped || parameter->length))
-        parameter->pointee = value_of(header->values, untyped ? ctype_builtin("unsigned char") : pointee);
-}
-
 static bool takes_list_instead(const CType *function, Declaration *candidate) {
     const CType *twin = candidate && candidate->kind != DECLARATION_TYPEDEF
                             ? ctype_function(declaration_type(candidate))
@@ -149,8 +94,8 @@ static Declaration *find_twin(const Stub *stub, Declaration *declaration) {
     EACH (candidate, candidates) {
         Declaration *found = stub->table ? declaration_field(declaration->parent, candidate)
                                          : unit_find(stub->unit, candidate);
-        if (takes_list_instead(ctype_function(declaration_type(declaration)), found) &&
-            (stub->table || declaration_is_external(found)))
+        if (takes_list_instead(declaration_signature(declaration), found) &&
+            declaration_is_available(found) && (stub->table || declaration_is_external(found)))
             return found;
     }
     return NULL;
@@ -268,7 +213,7 @@ static const CType *unnamed_result(const StubMethod *method, const CType *type) 
 
 bool stub_read_signature(Header *header, const Stub *stub, const Layout *layout, StubMethod *method,
                          const char **problem) {
-    const CType *function = ctype_function(declaration_type(method->declaration)), *result = function->target;
+    const CType *function = declaration_signature(method->declaration), *result = function->target;
     Names names = declaration_parameter_names(method->declaration);
     *problem = names.count > MOST_PARAMETERS ? "it has too many parameters"
                                              : "it passes a type by value that has no name or no size";
@@ -293,7 +238,8 @@ bool stub_read_signature(Header *header, const Stub *stub, const Layout *layout,
     find_receiver(stub, layout, method);
     for (size_t i = 0, index = 0; i < method->declared_count; i++)
         if (method->parameters.items[i]->value)
-            find_extent(header, layout, method, index++, function->parameters.items[i]);
+            stub_find_extent(header, layout, method, index++, function->parameters.items[i]);
+    stub_share_lengths(method);
     find_format(method);
     method->visitor = find_visitor(header, method);
     return true;

@@ -132,6 +132,7 @@ const CType *declaration_type(Declaration *declaration) {
 }
 
 static void add_member(Scanned *owner, CXCursor cursor, DeclarationKind kind) {
+    if (clang_getCursorAvailability(cursor) == CXAvailability_NotAvailable) return; /* no code may name it */
     PUSH(owner->members, declare(owner->unit, cursor, kind, &owner->declaration));
 }
 
@@ -189,6 +190,12 @@ Declaration *declaration_field(Declaration *record, const char *name) {
     return NULL;
 }
 
+const CType *declaration_signature(Declaration *declaration) {
+    const CType *type = declaration_type(declaration);
+    while (ctype_is(type, CTYPE_ARRAY)) type = ctype_resolve(type)->target;
+    return ctype_function(type);
+}
+
 typedef LIST(CXCursor) Cursors;
 
 static enum CXChildVisitResult visit_parameter(CXCursor cursor, CXCursor parent, CXClientData data) {
@@ -199,7 +206,7 @@ static enum CXChildVisitResult visit_parameter(CXCursor cursor, CXCursor parent,
 
 /* They are with whichever declarator spelled the parameter list out, perhaps behind typedefs. */
 static Cursors parameter_cursors(Declaration *declaration) {
-    const CType *type = declaration_type(declaration), *function = ctype_function(type);
+    const CType *type = declaration_type(declaration), *function = declaration_signature(declaration);
     for (; type != function; type = type->target)
         if (type->kind == CTYPE_TYPEDEF && type->declaration) declaration = type->declaration;
     size_t count = function->parameters.count;
@@ -215,7 +222,7 @@ static Cursors parameter_cursors(Declaration *declaration) {
 Names declaration_parameter_names(Declaration *declaration) {
     Names names = {0};
     EACH (cursor, parameter_cursors(declaration)) PUSH(names, scan_string(clang_getCursorSpelling(cursor)));
-    while (names.count < ctype_function(declaration_type(declaration))->parameters.count) PUSH(names, "");
+    while (names.count < declaration_signature(declaration)->parameters.count) PUSH(names, "");
     return names;
 }
 
@@ -230,6 +237,10 @@ int declaration_bit_width(Declaration *field) { return clang_getFieldDeclBitWidt
 bool declaration_is_external(Declaration *function) {
     CXCursor cursor = scanned(function)->cursor;
     return clang_getCursorLinkage(cursor) == CXLinkage_External && !clang_Cursor_isFunctionInlined(cursor);
+}
+
+bool declaration_is_available(Declaration *declaration) {
+    return clang_getCursorAvailability(scanned(declaration)->cursor) != CXAvailability_NotAvailable;
 }
 
 const char *declaration_kind_name(const Declaration *declaration) {

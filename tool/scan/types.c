@@ -39,7 +39,8 @@ static void read_typedef(Unit *unit, CXType type, Location blame, CType *made) {
     CXCursor cursor = clang_getTypeDeclaration(type);
     made->kind = CTYPE_TYPEDEF;
     made->declaration = scan_type_declaration(unit, cursor);
-    made->name = made->declaration->name;
+    /* gcc's <stddef.h> defines this name as nothing, so generated code cannot spell it. */
+    made->name = same(made->declaration->name, "__size_t") ? "size_t" : made->declaration->name;
     made->target = scan_type(unit, clang_getTypedefDeclUnderlyingType(cursor), blame);
 }
 

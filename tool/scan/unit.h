@@ -73,7 +73,10 @@ Declarations declaration_members(Declaration *declaration);
 Declarations declaration_fields(Declaration *record);
 Declaration *declaration_field(Declaration *record, const char *name);
 
-/* One name, or "", for each parameter of a function or of a pointer to one. */
+/* The type of a function, of a pointer to one, or of an array of such pointers; otherwise NULL. */
+const CType *declaration_signature(Declaration *declaration);
+
+/* One name, or "", for each parameter of such a declaration. */
 Names declaration_parameter_names(Declaration *declaration);
 
 /* A parameter of such a declaration, to ask about its own parameters; NULL if it is not spelled out. */
@@ -94,6 +97,7 @@ bool macro_hides_name(Declaration *macro);
 
 int declaration_bit_width(Declaration *field); /* -1 unless it is a bit-field */
 bool declaration_is_external(Declaration *function);
+bool declaration_is_available(Declaration *declaration); /* false with the attribute `unavailable` */
 const char *declaration_kind_name(const Declaration *declaration);
 
 #endif

@@ -50,12 +50,12 @@
 
 /* tk_equal_as(t, User, got, want): two values of a struct or enum that a generated header describes, field by
  * field. `name` is the typedef name, or else the tag. */
-#define tk_equal_as(t, name, got, ...)                                                               \
-    (__extension__({                                                                                 \
-        typedef __typeof__(*tk_type_of_##name.witness) tk_described_type;                            \
-        tk_assert_described(                                                                         \
-            TK_SITE(t, #got), tk_type_of_##name.type, TK_DESCRIBED(tk_described_type, (got)),        \
-            TK_DESCRIBED(tk_described_type, TK_LAST_OPERAND(__VA_ARGS__)), TK_MESSAGE(__VA_ARGS__)); \
+#define tk_equal_as(t, name, got, ...)                                                                  \
+    (__extension__({                                                                                    \
+        typedef __typeof__(*tk_type_of_##name.tk_witness) tk_described_type;                            \
+        tk_assert_described(                                                                            \
+            TK_SITE(t, #got), tk_type_of_##name.tk_description, TK_DESCRIBED(tk_described_type, (got)), \
+            TK_DESCRIBED(tk_described_type, TK_LAST_OPERAND(__VA_ARGS__)), TK_MESSAGE(__VA_ARGS__));    \
     }))
 
 /* tk_equal_status(t, got, want): equal integers, shown as errno names of either sign. */
@@ -63,7 +63,7 @@
 
 /* tk_equal_status_as(t, name, got, want): shown as the enumerators of a described enum. */
 #define tk_equal_status_as(t, name, got, ...) \
-    TK_STATUS(TK_SITE(t, #got), tk_type_of_##name.type, got, __VA_ARGS__)
+    TK_STATUS(TK_SITE(t, #got), tk_type_of_##name.tk_description, got, __VA_ARGS__)
 
 /* tk_equal_status_by(t, mdb_strerror, got, want): shown as the string that `namer(code)` gives, after a
  * failure. */

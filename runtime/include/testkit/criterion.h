@@ -2,6 +2,11 @@
 #ifndef TESTKIT_CRITERION_H
 #define TESTKIT_CRITERION_H
 
+/* A header before this one may have left packing on, or have macros named like ordinary words. */
+#pragma pack(push)
+#pragma pack()
+#include <testkit/shield.h>
+
 #include <criterion/criterion.h>
 #include <testkit/primitives.h>
 
@@ -41,5 +46,8 @@ int tk_main(int argc, char **argv);
     static void tk_body_##suite##_##name(tk_test *t __attribute__((__unused__)))
 
 void tk_unit_run(const char *name, tk_origin origin, void (*body)(tk_test *t));
+
+#include <testkit/unshield.h>
+#pragma pack(pop)
 
 #endif

@@ -2,6 +2,11 @@
 #ifndef TESTKIT_PRIMITIVES_H
 #define TESTKIT_PRIMITIVES_H
 
+/* A header before this one may have left packing on, or have macros named like ordinary words. */
+#pragma pack(push)
+#pragma pack()
+#include <testkit/shield.h>
+
 #include <testkit/assert.h>
 #include <testkit/clock.h>
 #include <testkit/concurrent.h>
@@ -10,5 +15,8 @@
 #include <testkit/poll.h>
 #include <testkit/random.h>
 #include <testkit/test.h>
+
+#include <testkit/unshield.h>
+#pragma pack(pop)
 
 #endif

@@ -30,7 +30,8 @@ typedef struct tk_call_info {
 #define tk_arg(path, ...) TK_ARGUMENT(TK_MATCH_EQUAL, path, __VA_ARGS__)
 #define tk_arg_not(path, ...) TK_ARGUMENT(TK_MATCH_DIFFERENT, path, __VA_ARGS__)
 
-/* The buffer holds these bytes, and its length, where it has one, is `size`. */
+/* The buffer holds these bytes, and its length, where it has one, is `size`. Without one it is read during
+ * the call, so it cannot be searched for among recorded calls. */
 #define tk_arg_bytes(parameter, bytes, size) \
     { TK_MATCH_BYTES, #parameter, bytes, (size) + 0 * sizeof(TK_PATH(parameter)), 0 }
 
@@ -89,9 +90,10 @@ typedef struct tk_answer_options {
     TK_WITH(method, tk_stub_script(tk_it, 0, TK_OPTIONS(tk_answer_options, #__VA_ARGS__, __VA_ARGS__)))
 
 /* tk_returns_each(method, values...): one call for each. */
-#define tk_returns_each(method, ...)                                                                         \
-    TK_WITH(method, TK_STRICTLY(TK_PLAIN(TK_PATH(result)) tk_values[] = {__VA_ARGS__};) tk_stub_script_each( \
-                        tk_it, TK_HERE, tk_values, sizeof tk_values / sizeof *tk_values))
+#define tk_returns_each(method, ...)                                                      \
+    TK_WITH(method, TK_STRICTLY(TK_WIDENED(TK_PATH(result)) tk_values[] = {__VA_ARGS__};) \
+                        tk_stub_script_each(tk_it, TK_HERE, tk_values, sizeof *tk_values, \
+                                            sizeof tk_values / sizeof *tk_values))
 
 /* Calls `function` in the method's place; NULL stops that. It has the method's type, with a va_list for
  * `...`. */
@@ -214,8 +216,9 @@ _Bool tk_catch_noreturn(void (*body)(void *context), void *context);
 /* The rest serves the macros and generated headers. */
 
 /* The members of generated structs. Each kind has one layout, so that the runtime can walk them. */
-#define TK_STUB_OPTIONS \
-    tk_origin tk_where; \
+#define TK_STUB_OPTIONS  \
+    tk_origin tk_where;  \
+    const char *tk_text; \
     _Bool strict, bench, real, fake
 #define TK_METHOD(Call, Function)  \
     union {                        \
@@ -283,15 +286,17 @@ typedef struct tk_no_result {
     TK_FAULT((stub)->member, text, value, .succeeds_on = attempt, __VA_ARGS__)
 #define TK_PARTITION_OF(member, match, path, text, stub, partition, value, ...) \
     TK_FAULT((stub)->member, text, value, .where = {match(path, partition)}, __VA_ARGS__)
-#define TK_STUB_NEW(make, Options, t, ...) \
-    make(t, __extension__ &(const Options){.tk_where = {__FILE__, __LINE__}, __VA_ARGS__})
+#define TK_STUB_NEW(make, Options, t, ...)  \
+    make(t, __extension__ &(const Options){ \
+                .tk_where = {__FILE__, __LINE__}, .tk_text = #__VA_ARGS__, __VA_ARGS__})
 
 extern __thread const void *tk_stub_offered;
 
 struct tk_stub_class;
 void *tk_stub_new(tk_test *t, const struct tk_stub_class *type, const void *options);
 void tk_stub_script(tk_method_stub *method, const void *result, const tk_answer_options *options);
-void tk_stub_script_each(tk_method_stub *method, tk_origin origin, const void *results, size_t count);
+void tk_stub_script_each(tk_method_stub *method, tk_origin origin, const void *results, size_t size,
+                         size_t count);
 void tk_stub_script_cursor(tk_method_stub *method, tk_origin origin, const char *parameter, const void *items,
                            size_t item_size, size_t count, const void *result);
 void tk_stub_override(tk_method_stub *method, tk_origin origin, void (*function)(void));

@@ -17,7 +17,8 @@ typedef struct tk_parameter {
     const tk_type *pointee; /* what a record copies: one, or `count`, or as many as the lengths multiply to */
     unsigned char length, second_length; /* 1 + the index of a parameter */
     unsigned count;
-    _Bool writable; /* the callee may write through it */
+    _Bool writable;       /* the callee may write through it */
+    _Bool ends_with_null; /* a list of pointers, such as envp */
 } tk_parameter;
 
 /* Where one of a model's roles is among the parameters. Each index is 1 + that of a parameter; the result
@@ -74,7 +75,6 @@ typedef struct tk_stub_registry {
     struct tk_stub *newest;
     struct tk_stub *slots[TK_STUB_SLOTS];
     unsigned next_slot;
-
 } tk_stub_registry;
 
 typedef enum tk_stub_receiver {
@@ -131,6 +131,55 @@ typedef struct tk_stub_frame {
 /* A function that takes another's symbol, for shared libraries too. */
 #define TK_REPLACES __attribute__((__visibility__("default"), __used__))
 #define TK_CALLER __builtin_return_address(0)
+
+/* A sanitizer calls the loader before instrumented code can run. So gcc's, which is a shared library, must
+ * not see such a stub, and clang's, which is linked into the program, cannot be kept from it. */
+#if defined(__clang__)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer) || __has_feature(memory_sanitizer)
+#define TK_REPLACES_LOADER \
+    _Pragma("GCC error \"clang's sanitizers cannot start with a stub of this function\"")
+#endif
+#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define TK_REPLACES_LOADER __attribute__((__visibility__("hidden"), __used__))
+#endif
+#ifndef TK_REPLACES_LOADER
+#define TK_REPLACES_LOADER TK_REPLACES
+#endif
+
+/* A function of the user's with the name of one of the C library's, and perhaps another signature. */
+typedef struct tk_namesake {
+    const tk_stub_class *type;
+    const char *symbol;
+    tk_function stubbed;
+    tk_function of_libc; /* this and the next are found on the first call */
+    _Bool has_own_real;
+} tk_namesake;
+
+/* The function that the caller means: Testkit and the test framework mean the C library's. */
+tk_function tk_namesake_choose(tk_namesake *namesake, const void *caller);
+
+/* The symbol serves both signatures, so it passes on all that up to eight scalars can occupy: the registers
+ * for integers and for floats, or as much of the stack. x86-64 tells a variadic callee of its floats. */
+#define TK_EIGHT(prefix) \
+    prefix##0, prefix##1, prefix##2, prefix##3, prefix##4, prefix##5, prefix##6, prefix##7
+#define TK_ANY_PARAMETERS TK_EIGHT(size_t tk_word), TK_EIGHT(double tk_real)
+#ifdef __x86_64__
+typedef struct tk_any_result {
+    size_t tk_word;
+    double tk_real;
+} tk_any_result;
+typedef tk_any_result tk_any_function(size_t, ...);
+#else
+typedef unsigned long long tk_any_result;
+typedef tk_any_result tk_any_function(TK_ANY_PARAMETERS);
+#endif
+#define TK_NAMESAKE(entry, label, ...)                                                          \
+    TK_REPLACES tk_any_result entry(TK_ANY_PARAMETERS) __asm__(label);                          \
+    __attribute__((__no_sanitize__("undefined"))) tk_any_result entry(TK_ANY_PARAMETERS) {      \
+        static tk_namesake tk_both = {__VA_ARGS__};                                             \
+        return ((tk_any_function *)tk_namesake_choose(&tk_both, TK_CALLER))(TK_EIGHT(tk_word),  \
+                                                                            TK_EIGHT(tk_real)); \
+    }
 
 /* Records the call and answers it. True if the answer is to call `frame->function`, and then tk_stub_leave.
  */

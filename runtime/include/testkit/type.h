@@ -86,8 +86,8 @@ typedef struct tk_domain {
  * include guard, since it defines a union. */
 #define TK_DECLARE_TYPE(name, Type)          \
     extern const union tk_described_##name { \
-        const tk_type *type;                 \
-        Type *witness;                       \
+        const tk_type *tk_description;       \
+        Type *tk_witness;                    \
     } tk_type_of_##name
 
 extern const tk_type tk_type_string; /* char * */

@@ -2,6 +2,8 @@
 #ifndef TESTKIT_TYPED_H
 #define TESTKIT_TYPED_H
 
+#include <testkit/test.h>
+
 #define TK_SAME_TYPE(left, right) __builtin_types_compatible_p(__typeof__(left), __typeof__(right))
 
 /* The type of an expression's value: without qualifiers, and a pointer for an array. */
@@ -33,11 +35,29 @@
 /* The address of `value` as an object of the type of `target`, which lasts to the end of the block. */
 #define TK_VALUE(target, ...)                                                                         \
     (__extension__({ TK_ASSERT_ASSIGNABLE(target, (__VA_ARGS__)); }),                                 \
-     (const void *)(TK_PLAIN(target)[1]){                                                             \
-         __builtin_choose_expr(TK_IS_POINTER(target),                                                 \
-                               (TK_POINTER_OR_CHARS(target))(__UINTPTR_TYPE__) __builtin_choose_expr( \
-                                   TK_IS_POINTER(target), (__VA_ARGS__), 0),                          \
-                               (__VA_ARGS__))})
+     (const void *)(TK_PLAIN(target)[1]){__builtin_choose_expr(                                       \
+         TK_IS_POINTER(target),                                                                       \
+         (TK_POINTER_OR_CHARS(target))(__UINTPTR_TYPE__) __builtin_choose_expr(TK_IS_POINTER(target), \
+                                                                               (__VA_ARGS__), 0),     \
+         __builtin_choose_expr(TK_IS_INTEGER(target), TK_FITTED(target, (__VA_ARGS__)), (__VA_ARGS__)))})
+
+/* An integer in the type of `target`. The test fails unless it still equals `value`, as == sees it. */
+#define TK_FITTED(target, value)                                                                     \
+    (__extension__({                                                                                 \
+        enum { tk_is_integer = TK_IS_INTEGER(target) };                                              \
+        __auto_type tk_given = +__builtin_choose_expr(tk_is_integer, value, 0);                      \
+        __auto_type tk_kept = (TK_PLAIN(__builtin_choose_expr(tk_is_integer, (target), 0)))tk_given; \
+        typedef __typeof__((__typeof__(tk_given))0 + (__typeof__(tk_kept))0) tk_common;              \
+        if ((tk_common)tk_given != (tk_common)tk_kept)                                               \
+            tk_stub_misfit(TK_HERE, (long double)tk_given, (long double)tk_kept);                    \
+        tk_kept;                                                                                     \
+    }))
+void tk_stub_misfit(tk_origin origin, long double given, long double kept);
+
+/* The type of `target`, or long long for a narrower integer, so that the runtime sees what does not fit. */
+#define TK_WIDENED(target) \
+    TK_PLAIN(              \
+        __builtin_choose_expr(TK_IS_INTEGER(target) && sizeof(target) < sizeof(long long), 0LL, (target)))
 #define TK_POINTER_OR_CHARS(target) \
     TK_PLAIN(__builtin_choose_expr(TK_IS_POINTER(target), (target), (char *)0))
 

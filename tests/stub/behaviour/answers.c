@@ -121,6 +121,20 @@ TK_TEST(instances, are_told_apart_by_any_kind_of_receiver) {
     }
 }
 
+TK_TEST(instances, have_their_nested_members_stubbed) {
+    DriverStub *s =
+        driver_stub_new(t, .on.io_read.returns = 1, .on.io_read_.returns = 2, .on.poll.returns = 3);
+    Driver *driver = &s->iface;
+    tk_returns(s->handlers_1, 4, .where = {tk_arg(line, 9)});
+    tk_equal(t, driver->io_read(), 1);
+    tk_equal(t, driver->io.read(driver, 0), 2);
+    tk_equal(t, driver->poll(driver), 3);
+    tk_equal(t, driver->handlers[0](driver, 9), 0);
+    tk_equal(t, driver->handlers[1](driver, 9), 4);
+    DriverStub *outer = driver_stub_new(t, .delegate = driver);
+    tk_equal(t, outer->iface.handlers[1](&outer->iface, 9), 4);
+}
+
 TK_TEST(instances, a_copy_reaches_the_only_one) {
     Store copy = store_stub_new(t, .on.del.returns = 3)->iface;
     tk_equal(t, copy.del(&copy, "k"), 3);

@@ -49,6 +49,18 @@ typedef struct {
     int (*level)(int pin);
 } Gpio;
 
+typedef struct Driver {
+    struct {
+        int (*read)(struct Driver *driver, int channel);
+    } io;
+    int (*io_read)(void);
+    int (*handlers[2])(struct Driver *driver, int line);
+    union {
+        int (*poll)(struct Driver *driver);
+        void (*wait)(long timeout);
+    };
+} Driver;
+
 //testkit:interface Stack model=stack
 //testkit:status ok=STACK_OK end=STACK_EMPTY
 typedef struct Stack Stack;

@@ -18,6 +18,14 @@ int device_halt(void);                //testkit:deprecated device_open
 int device_phone_home(int port);      //testkit:integration-only
 int device_flush(void);               //testkit:wrapped-via -1 cause=(errno)
 int device_control(int request, ...); //testkit:variadic short (const char *)
+int device_exchange(const unsigned char *tx, unsigned char *rx, size_t len);
+int device_unlock(const unsigned char *key, void *token);
+int device_pack(const void *src, void *dst, size_t dst_size);
+int device_measure(int *out);
+int device_turn(const int matrix[2][2], const int *scale);
+int device_main(int argc, char **argv);
+int device_spawn(char *const arguments[], char **end);
+unsigned char device_byte(unsigned char level, size_t offset);
 _Noreturn void device_panic(const char *why);
 
 #endif

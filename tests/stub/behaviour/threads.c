@@ -38,6 +38,18 @@ TK_TEST(gates, hold_calls_until_released) {
     device_poke(5);
 }
 
+static _Bool is_alarm(const device_poke_call *call, void *limit) { return call->value > *(int *)limit; }
+
+TK_TEST(waiting, for_a_predicate) {
+    device_stub *d = device_stub_new(t);
+    int limit = 90, reading = 99;
+    device_poke(1);
+    pthread_t thread = start(&reading);
+    tk_wait_calls(d->device_poke, 1, .where = {tk_when(is_alarm, &limit)});
+    tk_equal(t, tk_last_call(d->device_poke)->value, 99);
+    pthread_join(thread, NULL);
+}
+
 REJECTED(gates, that_hold_the_test_itself_time_out, "was never released") {
     tk_hold(device_stub_new(t)->device_poke, .timeout = TK_MILLISECONDS(10));
     device_poke(1);
