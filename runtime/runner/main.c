@@ -57,5 +57,9 @@ int tk_main(int argc, char **argv) {
 }
 
 /* Weak, so that the user's own wins. Visible, because Criterion turns a process into a worker by patching the
- * main() that it can see. */
-__attribute__((weak, visibility("default"))) int main(int argc, char **argv) { return tk_main(argc, argv); }
+ * main() that it can see. The patch is longer than a bare call, so without the padding it would damage the
+ * function behind this one. */
+__attribute__((weak, visibility("default"))) int main(int argc, char **argv) {
+    __asm__ __volatile__(".rept 32\nnop\n.endr");
+    return tk_main(argc, argv);
+}
