@@ -3,6 +3,7 @@
 
 #include "core/own.h"
 #include "interpose/backing.h"
+#include "interpose/faults.h"
 #include "interpose/ledger.h"
 
 #include <errno.h>
@@ -44,11 +45,15 @@ static void *resize(const tk_allocation *request) {
     return block;
 }
 
-/* Whatever counts or fails the user's allocations belongs here, ahead of the forwarding. */
 void *tk_interposed_allocate(const tk_allocation *request) {
+    const void *caller = attributed_caller ? attributed_caller : request->caller;
+    bool only_frees = request->old && request->size == 0;
+    if (!only_frees && tk_allocation_fails(caller)) {
+        errno = ENOMEM;
+        return NULL;
+    }
     if (request->old) return resize(request);
     void *block = forward(request);
-    const void *caller = attributed_caller ? attributed_caller : request->caller;
     if (block && !tk_inside_runtime) tk_ledger_enter(block, request->count * request->size, caller);
     return block;
 }

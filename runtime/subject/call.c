@@ -2,9 +2,12 @@
 #include "subject/instance.h"
 
 #include "core/own.h"
+#include "interpose/faults.h"
 #include "interpose/heap.h"
+#include "subject/callback.h"
 #include "subject/journal.h"
 #include "subject/sample.h"
+#include "value/field.h"
 #include "value/value.h"
 
 #include <string.h>
@@ -19,11 +22,13 @@ typedef struct {
     tk_frame frame; /* first, so that a thunk's frame is one of these */
     tk_instance *instance;
     const tk_callable *call;
+    const tk_method *method;
+    tk_inputs inputs;
+    size_t capacity;
     const void **outputs;
     tk_arena taken;
-    tk_status status;
-    long long result;
-    bool has_result, hands_out_unowned;
+    tk_outcome outcome;
+    bool hands_out_unowned;
 } running_call;
 
 const tk_role *tk_callable_role(const tk_callable *call, const char *name) {
@@ -38,9 +43,11 @@ void *tk_frame_keep(tk_frame *frame, size_t size) {
 
 void tk_frame_result(tk_frame *frame, long long result) {
     running_call *running = (running_call *)frame;
-    running->result = result;
-    running->has_result = true;
+    running->outcome.result = result;
+    running->outcome.has_result = true;
 }
+
+void tk_frame_cause(tk_frame *frame, long long cause) { ((running_call *)frame)->outcome.cause = cause; }
 
 void tk_frame_unowned(tk_frame *frame, const void *object, size_t size) {
     TK_RUNTIME_SCOPE;
@@ -57,9 +64,9 @@ static const void *copy_of(const tk_type *type, const void *value, tk_arena *are
     return copy;
 }
 
-static const void *capture_bytes(const tk_role *role, tk_bytes bytes, tk_arena *arena) {
+static const void *capture_bytes(const tk_role *role, tk_bytes bytes, size_t capacity, tk_arena *arena) {
     if (!bytes.ptr && bytes.len) return NULL;
-    if (role->passing == TK_PASS_BUFFER && bytes.len > BUFFER_CAPACITY) return NULL;
+    if (role->passing == TK_PASS_BUFFER && bytes.len > capacity) return NULL;
     if (role->type->kind == TK_KIND_BYTES) {
         /* Text written with no length given ends at its terminator. */
         if (role->passing == TK_PASS_BUFFER && bytes.len == BUFFER_CAPACITY)
@@ -73,50 +80,98 @@ static const void *capture_bytes(const tk_role *role, tk_bytes bytes, tk_arena *
     return string;
 }
 
-static const void *capture(const tk_role *role, const void *slot, tk_arena *arena) {
+static const void *capture(const running_call *running, const tk_role *role, const void *slot) {
+    tk_arena *arena = &running->instance->arena;
     switch (role->passing) {
     case TK_PASS_INPUT: return NULL;
     case TK_PASS_OUTPUT: return copy_of(role->type, slot, arena);
     case TK_PASS_POINTER:
         return *(void *const *)slot ? copy_of(role->type, *(void *const *)slot, arena) : NULL;
-    default: return capture_bytes(role, *(const tk_bytes *)slot, arena);
+    default: return capture_bytes(role, *(const tk_bytes *)slot, running->capacity, arena);
     }
 }
 
-void tk_frame_return(tk_frame *frame, tk_status status) {
-    TK_RUNTIME_SCOPE;
-    running_call *running = (running_call *)frame;
-    running->status = status;
-    for (size_t i = 0; i < running->call->role_count && status == TK_STATUS_OK; i++)
-        running->outputs[i] = capture(&running->call->roles[i], frame->slots[i], &running->instance->arena);
+static bool is_filled_with(const unsigned char *bytes, size_t size, unsigned char filling) {
+    return !size || (*bytes == filling && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
-static void *input_slot(running_call *running, const tk_role *role, tk_inputs inputs) {
-    tk_arena *arena = &running->instance->arena;
+static size_t prefilled_size(const tk_role *role) {
+    return role->passing == TK_PASS_OUTPUT    ? role->type->size
+           : role->passing == TK_PASS_POINTER ? sizeof(void *)
+                                              : 0;
+}
+
+/* Following a pointer that is only the prefill would crash. A number may be that by chance, and is compared.
+ */
+static bool holds_only_prefill(const running_call *running, const tk_role *role, const void *slot) {
+    bool is_pointer = role->passing == TK_PASS_POINTER || !tk_type_is_flat(role->type);
+    return running->inputs.prefill && is_pointer && prefilled_size(role) &&
+           is_filled_with(slot, prefilled_size(role), running->inputs.prefill);
+}
+
+void tk_frame_return(tk_frame *frame, tk_status status) {
+    running_call *running = (running_call *)frame;
+    running->outcome.error = errno;
+    running->outcome.status = status;
+    tk_allocation_fault_arm(NULL);
+    TK_RUNTIME_SCOPE;
+    for (size_t i = 0; i < running->call->role_count; i++) {
+        const tk_role *role = &running->call->roles[i];
+        if (role->passing == TK_PASS_BUFFER)
+            running->outcome.length = ((const tk_bytes *)frame->slots[i])->len;
+        if (status != TK_STATUS_OK || running->inputs.drops_outputs) continue;
+        if (!holds_only_prefill(running, role, frame->slots[i])) {
+            running->outputs[i] = capture(running, role, frame->slots[i]);
+            continue;
+        }
+        running->outcome.unwritten = role;
+        memset(frame->slots[i], 0, prefilled_size(role)); /* the thunk may be about to free it */
+    }
+}
+
+static const void *input_value(running_call *running, size_t index) {
+    const tk_role *role = &running->call->roles[index];
+    tk_instance *instance = running->instance;
+    tk_inputs inputs = running->inputs;
     const void *value = strcmp(role->name, "key") == 0   ? inputs.key
                         : strcmp(role->name, "val") == 0 ? inputs.value
                                                          : NULL;
-    if (!value) value = tk_sample_plain(running->instance, role);
+    if (!value && inputs.all) value = inputs.all[index];
+    if (!value && role->partitions) value = instance->partition;
+    if (!value) value = tk_sample_plain(instance, running->method, role);
+    if (role->partitions && !instance->partition) instance->partition = value;
+    return value;
+}
+
+static void *input_slot(running_call *running, size_t index) {
+    const tk_role *role = &running->call->roles[index];
+    tk_arena *arena = &running->instance->arena;
+    const void *value = input_value(running, index);
     void *slot = tk_value_new(role->type, role->object_taken ? &running->taken : arena);
     tk_value_copy(role->type, role->domain, value, slot, role->taken ? &running->taken : arena);
     return slot;
 }
 
-static void *output_slot(const tk_role *role, tk_arena *arena) {
-    if (role->passing == TK_PASS_OUTPUT) return tk_value_new(role->type, arena);
-    if (role->passing == TK_PASS_POINTER) return tk_arena_alloc(arena, sizeof(void *), 0);
+static void *output_slot(const running_call *running, const tk_role *role, unsigned char **guard) {
+    tk_arena *arena = &running->instance->arena;
+    if (role->passing == TK_PASS_OUTPUT || role->passing == TK_PASS_POINTER)
+        return memset(tk_arena_alloc(arena, prefilled_size(role), role->type->alignment),
+                      running->inputs.prefill, prefilled_size(role));
     tk_bytes *bytes = tk_value_new(&tk_type_bytes, arena);
     if (role->passing == TK_PASS_SPAN) return bytes;
-    bytes->ptr = memset(tk_arena_alloc(arena, BUFFER_CAPACITY, 0), UNWRITTEN, BUFFER_CAPACITY);
-    bytes->len = bytes->cap = BUFFER_CAPACITY;
+    /* With room behind a small buffer, an overrun is seen and does no harm. */
+    size_t size = running->inputs.has_capacity ? running->capacity + BUFFER_CAPACITY : running->capacity;
+    bytes->ptr = memset(tk_arena_alloc(arena, size, 0), UNWRITTEN, size);
+    bytes->len = bytes->cap = running->capacity;
+    if (running->inputs.has_capacity) *guard = (unsigned char *)bytes->ptr + running->capacity;
     return bytes;
 }
 
 /* Whether a callee that refuses its inputs still takes them, nothing says. */
 static void hand_over(running_call *running) {
-    for (size_t i = 0; i < running->taken.count && running->status != TK_STATUS_OK; i++) {
-        tk_arena_entry entry = running->taken.entries[i];
-        tk_own_keep_reachable(entry.context);
+    bool doubtful = running->outcome.status != TK_STATUS_OK || running->inputs.nulled;
+    for (size_t i = 0; i < running->taken.count && doubtful; i++) {
+        tk_own_keep_reachable(running->taken.entries[i].context);
         running->hands_out_unowned = true;
     }
     tk_arena_disown(&running->taken);
@@ -127,35 +182,72 @@ static void run_thunk(running_call *running) {
         if (!running->taken.entries[i].cleanup) tk_heap_adopt(running->taken.entries[i].context);
     tk_test_progress(running->instance->t);
     TK_USER_SCOPE;
+    tk_allocation_fault_arm(running->inputs.fault ? running->inputs.fault
+                                                  : running->instance->source.counter);
     errno = 0;
     running->call->thunk(&running->frame);
 }
 
-tk_outcome tk_instance_evaluate(tk_instance *instance, const tk_callable *call, tk_inputs inputs,
-                                bool may_leak) {
-    tk_text *journal = &instance->t->journal;
-    void **slots = tk_arena_alloc(&instance->arena, call->role_count * sizeof(void *), 0);
-    running_call running = {{instance->self, slots, instance->tmpdir, instance->tmpfile},
-                            instance,
-                            call,
-                            .outputs =
-                                tk_arena_alloc(&instance->arena, call->role_count * sizeof(void *), 0)};
-    for (size_t i = 0; i < call->role_count; i++) {
-        const tk_role *role = &call->roles[i];
-        slots[i] = role->passing == TK_PASS_INPUT ? input_slot(&running, role, inputs)
-                                                  : output_slot(role, &instance->arena);
-    }
-    unsigned step = instance->step_base + (unsigned)journal->length;
+static unsigned open_journal_line(const running_call *running) {
+    const tk_instance *instance = running->instance;
+    tk_text *journal = instance->journal;
+    unsigned step = instance->source.step_base + (unsigned)journal->length;
     tk_heap_set_step(step);
-    tk_journal_call(journal, call, slots);
-    run_thunk(&running);
-    tk_journal_outcome(journal, call, running.status, running.has_result ? &running.result : NULL,
-                       running.outputs);
-    hand_over(&running);
-    if (may_leak || running.hands_out_unowned) tk_heap_forget_step(step);
+    tk_journal_call(journal, running->call, running->frame.slots, running->inputs.nulled);
+    if (instance->label) tk_text_format(journal, " /* on %s */", instance->label);
+    if (running->inputs.has_capacity) tk_text_format(journal, " /* cap = %zu */", running->capacity);
+    return step;
+}
 
+static void fill_frame(running_call *running, unsigned char **guard) {
+    tk_instance *instance = running->instance;
+    const tk_callable *call = running->call;
+    void **slots = tk_arena_alloc(&instance->arena, call->role_count * sizeof(void *), 0);
+    running->outputs = tk_arena_alloc(&instance->arena, call->role_count * sizeof(void *), 0);
+    running->capacity = running->inputs.has_capacity ? running->inputs.capacity : BUFFER_CAPACITY;
+    const tk_instance *other = running->inputs.other;
+    if (call->needs_other && !other)
+        other = tk_source_is_singleton(instance->source) ? instance
+                                                         : tk_instance_open(instance->t, instance->source);
+    void *handle = running->inputs.handle;
+    if (call->handle_size && !handle) handle = tk_arena_alloc(&instance->arena, call->handle_size, 0);
+    running->outcome.handle = handle;
+    running->frame = (tk_frame){instance->self,
+                                slots,
+                                instance->tmpdir,
+                                instance->tmpfile,
+                                .other = other ? other->self : NULL,
+                                .handle = handle,
+                                .nulled = running->inputs.nulled};
+    if (call->callback)
+        running->frame.cookie = tk_callback_cookie(instance->t, call->callback, running->inputs.listener);
+    for (size_t i = 0; i < call->role_count; i++)
+        slots[i] = call->roles[i].passing == TK_PASS_INPUT ? input_slot(running, i)
+                                                           : output_slot(running, &call->roles[i], guard);
+}
+
+tk_outcome tk_instance_evaluate(tk_instance *instance, const tk_callable *call, const tk_method *method,
+                                tk_inputs inputs) {
+    running_call running = {.instance = instance, .call = call, .method = method, .inputs = inputs};
+    tk_outcome *outcome = &running.outcome;
+    unsigned char *guard = NULL;
+    fill_frame(&running, &guard);
+    unsigned step = instance->journal ? open_journal_line(&running) : 0;
+    run_thunk(&running);
+    if (instance->journal)
+        tk_journal_outcome(instance->journal, call, outcome->status,
+                           outcome->has_result ? &outcome->result : NULL, running.outputs);
+    hand_over(&running);
+    if (instance->journal && ((method && method->may_leak) || running.hands_out_unowned))
+        tk_heap_forget_step(step);
+    for (size_t i = 0; inputs.scribbles && i < call->role_count; i++)
+        if (call->roles[i].passing == TK_PASS_INPUT && call->roles[i].copied)
+            tk_scribble(call->roles[i].type, running.frame.slots[i]);
+    outcome->overran = guard && !is_filled_with(guard, BUFFER_CAPACITY, UNWRITTEN);
+    outcome->outputs = running.outputs;
     const tk_role *first = tk_callable_role(call, "out");
     if (!first) first = tk_callable_role(call, "out1");
-    if (!first) return (tk_outcome){.status = running.status};
-    return (tk_outcome){running.status, first->type, running.outputs[first - call->roles]};
+    outcome->type = first ? first->type : NULL;
+    outcome->value = first ? running.outputs[first - call->roles] : NULL;
+    return *outcome;
 }

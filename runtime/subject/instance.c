@@ -2,7 +2,9 @@
 #include "subject/instance.h"
 
 #include "core/own.h"
+#include "interpose/faults.h"
 #include "interpose/heap.h"
+#include "subject/fixture.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,26 +21,45 @@ static bool integration_wanted(void) {
     return setting && strcmp(setting, "1") == 0;
 }
 
-static const char *obstacle(tk_instance *instance, const tk_method *method) {
+typedef enum { NO_OBSTACLE, UNCALLABLE, INTEGRATION_ONLY, ABSENT, LACKS_SCOPE, LACKS_CONTEXT } obstacle;
+
+static obstacle obstacle_to(tk_instance *instance, const tk_method *method) {
+    const tk_interface *interface = instance->source.interface;
     for (; method; method = method->after) {
-        if (!method->call.thunk) return "cannot be called";
-        if (method->integration_only && !integration_wanted())
-            return "is integration-only; TESTKIT_INTEGRATION=1 runs it";
-        if (method->is_present && !method->is_present(&(tk_frame){.self = instance->self}))
-            return "is optional, and this subject does not have it";
+        const tk_role *context = tk_callable_role(&method->call, "ctx");
+        if (!method->call.thunk) return UNCALLABLE;
+        if (method->integration_only && !integration_wanted()) return INTEGRATION_ONLY;
+        if (method->optional && !method->is_present(&(tk_frame){.self = instance->self})) return ABSENT;
+        if (method->scope && !tk_fixture_hook(interface, "enter_scope")) return LACKS_SCOPE;
+        if (context && !context->sample && !tk_fixture_sample(interface, method, context))
+            return LACKS_CONTEXT;
     }
-    return NULL;
+    return NO_OBSTACLE;
 }
 
 bool tk_instance_offers(tk_instance *instance, const tk_method *method) {
-    return method && !obstacle(instance, method);
+    return method && !obstacle_to(instance, method);
 }
 
 void tk_instance_require(tk_instance *instance, const tk_method *method) {
-    const char *why = obstacle(instance, method);
-    if (!why) return;
-    instance->t->waived = true; /* a directive allows it */
-    tk_skip(instance->t, "'%s' %s", method->name, why);
+    static const char *const reasons[] = {[UNCALLABLE] = "cannot be called",
+                                          [INTEGRATION_ONLY] =
+                                              "is integration-only; TESTKIT_INTEGRATION=1 runs it",
+                                          [ABSENT] = "is optional, and this subject does not have it"};
+    obstacle found = obstacle_to(instance, method);
+    if (!found) return;
+    if (found == LACKS_SCOPE) TK_REQUIRE_HOOKS(instance, "enter_scope");
+    if (found == LACKS_CONTEXT)
+        tk_skip(instance->t,
+                "it needs this in a fixture:\n    TK_SAMPLE(%s, %s, ctx, TYPE) { return a_live_context; }",
+                instance->source.interface->name, method->name);
+    instance->t->waived = found != UNCALLABLE; /* a directive allows it */
+    tk_skip(instance->t, "'%s' %s", method->name, reasons[found]);
+}
+
+bool tk_source_is_singleton(tk_source source) {
+    return source.interface->singleton || !source.interface->self_type ||
+           (source.subject && source.subject->singleton);
 }
 
 const tk_method *tk_instance_find(tk_instance *instance, tk_verb verb, unsigned group) {
@@ -66,6 +87,12 @@ static void hint_at_guesses(tk_test *t, const tk_method *method) {
             t, "calls were inferred from signatures; if one above is wrong, write its template after 'op'");
 }
 
+static void check_invariants(tk_instance *instance) {
+    const tk_interface *interface = instance->source.interface;
+    for (size_t i = 0; i < interface->invariant_count && instance->alive && instance->checks_invariants; i++)
+        tk_instance_assert(instance, &interface->invariants[i], (tk_inputs){0}, NULL);
+}
+
 tk_outcome tk_instance_call(tk_instance *instance, const tk_method *method, tk_inputs inputs) {
     const tk_method *methods = instance->source.interface->methods;
     if (method->after && !instance->called[method->after - methods])
@@ -73,11 +100,14 @@ tk_outcome tk_instance_call(tk_instance *instance, const tk_method *method, tk_i
     instance->called[method - methods] = true;
     hint_at_guesses(instance->t, method);
     bool was_live = tk_heap_is_live(handle_of(instance));
-    tk_outcome outcome = tk_instance_evaluate(instance, &method->call, inputs, method->may_leak);
+    tk_outcome outcome = tk_instance_evaluate(instance, &method->call, method, inputs);
     /* A method that is not marked `op free` may still be a destructor; freeing again would be our fault. */
-    if (method->verb == TK_VERB_FREE ||
-        (method->verb == TK_VERB_OTHER && was_live && !tk_heap_is_live(handle_of(instance))))
-        instance->alive = false;
+    bool freed = method->verb == TK_VERB_OTHER && was_live && !tk_heap_is_live(handle_of(instance));
+    if (freed || (method->verb == TK_VERB_FREE && !inputs.nulled)) instance->alive = false;
+    check_invariants(instance);
+    bool writes = method->verb == TK_VERB_PUT || method->verb == TK_VERB_ADD || method->verb == TK_VERB_DEL ||
+                  method->verb == TK_VERB_CLEAR;
+    if (writes && instance->settles) tk_instance_advance(instance, instance->source.interface->settles_in);
     return outcome;
 }
 
@@ -101,63 +131,87 @@ static void release_subject(void *context) {
         tk_instance_call(instance, destructor, (tk_inputs){0});
 }
 
-static void construct_by_directive(tk_instance *instance, const tk_subject *subject) {
+static bool construct_by_directive(tk_instance *instance, const tk_subject *subject) {
     if (subject->storage_size) {
         void *storage = tk_arena_alloc(&instance->arena, subject->storage_size, subject->storage_alignment);
         memcpy(instance->self, &storage, sizeof storage);
     }
-    if (tk_instance_evaluate(instance, &subject->call, (tk_inputs){0}, false).status == TK_STATUS_OK) return;
+    if (instance->source.fault) instance->source.fault->seen = 0;
+    tk_status status =
+        tk_instance_evaluate(instance, &subject->call, NULL, (tk_inputs){.fault = instance->source.fault})
+            .status;
+    if (status == TK_STATUS_OK || instance->source.may_fail) return status == TK_STATUS_OK;
     if (subject->call.status_assumed || subject->call.status_inherited)
         tk_test_hint(instance->t,
                      "if it did succeed, follow the 'subject' with 'status ok=...', or 'status ok=any'");
     tk_fail_at(instance->t, subject->origin, "the subject '%s' could not be constructed", subject->name);
+    return false;
 }
 
-static void construct_by_fixture(tk_instance *instance, const tk_fixture_subject *fixture) {
-    const tk_interface *interface = instance->source.interface;
-    tk_test *t = instance->t;
-    if (interface->self_type && fixture->self_size != interface->self_size)
-        tk_fail_at(t, fixture->origin, "the subject '%s' is declared as '%s', but the self of %s is '%s'",
-                   fixture->name, fixture->self_type, interface->name, interface->self_type);
-    tk_heap_set_step(instance->step_base + (unsigned)t->journal.length);
-    tk_text_format(&t->journal, "    /* the subject '%s', from %s:%u */", fixture->name, fixture->origin.file,
-                   fixture->origin.line);
-    tk_test_progress(t);
-    {
-        TK_USER_SCOPE;
-        fixture->construct(t, instance->self);
-    }
-    tk_text_add(&t->journal, "\n");
-    if (interface->self_is_pointer && !handle_of(instance))
-        tk_fail_at(t, fixture->origin, "the subject '%s' could not be constructed: *self is NULL",
+static bool construct_by_fixture(tk_instance *instance, const tk_fixture_entry *fixture) {
+    tk_instance_run_entry(instance, fixture, NULL);
+    if (!instance->source.interface->self_is_pointer || handle_of(instance)) return true;
+    if (!instance->source.may_fail)
+        tk_fail_at(instance->t, fixture->origin, "the subject '%s' could not be constructed: *self is NULL",
                    fixture->name);
+    return false;
 }
 
 static bool needs_directory(tk_source source) {
-    bool needed = source.subject && source.subject->call.needs_directory;
+    bool needed =
+        source.fixture || source.directory || (source.subject && source.subject->call.needs_directory);
     for (size_t i = 0; i < source.interface->method_count; i++)
         needed |= source.interface->methods[i].call.needs_directory;
     return needed;
 }
 
-tk_instance *tk_instance_open(tk_test *t, tk_source source, unsigned step_base) {
+static void enter_scopes(tk_instance *instance) {
+    const tk_interface *interface = instance->source.interface;
+    for (size_t i = 0; i < interface->method_count; i++) {
+        const char *scope = interface->methods[i].scope;
+        for (size_t earlier = 0; scope && earlier < i; earlier++)
+            if (interface->methods[earlier].scope && strcmp(interface->methods[earlier].scope, scope) == 0)
+                scope = NULL;
+        if (scope) tk_instance_hook(instance, "enter_scope", &(tk_hook){.name = scope});
+    }
+}
+
+static unsigned open_instances;
+
+static void count_closed(void *context) {
+    (void)context;
+    open_instances--;
+}
+
+tk_instance *tk_instance_open(tk_test *t, tk_source source) {
     const tk_interface *interface = source.interface;
     tk_instance *instance = tk_own_alloc(sizeof *instance, 0);
-    *instance = (tk_instance){.t = t, .source = source, .mark = tk_test_mark(t), .step_base = step_base};
+    *instance = (tk_instance){.t = t,
+                              .source = source,
+                              .mark = tk_test_mark(t),
+                              .journal = &t->journal,
+                              .random = &t->random,
+                              .checks_invariants = true,
+                              .settles = interface->settles_in > 0};
     tk_defer(t, release_memory, instance);
+    tk_defer(t, count_closed, NULL);
+    /* A subject that is opened again over its directory goes on in time. */
+    if (!open_instances++ && !source.directory) t->now = TK_EPOCH;
     instance->self = tk_arena_alloc(&instance->arena, interface->self_size, interface->self_alignment);
     instance->called = tk_arena_alloc(&instance->arena, interface->method_count * sizeof(bool), 0);
     if (needs_directory(source)) {
         tk_text path = {0};
-        instance->tmpdir = tk_tmpdir(t);
+        instance->tmpdir = source.directory ? source.directory : tk_tmpdir(t);
         tk_text_format(&path, "%s/subject", instance->tmpdir);
         tk_arena_defer(&instance->arena, NULL, path.data);
         instance->tmpfile = path.data;
     }
-    instance->alive = true; /* so that what a failed constructor leaves is not also called a leak */
-    if (source.subject) construct_by_directive(instance, source.subject);
-    if (source.fixture) construct_by_fixture(instance, source.fixture);
+    instance->alive =
+        true; /* so that what a constructor leaves as it fails the test is not also called a leak */
+    if (source.subject) instance->alive = construct_by_directive(instance, source.subject);
+    if (source.fixture) instance->alive = construct_by_fixture(instance, source.fixture);
     tk_defer(t, release_subject, instance);
+    if (instance->alive) enter_scopes(instance);
     return instance;
 }
 

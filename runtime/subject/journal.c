@@ -57,7 +57,7 @@ static const char *show_role(tk_text *into, const tk_callable *call, void *const
     return rest;
 }
 
-void tk_journal_call(tk_text *into, const tk_callable *call, void *const *slots) {
+void tk_journal_call(tk_text *into, const tk_callable *call, void *const *slots, unsigned nulled) {
     char quote = 0;
     tk_text_add(into, "    ");
     for (const char *at = call->text; *at;) {
@@ -74,6 +74,7 @@ void tk_journal_call(tk_text *into, const tk_callable *call, void *const *slots)
         at += length;
     }
     tk_text_add(into, ";");
+    if (nulled) tk_text_format(into, " /* with NULL for argument %u */", nulled);
 }
 
 static void show_result(tk_text *into, const tk_type *type, long long result) {

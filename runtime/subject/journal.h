@@ -7,7 +7,7 @@
 #include <testkit/tables.h>
 
 /* The template, with each input's value in place of its role. */
-void tk_journal_call(tk_text *into, const tk_callable *call, void *const *slots);
+void tk_journal_call(tk_text *into, const tk_callable *call, void *const *slots, unsigned nulled);
 
 /* The rest of that line. `result` may be NULL, as may each of `outputs`, which has an entry for every role.
  */

@@ -4,11 +4,16 @@
 
 #include "subject/instance.h"
 
-/* These live as long as the instance. A role with a `sample` function has only that function's values. */
-void *tk_sample_plain(tk_instance *instance, const tk_role *role);
+/* These live as long as the instance. A role of `method` that a directive or the fixture samples has only
+ * those values. */
+void *tk_sample_plain(tk_instance *instance, const tk_method *method, const tk_role *role);
 
 /* NULL past the last. */
-void *tk_sample_edge(tk_instance *instance, const tk_role *role, size_t index);
-void *tk_sample_relative(tk_instance *instance, const tk_role *role, const void *value, size_t index);
+void *tk_sample_edge(tk_instance *instance, const tk_method *method, const tk_role *role, size_t index);
+void *tk_sample_relative(tk_instance *instance, const tk_method *method, const tk_role *role,
+                         const void *value, size_t index);
+
+/* Overwrites a value, and all that it points to, with other valid contents. */
+void tk_scribble(const tk_type *type, void *value);
 
 #endif

@@ -90,8 +90,9 @@ const char *tk_expect_no_leak(tk_test *t, const tk_trial *trial, tk_exercise *ex
         t->random = random;
         step_base += (unsigned)t->journal.length + 1;
         tk_text_truncate(&t->journal, 0);
-        tk_instance *instance = tk_instance_open(t, source, step_base);
-        tk_instance_require(instance, tk_interface_destructor(source.interface));
+        source.step_base = step_base;
+        tk_instance *instance = tk_instance_open(t, source);
+        if (instance->alive) tk_instance_require(instance, tk_interface_destructor(source.interface));
         exercise(instance, trial->check);
         tk_instance_close(instance);
         holdings after = measure();

@@ -92,7 +92,7 @@ tk_entry *tk_map_unusual_entry(tk_map *map, const void *key) { return add_entry(
 tk_entry *tk_map_plain_entry(tk_map *map) {
     tk_entry *entry = NULL;
     for (int draw = 0; draw < DRAWS && !entry; draw++)
-        entry = add_entry(map, tk_sample_plain(map->instance, map->key_role), false);
+        entry = add_entry(map, tk_sample_plain(map->instance, map->writer, map->key_role), false);
     return entry;
 }
 
@@ -109,7 +109,8 @@ static const void *with_key(const tk_map *map, const tk_entry *entry, void *valu
 const void *tk_map_value_for(tk_map *map, const tk_entry *entry, void *edge) {
     if (!map->value_role || edge) return edge ? with_key(map, entry, edge) : NULL;
     for (int draw = 1;; draw++) {
-        const void *value = with_key(map, entry, tk_sample_plain(map->instance, map->value_role));
+        const void *value =
+            with_key(map, entry, tk_sample_plain(map->instance, map->writer, map->value_role));
         if (!entry->value || draw == DRAWS || !tk_value_equal(map->value_role->type, entry->value, value))
             return value;
     }
@@ -136,7 +137,8 @@ static bool may_be_full(const tk_map *map, const tk_entry *entry, tk_status stat
 bool tk_map_write(tk_map *map, tk_entry *entry, const void *value) {
     tk_test *t = map->instance->t;
     if (entry->unusual) hint_at_domain(map);
-    tk_status status = tk_instance_call(map->instance, map->writer, (tk_inputs){entry->key, value}).status;
+    tk_status status =
+        tk_instance_call(map->instance, map->writer, (tk_inputs){.key = entry->key, .value = value}).status;
     bool mistaken = status == TK_STATUS_EXISTS && entry->presence == TK_ABSENT;
     /* A put may report that it replaced a value; the read that follows shows whether it did. */
     bool replaces = entry->presence != TK_ABSENT && map->writer->verb == TK_VERB_PUT;
@@ -183,15 +185,17 @@ size_t tk_map_many(const tk_map *map) {
 void tk_map_each_unusual(tk_map *map, void (*visit)(tk_map *map, tk_entry *entry, void *edge)) {
     tk_instance *instance = map->instance;
     void *sample = NULL;
-    for (size_t i = 0; map->value_role && (sample = tk_sample_edge(instance, map->value_role, i)); i++) {
+    for (size_t i = 0;
+         map->value_role && (sample = tk_sample_edge(instance, map->writer, map->value_role, i)); i++) {
         tk_entry *entry = tk_map_plain_entry(map);
         if (!entry) break;
         entry->unusual = true;
         visit(map, entry, sample);
     }
     const void *base = map->entries[0].key;
-    for (size_t edge = 0; base; base = tk_sample_edge(instance, map->key_role, edge++))
-        for (size_t i = 0; i == 0 || (sample = tk_sample_relative(instance, map->key_role, base, i - 1));
+    for (size_t edge = 0; base; base = tk_sample_edge(instance, map->writer, map->key_role, edge++))
+        for (size_t i = 0;
+             i == 0 || (sample = tk_sample_relative(instance, map->writer, map->key_role, base, i - 1));
              i++) {
             tk_entry *entry = tk_map_unusual_entry(map, i ? sample : base);
             if (entry) visit(map, entry, NULL);
@@ -212,13 +216,9 @@ void tk_map_delete(tk_map *map, tk_entry *entry) {
     entry->presence = TK_ABSENT;
 }
 
-static bool can_miss(const tk_method *method) {
-    return method && method->call.statuses != 1U << TK_STATUS_OK;
-}
-
 static void expect_absent(tk_map *map, const tk_entry *entry, const char *after) {
-    const tk_method *method = can_miss(map->reader) ? map->reader : map->asker;
-    if (!can_miss(method)) return;
+    const tk_method *method = tk_method_can_fail(map->reader) ? map->reader : map->asker;
+    if (!tk_method_can_fail(method)) return;
     if (entry->unusual) hint_at_domain(map);
     tk_status status = tk_instance_call(map->instance, method, (tk_inputs){.key = entry->key}).status;
     if (entry->unusual ? status != TK_STATUS_OK : tk_map_is_class(method, status, TK_STATUS_MISS)) return;
@@ -247,7 +247,7 @@ static void expect_present(tk_map *map, tk_entry *entry, const char *after) {
     const tk_method *reader = map->reader;
     tk_outcome got = tk_instance_call(map->instance, reader, (tk_inputs){.key = entry->key});
     bool misses = tk_map_is_class(reader, got.status, TK_STATUS_MISS);
-    if (entry->presence == TK_EVICTABLE && (misses || !can_miss(reader))) return;
+    if (entry->presence == TK_EVICTABLE && (misses || !tk_method_can_fail(reader))) return;
     /* Where the value is the result, a stored 0 or -1 may be what `status` calls a miss. */
     if (misses && entry->unusual && got.type && got.type->kind <= TK_KIND_ENUM &&
         strncmp(reader->call.text, "$out", 4) == 0)

@@ -62,7 +62,8 @@ void tk_check_overwrite(tk_instance *instance, const tk_check *check) {
     /* Longer and shorter values take other paths than one of the same size. */
     void *edge = NULL;
     entry->unusual = true;
-    for (size_t i = 0; map->value_role && (edge = tk_sample_edge(instance, map->value_role, i)); i++)
+    for (size_t i = 0; map->value_role && (edge = tk_sample_edge(instance, map->writer, map->value_role, i));
+         i++)
         write_and_read(map, entry, edge, "after it was overwritten");
     tk_map_expect_all(map, "after another key was overwritten");
 }
@@ -71,7 +72,8 @@ static void add_again(tk_map *map, tk_entry *entry) {
     const tk_method *adder = map->writer;
     trust_count_if_right(map);
     tk_status status =
-        tk_instance_call(map->instance, adder, (tk_inputs){entry->key, tk_map_value_for(map, entry, NULL)})
+        tk_instance_call(map->instance, adder,
+                         (tk_inputs){.key = entry->key, .value = tk_map_value_for(map, entry, NULL)})
             .status;
     bool can_refuse = adder->call.statuses != 1U << TK_STATUS_OK;
     /* Adding to a set twice is harmless, so only a declared `exists` must be reported. */
@@ -120,7 +122,8 @@ void tk_check_miss(tk_instance *instance, const tk_check *check) {
     const tk_entry *held = tk_map_fill(map, FEW);
     for (int i = 0; i < FEW; i++) probe(map, check, tk_map_plain_entry(map));
     void *relative = NULL;
-    for (size_t i = 0; held && (relative = tk_sample_relative(instance, map->key_role, held->key, i)); i++)
+    for (size_t i = 0;
+         held && (relative = tk_sample_relative(instance, map->writer, map->key_role, held->key, i)); i++)
         probe(map, check, tk_map_unusual_entry(map, relative));
     for (size_t i = 0; i < map->count && check->method->verb == TK_VERB_DEL; i++)
         if (is_held(&map->entries[i]))

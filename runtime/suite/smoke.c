@@ -5,14 +5,16 @@
 
 enum { SEEDED = 2, MANY = 20 };
 
-static bool works_on_entries(tk_verb verb) { return verb >= TK_VERB_PUT && verb <= TK_VERB_CLEAR; }
+static bool works_on_entries(tk_verb verb) {
+    return (verb >= TK_VERB_PUT && verb <= TK_VERB_CLEAR) || verb == TK_VERB_EACH;
+}
 
 static bool write_entry(tk_map *map, tk_entry *entry, void *edge) {
     if (!entry) return false;
     entry->value = tk_map_value_for(map, entry, edge);
     bool accepted =
-        tk_instance_call(map->instance, map->writer, (tk_inputs){entry->key, entry->value}).status ==
-        TK_STATUS_OK;
+        tk_instance_call(map->instance, map->writer, (tk_inputs){.key = entry->key, .value = entry->value})
+            .status == TK_STATUS_OK;
     if (accepted) entry->presence = TK_PRESENT;
     return accepted;
 }
@@ -43,6 +45,7 @@ void tk_exercise_smoke(tk_instance *instance, const tk_check *check) {
     const tk_method *method = check->method;
     tk_inputs inputs = {0};
     tk_instance_require(instance, method);
+    if (method->verb != TK_VERB_FREE) tk_instance_hook(instance, "seed", NULL);
     tk_map *map = works_on_entries(method->verb) ? tk_map_view(instance, method, NULL) : NULL;
     bool has_item = true;
     if (map && map->writer && map->key_role) {

@@ -1,4 +1,4 @@
-/* Turns a generated suite into cases: every check on every subject. */
+/* Turns a generated suite and the program's fixtures into cases: every check on every subject. */
 #include "suite/checks.h"
 
 #include "core/cases.h"
@@ -8,141 +8,195 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef enum { LEAKS_IGNORED, LEAKS_TOO, LEAKS_ONLY } leak_policy;
+typedef struct {
+    tk_case_list *list;
+    const tk_suite *suite;
+    const tk_interface *interface;
+    bool *used; /* by the fixture's skips */
+} lister;
 
-static const struct {
-    const char *name;
-    tk_exercise *exercise;
-    leak_policy leaks;
-} built_checks[] = {
-    {"smoke", tk_exercise_smoke, LEAKS_TOO},
-    {"leaks", tk_exercise_everything, LEAKS_ONLY},
-    {"read-after-write", tk_check_read_after_write, LEAKS_IGNORED},
-    {"overwrite", tk_check_overwrite, LEAKS_IGNORED},
-    {"add", tk_check_add, LEAKS_IGNORED},
-    {"miss", tk_check_miss, LEAKS_IGNORED},
-    {"delete-removes", tk_check_delete_removes, LEAKS_IGNORED},
-    {"count", tk_check_count, LEAKS_IGNORED},
-    {"clear", tk_check_clear, LEAKS_IGNORED},
-};
+static char *keep(tk_case_list *list, tk_text *text) {
+    tk_arena_defer(&list->arena, NULL, text->data);
+    return text->data;
+}
 
-static const char *waiver_for(const tk_subject *subject, const char *check) {
-    for (size_t i = 0; subject && i < subject->waiver_count; i++) {
-        const char *name = subject->waivers[i].check;
-        size_t length = strlen(name);
-        if (strncmp(check, name, length) == 0 &&
-            (!check[length] || strncmp(check + length, "-within-", 8) == 0))
-            return subject->waivers[i].reason;
-    }
+/* `skip latency` covers latency-within-1ms, and `skip each` each/RED. */
+static bool is_named(const char *check, const char *name) {
+    size_t length = strlen(name);
+    return strncmp(check, name, length) == 0 &&
+           (!check[length] || check[length] == '/' || strncmp(check + length, "-within-", 8) == 0 ||
+            (check[length] == '-' && strcmp(name, "cross") == 0));
+}
+
+/* `path` is subject/method/check. */
+static const char *waiver_for(const lister *now, const tk_subject *subject, const char *path,
+                              const char *check) {
+    const char *reason = NULL;
+    for (size_t i = 0; subject && i < subject->waiver_count; i++)
+        if (is_named(check, subject->waivers[i].check)) reason = subject->waivers[i].reason;
+    const tk_fixture_entry *skip = NULL;
+    for (size_t i = 0; (skip = tk_fixture_of(now->interface, TK_ENTRY_SKIP, i)); i++)
+        for (const char *tail = path; tail; tail = strchr(tail, '/') ? strchr(tail, '/') + 1 : NULL) {
+            if (!is_named(tail, skip->name) || strlen(tail) - strlen(skip->name) >= strlen(check)) continue;
+            tk_text text = {0};
+            tk_text_format(&text, "switched off at %s:%u: %s", skip->origin.file, skip->origin.line,
+                           skip->detail);
+            reason = keep(now->list, &text);
+            now->used[i] = true;
+        }
+    return reason;
+}
+
+static void add_case(const lister *now, const char *path, const char *const *requirements, tk_case added) {
+    tk_text name = {0};
+    tk_text_format(&name, "suite/%s/%s", now->interface->label, path);
+    size_t count = 0;
+    while (requirements && requirements[count]) tk_text_format(&name, "/%s", requirements[count++]);
+    const char **labels = tk_arena_alloc(&now->list->arena, (count + 3) * sizeof(const char *), 0);
+    labels[0] = "tier1";
+    labels[1] = now->interface->label;
+    if (count) memcpy(labels + 2, requirements, count * sizeof(const char *));
+    added.name = keep(now->list, &name);
+    added.labels = labels;
+    tk_case_list_add(now->list, added);
+}
+
+static const char *path_of(const lister *now, const char *subject, const tk_check *check) {
+    tk_text path = {0};
+    if (subject) tk_text_format(&path, "%s/", subject);
+    if (check->method) tk_text_format(&path, "%s/", check->method->name);
+    tk_text_add(&path, check->name);
+    return keep(now->list, &path);
+}
+
+static void add_trial(const lister *now, const char *subject, tk_trial trial) {
+    const tk_check *check = trial.check;
+    const char *path = path_of(now, subject, check);
+    trial.waiver = waiver_for(now, trial.source.subject, path, check->name);
+    void *context = memcpy(tk_arena_alloc(&now->list->arena, sizeof trial, 0), &trial, sizeof trial);
+    add_case(now, path, check->method ? check->method->requirements : now->interface->requirements,
+             (tk_case){.origin = check->origin, .run = tk_trial_run, .context = context});
+}
+
+static const tk_method *method_named(const tk_interface *interface, const char *name) {
+    for (size_t i = 0; i < interface->method_count; i++)
+        if (strcmp(interface->methods[i].name, name) == 0) return &interface->methods[i];
     return NULL;
 }
 
-static void run_trial(tk_test *t, const void *context) {
-    TK_RUNTIME_SCOPE;
-    const tk_trial *trial = context;
-    const tk_check *check = trial->check;
-    const char *waiver = waiver_for(trial->source.subject, check->name);
-    if (waiver || check->skipped) {
-        t->waived = waiver || check->waived;
-        tk_skip(t, "%s:%u: %s", check->origin.file, check->origin.line, waiver ? waiver : check->skipped);
+static void list_subject(const lister *now, tk_source source, const char *name) {
+    const tk_check *checks = now->suite->checks, *end = checks + now->suite->check_count;
+    bool watches_leaks = true;
+    for (const tk_check *check = checks; check < end; check++)
+        if (strcmp(check->name, "leaks") == 0)
+            watches_leaks =
+                !check->waived && !waiver_for(now, source.subject, path_of(now, name, check), "leaks");
+    for (const tk_check *check = checks; check < end; check++)
+        if ((!check->subject || check->subject == source.subject) &&
+            (!check->only_with || tk_fixture_hook(now->interface, check->only_with)))
+            add_trial(now, name, (tk_trial){source, check, .watches_leaks = watches_leaks});
+    const tk_fixture_entry *own = NULL;
+    for (size_t i = 0; (own = tk_fixture_of(now->interface, TK_ENTRY_CHECK, i)); i++) {
+        tk_check *check = tk_arena_alloc(&now->list->arena, sizeof *check, 0);
+        *check = (tk_check){
+            .name = own->name, .method = method_named(now->interface, own->detail), .origin = own->origin};
+        if (check->method) add_trial(now, name, (tk_trial){source, check, .own = own});
     }
-    for (size_t i = 0; i < TK_COUNT(built_checks); i++) {
-        if (strcmp(built_checks[i].name, check->name) != 0) continue;
-        if (built_checks[i].leaks != LEAKS_IGNORED && trial->watches_leaks) {
-            const char *obstacle = tk_expect_no_leak(t, trial, built_checks[i].exercise);
-            if (!obstacle) return;
-            if (built_checks[i].leaks == LEAKS_ONLY)
-                tk_skip(t, "%s:%u: %s", check->origin.file, check->origin.line, obstacle);
-        }
-        tk_instance *instance = tk_instance_open(t, trial->source, 0);
-        built_checks[i].exercise(instance, check);
-        tk_instance_close(instance);
-        return;
-    }
-    tk_fail_at(t, check->origin,
-               "this runtime has no check '%s'; it is older than the testkit that generated the suite",
-               check->name);
 }
 
-static void run_without_subjects(tk_test *t, const void *context) {
-    const tk_interface *interface = context;
-    tk_fail_at(t, interface->origin,
-               "%s has no subject to test; put '//testkit:subject NAME' on a constructor, or "
-               "'TK_SUBJECT(%s, name, %s) { ... }' in a fixture",
-               interface->name, interface->name, interface->self_type);
-}
+static void report(tk_test *t, const void *text) { tk_fail_at(t, (tk_origin){0}, "%s", (const char *)text); }
 
-static void add_case(tk_case_list *list, const tk_interface *interface, const char *const parts[3],
-                     const char *const *requirements, tk_case added) {
-    tk_text name = {0};
-    tk_text_format(&name, "suite/%s", interface->label);
-    for (size_t i = 0; i < 3; i++)
-        if (parts[i]) tk_text_format(&name, "/%s", parts[i]);
-    size_t count = 0;
-    while (requirements && requirements[count]) tk_text_format(&name, "/%s", requirements[count++]);
-    const char **labels = tk_arena_alloc(&list->arena, (count + 3) * sizeof(const char *), 0);
-    labels[0] = "tier1";
-    labels[1] = interface->label;
-    if (count) memcpy(labels + 2, requirements, count * sizeof(const char *));
-    tk_arena_defer(&list->arena, NULL, name.data);
-    added.name = name.data;
-    added.labels = labels;
-    tk_case_list_add(list, added);
-}
-
-static void list_subject(tk_case_list *list, const tk_suite *suite, tk_source source, const char *name) {
-    bool watches_leaks = !waiver_for(source.subject, "leaks");
-    for (size_t i = 0; i < suite->check_count; i++)
-        if (suite->checks[i].waived && strcmp(suite->checks[i].name, "leaks") == 0) watches_leaks = false;
+static bool is_wanted_hook(const tk_suite *suite, const char *name) {
+    bool wanted = tk_is_hook_name(name);
+    for (size_t i = 0; i < suite->interface->invariant_count; i++)
+        wanted |= strcmp(suite->interface->invariants[i].name, name) == 0;
     for (const tk_check *check = suite->checks; check < suite->checks + suite->check_count; check++) {
-        if (check->subject && check->subject != source.subject) continue;
-        tk_trial *trial = tk_arena_alloc(&list->arena, sizeof *trial, 0);
-        *trial = (tk_trial){source, check, watches_leaks};
-        const tk_method *method = check->method;
-        add_case(list, suite->interface, (const char *[]){name, method ? method->name : NULL, check->name},
-                 method ? method->requirements : suite->interface->requirements,
-                 (tk_case){.origin = check->origin, .run = run_trial, .context = trial});
+        wanted |= check->terms && check->terms->assertion && strcmp(check->terms->assertion->name, name) == 0;
+        wanted |= check->only_with && strcmp(check->only_with, name) == 0;
+    }
+    return wanted;
+}
+
+static const char *mistake_in(const lister *now, const tk_fixture_entry *entry, size_t *skips) {
+    const tk_method *method = entry->kind == TK_ENTRY_CHECK || entry->kind == TK_ENTRY_SAMPLE
+                                  ? method_named(now->interface, entry->detail)
+                                  : NULL;
+    const tk_role *role = method ? tk_callable_role(&method->call, entry->name) : NULL;
+    switch (entry->kind) {
+    case TK_ENTRY_HOOK:
+        return is_wanted_hook(now->suite, entry->name) ? NULL : "is not a hook, and no directive names it";
+    case TK_ENTRY_CHECK: return method ? NULL : "is a check of a method that the interface lacks";
+    case TK_ENTRY_SAMPLE:
+        return role && role->passing == TK_PASS_INPUT
+                   ? NULL
+                   : "is not an input of that method; see 'testkit explain'";
+    case TK_ENTRY_SKIP: return now->used[(*skips)++] ? NULL : "is not the end of any check's name";
+    default: return NULL;
     }
 }
 
-static bool serves(const tk_fixture_subject *fixture, const tk_interface *interface) {
-    return strcmp(fixture->interface, interface->name) == 0;
+/* What a fixture gives in vain would otherwise be lost in silence. */
+static void list_mistakes(const lister *now) {
+    tk_text text = {0};
+    const tk_fixture_entry *entry = NULL;
+    for (size_t i = 0, skips = 0; (entry = tk_fixture_at(i)); i++) {
+        const char *mistake =
+            strcmp(entry->interface, now->interface->name) == 0 ? mistake_in(now, entry, &skips) : NULL;
+        if (mistake)
+            tk_text_format(&text, "%s%s:%u: '%s' %s", text.length ? "\n" : "", entry->origin.file,
+                           entry->origin.line, entry->name, mistake);
+        if (mistake && entry->kind == TK_ENTRY_HOOK)
+            tk_text_format(&text, "; the hooks are: %s", tk_hook_names());
+    }
+    if (text.length)
+        add_case(
+            now, "fixture", NULL,
+            (tk_case){.origin = now->interface->origin, .run = report, .context = keep(now->list, &text)});
+}
+
+static void list_missing_subject(const lister *now) {
+    const tk_interface *interface = now->interface;
+    tk_text text = {0};
+    tk_text_format(&text,
+                   "%s:%u: %s has no subject to test; put '//testkit:subject NAME' on a constructor, or "
+                   "'TK_SUBJECT(%s, name, %s) { ... }' in a fixture",
+                   interface->origin.file, interface->origin.line, interface->name, interface->name,
+                   interface->self_type);
+    add_case(now, "subjects", NULL,
+             (tk_case){.origin = interface->origin, .run = report, .context = keep(now->list, &text)});
 }
 
 static void list_suite(tk_case_list *list, const void *context) {
     const tk_suite *suite = context;
     const tk_interface *interface = suite->interface;
-    size_t before = list->count;
+    size_t before = list->count, skips = 0;
+    while (tk_fixture_of(interface, TK_ENTRY_SKIP, skips)) skips++;
+    lister now = {list, suite, interface, tk_arena_alloc(&list->arena, skips * sizeof(bool), 0)};
     for (size_t i = 0; i < interface->subject_count; i++)
-        list_subject(list, suite, (tk_source){interface, &interface->subjects[i], NULL},
+        list_subject(&now, (tk_source){interface, .subject = &interface->subjects[i]},
                      interface->subjects[i].name);
-    const tk_fixture_subject *fixture = NULL;
-    for (size_t i = 0; (fixture = tk_fixture_subject_at(i)); i++)
-        if (serves(fixture, interface))
-            list_subject(list, suite, (tk_source){interface, NULL, fixture}, fixture->name);
-    if (list->count > before) return;
-    if (interface->self_type)
-        add_case(list, interface, (const char *[]){NULL, NULL, "subjects"}, NULL,
-                 (tk_case){.origin = interface->origin, .run = run_without_subjects, .context = interface});
-    else
-        list_subject(list, suite, (tk_source){.interface = interface}, NULL);
+    const tk_fixture_entry *fixture = NULL;
+    for (size_t i = 0; (fixture = tk_fixture_of(interface, TK_ENTRY_SUBJECT, i)); i++)
+        list_subject(&now, (tk_source){interface, .fixture = fixture}, fixture->name);
+    if (list->count == before && interface->self_type) list_missing_subject(&now);
+    if (list->count == before) list_subject(&now, (tk_source){.interface = interface}, NULL);
+    list_mistakes(&now);
 }
 
 static const tk_interface **interfaces;
 static size_t interface_count;
 
-/* One fixture may serve several programs, so a subject for another interface is no error. */
+/* One fixture may serve several programs, so an entry for another interface is no error. */
 static void warn_of_strays(tk_case_list *list, const void *context) {
     (void)list, (void)context;
-    const tk_fixture_subject *fixture = NULL;
-    for (size_t i = 0; (fixture = tk_fixture_subject_at(i)); i++) {
+    const tk_fixture_entry *entry = NULL;
+    for (size_t i = 0; (entry = tk_fixture_at(i)); i++) {
         bool used = false;
-        for (size_t j = 0; j < interface_count; j++) used |= serves(fixture, interfaces[j]);
+        for (size_t j = 0; j < interface_count; j++)
+            used |= strcmp(entry->interface, interfaces[j]->name) == 0;
         if (!used)
-            (void)fprintf(
-                stderr,
-                "%s:%u: warning: the subject '%s' is not tested: this program has no interface '%s'\n",
-                fixture->origin.file, fixture->origin.line, fixture->name, fixture->interface);
+            (void)fprintf(stderr, "%s:%u: warning: '%s' is not used: this program has no interface '%s'\n",
+                          entry->origin.file, entry->origin.line, entry->name, entry->interface);
     }
 }
 

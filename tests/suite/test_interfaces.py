@@ -107,8 +107,8 @@ KINDS = {
     "an integer handle": """
         //testkit:interface Api model=map
         typedef int Api;
-        static Table tables[2];
-        FN Api api_open(void) { return 1; } //testkit:subject plain
+        static Table tables[3];
+        FN Api api_open(void) { static int last; return last = last % 2 + 1; } //testkit:subject plain
         FN int put(int k, Api a, int v) { return table_set(&tables[a], k, v); } //testkit:op put
         FN int get(int k, Api a, int *v) { return table_fetch(&tables[a], k, v); } //testkit:op get
         FN void api_close(Api a) { table_clear(&tables[a]); } //testkit:op free""",
@@ -174,11 +174,10 @@ def test_cache_may_evict_but_not_lie(workshop):
 
 
 def test_unbuilt_directives_are_skipped_checks_that_strict_fails(workshop):
-    suite = sidecar(workshop, PAIR + "//testkit:latency 5us; idempotent; cross audit put get",
+    suite = sidecar(workshop, PAIR + "//testkit:latency 5us; cross audit put get",
                     interface="//testkit:fuzz")
-    assert set(suite.run().skipped) == {"plain/get/latency-within-5us", "plain/get/idempotent", "plain/get/cross-audit",
-                                        "plain/fuzz"}
-    assert suite.check("get/idempotent", "--strict").returncode == 1
+    assert set(suite.run().skipped) == {"plain/get/latency-within-5us", "plain/get/cross-audit", "plain/fuzz"}
+    assert suite.check("get/cross-audit", "--strict").returncode == 1
 
 
 def test_skip_switches_a_check_off_with_its_reason(workshop):
@@ -298,7 +297,7 @@ def test_fixture_subjects(workshop, tmp_path):
     assert not list(scratch.iterdir())
     assert "*self is NULL" in suite.check("null/leaks").stdout
     assert suite.check("absent/leaks").returncode == 77
-    assert "is declared as 'char', but the self of Bag is 'Bag *'" in suite.check("mistyped/leaks").stdout
+    assert "is declared with 'char', but the self of Bag is 'Bag *'" in suite.check("mistyped/leaks").stdout
     assert "this program has no interface 'Bga'" in workshop.kit.must(suite.program, "--list").stderr
 
 

@@ -46,11 +46,11 @@ def test_unconfirmed_shape_names_the_directive_that_would_confirm_it(kit, tmp_pa
 
 
 def test_roles_and_reasons(kit, tmp_path):
-    report = re.sub(" +", " ", explain(kit, tmp_path, "//testkit:op get; domain key len=1..9 utf8; atomic\n"
+    report = re.sub(" +", " ", explain(kit, tmp_path, "//testkit:op get; domain key len=1..9 utf8; allocs 0\n"
                                        "int f(const char *key, S *, void *buf, size_t cap, size_t *len)"))
     for line in ("call f($key, $self, $out.ptr, $out.cap, &$out.len) (inferred)", "$key cstr, input, len=1..9, utf8",
                  "$out bytes, output, into a buffer", "status ok=($ret == 0) (ok is inferred)", "runs smoke",
-                 "skips miss: it needs a method that writes", "skips atomic: this check is not built yet",
+                 "skips miss: it needs a method that writes", "skips allocs-within-0: this check is not built yet",
                  "skips leaks: it needs the method that frees the subject"):
         assert line in report
 

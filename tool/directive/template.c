@@ -148,3 +148,41 @@ bool template_check(const char *text, Location at) {
     }
     return valid;
 }
+
+/* Where the last list in brackets opens, and where each of its items ends. */
+typedef LIST(size_t) Offsets;
+
+static Offsets argument_bounds(const char *text) {
+    Offsets bounds = {0};
+    size_t depth = 0;
+    char quote = 0;
+    for (size_t i = 0; text[i]; i++) {
+        char c = text[i];
+        if (quote) {
+            i += c == '\\' && text[i + 1];
+            if (c == quote) quote = 0;
+            continue;
+        }
+        if (c == '"' || c == '\'') quote = c;
+        if (strchr("([{", c) && depth++ == 0) bounds.count = 0;
+        if (depth == 1 && strchr("(,)", c)) PUSH(bounds, i);
+        if (strchr(")]}", c)) depth--;
+    }
+    return bounds;
+}
+
+Names template_arguments(const Template *template) {
+    Offsets bounds = template->callee.name ? argument_bounds(template->text) : (Offsets){0};
+    Names arguments = {0};
+    for (size_t i = 1; i < bounds.count; i++)
+        PUSH(arguments, pool_take(g_strstrip(g_strndup(template->text + bounds.items[i - 1] + 1,
+                                                       bounds.items[i] - bounds.items[i - 1] - 1))));
+    return arguments;
+}
+
+const Template *template_with_arguments(const Template *template, Names arguments) {
+    Offsets bounds = argument_bounds(template->text);
+    if (!bounds.count) return template;
+    return template_parse(
+        pool_format("%.*s(%s)", (int)bounds.items[0], template->text, names_join(arguments, ", ")));
+}

@@ -34,6 +34,10 @@ typedef struct {
 /* The text's quotes and brackets must balance. */
 const Template *template_parse(const char *text);
 
+/* The arguments of the call that `callee` names, and the template with others in their place. */
+Names template_arguments(const Template *template);
+const Template *template_with_arguments(const Template *template, Names arguments);
+
 bool template_uses(const Template *template, const char *role);
 
 /* Whether `identifier` stands in the text as a word of its own. */

@@ -75,6 +75,8 @@ static void explain_directives(GString *out, const char *indent, Directives dire
 static void explain_check(GString *out, const char *indent, const Check *check) {
     const char *name =
         check->subject ? pool_format("%s of %s", check->name, check->subject->name) : check->name;
+    if (check->only_with && !check->skipped)
+        name = pool_format("%s, if a fixture has the hook '%s'", name, check->only_with);
     line(out, indent, check->skipped ? "skips" : "runs",
          check->skipped ? pool_format("%s: %s", name, check->skipped) : name);
 }
@@ -125,7 +127,7 @@ static void explain_interface(GString *out, const Interface *interface) {
     }
     size_t next = 0;
     EACH (method, interface->methods) {
-        explain_method(out, method);
+        if (!method->is_helper) explain_method(out, method);
         while (next < interface->checks.count && interface->checks.items[next]->method == method)
             explain_check(out, "    ", interface->checks.items[next++]);
     }

@@ -3,6 +3,33 @@
 
 #include "emit/tables.h"
 
+/* Numbers are the user's C, so the compiler blames their directive. */
+static void emit_terms(Writer *writer, const Check *check, TableNames tables) {
+    const Terms *terms = check->terms;
+    emit(writer, ",\n");
+    if (terms->numbers.count) emit_blame(writer, check->at);
+    emit(writer, "     .terms = &(const tk_terms){.count = %z",
+         MAX(terms->methods.count, MAX(terms->numbers.count, terms->words.count)));
+    EACH (number, terms->numbers)
+        emit(writer, "%s(%s)",
+             number_at == terms->numbers.items ? ", .numbers = (const long double[]){" : ", ", number);
+    if (terms->numbers.count) emit(writer, "}");
+    EACH (word, terms->words)
+        emit(writer, "%s%q", word_at == terms->words.items ? ", .words = (const char *const[]){" : ", ",
+             word);
+    if (terms->words.count) emit(writer, "}");
+    EACH (method, terms->methods)
+        emit(writer, "%s&%s[%z]",
+             method_at == terms->methods.items ? ", .methods = (const tk_method *const[]){" : ", ",
+             tables.methods, method->index);
+    if (terms->methods.count) emit(writer, "}");
+    if (terms->assertion) {
+        emit(writer, ", .assertion = &(const tk_assertion)");
+        emit_assertion(writer, terms->assertion, tables.methods);
+    }
+    emit(writer, "}");
+}
+
 static void emit_check(Writer *writer, const Check *check, TableNames tables) {
     emit(writer, "    {.name = %q", check->name);
     if (check->method) emit(writer, ", .method = &%s[%z]", tables.methods, check->method->index);
@@ -11,7 +38,14 @@ static void emit_check(Writer *writer, const Check *check, TableNames tables) {
     if (check->partner) emit(writer, ", .partner = &%s[%z]", tables.methods, check->partner->index);
     if (check->subject) emit(writer, ", .subject = &%s[%z]", tables.subjects, check->subject->index);
     if (check->skipped) emit(writer, ", .skipped = %q", check->skipped);
-    emit(writer, "%s},\n", check->waived ? ", .waived = 1" : "");
+    if (check->kind) emit(writer, ", .kind = %q", check->kind);
+    if (check->only_with) emit(writer, ", .only_with = %q", check->only_with);
+    if (check->waived) emit(writer, ", .waived = 1");
+    /* The function of a check that is switched off is still one that a fixture may define. */
+    bool has_terms = check->terms && (!check->skipped || check->terms->assertion);
+    if (has_terms) emit_terms(writer, check, tables);
+    emit(writer, "},\n");
+    if (has_terms && check->terms->numbers.count) emit_unblame(writer);
 }
 
 static void emit_suite(Writer *writer, const Interface *interface, const char *label) {

@@ -24,6 +24,8 @@ static void emit_role(Writer *writer, const Role *role, RoleNames names) {
              role->carrier->pointer->name, role->carrier->length->name);
     if (role->by_pointer) emit(writer, ", .by_pointer = 1");
     if (role->taken) emit(writer, ", .taken = 1");
+    if (role->copied) emit(writer, ", .copied = 1");
+    if (role->partitions) emit(writer, ", .partitions = 1");
     if (role->object_taken) emit(writer, ", .object_taken = 1");
     emit(writer, "},\n");
 }
@@ -54,6 +56,9 @@ static void emit_call_field(Writer *writer, const Call *call, CallNames names) {
     emit(writer, "\n     .call = {.text = %q, .thunk = %s,", call->template->text, names.thunk);
     if (names.roles) emit(writer, " .roles = %s, .role_count = %z,", names.roles, call->roles.count);
     if (names.result) emit(writer, " .result = &%s,", names.result);
+    if (call->callback) emit(writer, " .callback = &%s_callback,", names.thunk);
+    if (call->handle_type) emit(writer, " .handle_size = sizeof(%s),", ctype_spelling(call->handle_type));
+    if (template_uses(call->template, "other")) emit(writer, " .needs_other = 1,");
     emit(writer, " .statuses = ");
     Names classes = {0};
     bool exhaustive = false;
@@ -81,31 +86,54 @@ static void emit_requirements(Writer *writer, Names requirements) {
     emit(writer, "0},");
 }
 
-static bool skips(Directives directives, const char *check) {
-    EACH (directive, directives)
-        if (directive->id == DIRECTIVE_SKIP && same(directive_word(directive), check)) return true;
-    return false;
-}
-
 /* A function whose smoke test is switched off may not even be there to link. */
 static bool gets_thunk(const Method *method) {
     if (method->uncallable || method_directive(method, DIRECTIVE_DEPRECATED)) return false;
-    return method->verb || !skips(method->directives, "smoke");
+    bool has_contract = method->is_read_back || method->registers || method->asserts || method->acquire;
+    EACH (directive, method->directives) has_contract |= directive->spec->check != NULL;
+    return method->verb || has_contract || !method_skips(method, "smoke");
 }
 
-static void emit_method(Writer *writer, const Method *method, CallNames names, const char *methods) {
+/* Whether an output points into the subject. */
+static bool lends(const Method *method) {
+    EACH (role, method->call.roles) {
+        bool is_owned = false;
+        EACH (ownership, method->call.ownerships)
+            is_owned |= ownership->release && same(ownership->role, role->name);
+        if (role->passing != PASS_INPUT && role->passing != PASS_BUFFER && !is_owned &&
+            (role->passing != PASS_OUTPUT || role->value->holds_pointer))
+            return true;
+    }
+    return false;
+}
+
+static void emit_conduct(Writer *writer, const Interface *interface, const Method *method) {
+    static const char *const natures[] = {"UNKNOWN", "WRITES", "READS", "BATCHES"};
+    const Directive *scope = method_directive(method, DIRECTIVE_SCOPE);
+    bool concurrent = method_concurrency(interface, method);
+    if (method->nature) emit(writer, " .nature = TK_NATURE_%s,", natures[method->nature]);
+    if (method_directive(method, DIRECTIVE_OPTIONAL) && method->member) emit(writer, " .optional = 1,");
+    if (concurrent) emit(writer, " .concurrent = 1,");
+    if (concurrent && lends(method)) emit(writer, " .lends = 1,");
+    if (method->acquire) emit(writer, " .in_pair = 1,");
+    if (scope) emit(writer, " .scope = %q,", argument_text(scope->arguments.items[0]));
+}
+
+static void emit_method(Writer *writer, const Interface *interface, const Method *method, CallNames names,
+                        const char *methods) {
     emit(writer, "    {.name = %q, .origin = ", method->name);
     emit_origin(writer, method->at);
     emit(writer, ",");
-    if (method->verb && method->verb->runs)
+    if (method->verb && (method->verb->runs || method->verb->walks))
         emit(writer, " .verb = TK_VERB_%s,", constant_name(method->verb->name));
     if (method->group) emit(writer, " .group = %u,", method->group);
     if (method->after) emit(writer, " .after = &%s[%z],", methods, method->after->index);
     if (method->key_field) emit(writer, " .key_field = %q,", method->key_field);
     if (names.presence_test) emit(writer, " .is_present = %s,", names.presence_test);
     if (method->absent_ok) emit(writer, " .absent_ok = 1,");
-    if (skips(method->directives, "leaks")) emit(writer, " .may_leak = 1,");
+    if (method_skips(method, "leaks")) emit(writer, " .may_leak = 1,");
     if (method_directive(method, DIRECTIVE_INTEGRATION_ONLY)) emit(writer, " .integration_only = 1,");
+    emit_conduct(writer, interface, method);
     emit_requirements(writer, method->requirements);
     if (names.thunk) emit_call_field(writer, &method->call, names);
     emit(writer, "},\n");
@@ -117,15 +145,15 @@ static const char *emit_methods(Writer *writer, const Interface *interface) {
     EACH (method, interface->methods)
         if (method->after) is_prerequisite[method->after->index] = !method->after->uncallable;
     EACH (method, interface->methods) {
-        if (!gets_thunk(method) && !is_prerequisite[method->index]) continue;
-        names[method->index] = emit_callable(writer, interface, &method->call, "call", method->name);
+        if (gets_thunk(method) || is_prerequisite[method->index])
+            names[method->index] = emit_callable(writer, interface, &method->call, "call", method->name);
         if (!method->member) continue;
         names[method->index].presence_test = writer_identifier(writer, "has", interface->name, method->name);
         emit_presence_test(writer, names[method->index].presence_test, &interface->layout, method);
     }
     const char *methods = writer_identifier(writer, "methods", interface->name, NULL);
     emit(writer, "static const tk_method %s[%z] = {\n", methods, interface->methods.count);
-    EACH (method, interface->methods) emit_method(writer, method, names[method->index], methods);
+    EACH (method, interface->methods) emit_method(writer, interface, method, names[method->index], methods);
     emit(writer, "};\n\n");
     return methods;
 }
@@ -138,6 +166,7 @@ static void emit_subject(Writer *writer, const Layout *layout, const Subject *su
         const char *self = ctype_spelling(layout->self);
         emit(writer, " .storage_size = sizeof *(%s)0, .storage_alignment = __alignof__(*(%s)0),", self, self);
     }
+    if (subject->singleton) emit(writer, " .singleton = 1,");
     size_t waivers = 0;
     EACH (directive, subject->directives)
         if (directive->id == DIRECTIVE_SKIP)
@@ -164,6 +193,30 @@ static const char *emit_subjects(Writer *writer, const Interface *interface) {
     return subjects;
 }
 
+void emit_assertion(Writer *writer, const Assertion *assertion, const char *methods) {
+    emit(writer, "{.name = %q, .origin = ", assertion->name);
+    emit_origin(writer, assertion->at);
+    if (assertion->function) emit(writer, ", .function = &%s[%z]", methods, assertion->function->index);
+    if (assertion->text) emit(writer, ", .text = %q", assertion->text);
+    emit(writer, "}");
+}
+
+static void emit_laws(Writer *writer, const Interface *interface, const char *methods) {
+    if (interface->singleton) emit(writer, " .singleton = 1,");
+    if (interface->model && same(interface->model->name, "stack")) emit(writer, " .is_stack = 1,");
+    if (interface->settles_in)
+        emit(writer, " .settles_in = %s,", pool_format("%" G_GUINT64_FORMAT, interface->settles_in));
+    if (!interface->invariants.count) return;
+    emit(writer, "\n    .invariant_count = %z, .invariants = (const tk_assertion[]){",
+         interface->invariants.count);
+    EACH (invariant, interface->invariants) {
+        emit(writer, "\n        ");
+        emit_assertion(writer, invariant, methods);
+        emit(writer, ",");
+    }
+    emit(writer, "},");
+}
+
 TableNames emit_tables(Writer *writer, const Interface *interface, const char *label) {
     TableNames names = {.interface = writer_identifier(writer, "interface", interface->name, NULL)};
     names.methods = emit_methods(writer, interface);
@@ -172,6 +225,7 @@ TableNames emit_tables(Writer *writer, const Interface *interface, const char *l
          interface->name, label ? label : interface->name);
     emit_origin(writer, interface->at);
     emit(writer, ",%s", interface->model && same(interface->model->name, "cache") ? " .evicts = 1," : "");
+    emit_laws(writer, interface, names.methods);
     emit_requirements(writer, interface->requirements);
     if (interface->layout.self) {
         const char *self = ctype_spelling(interface->layout.self);

@@ -12,4 +12,7 @@ typedef struct {
 
 TableNames emit_tables(Writer *writer, const Interface *interface, const char *label);
 
+/* The initialiser of a tk_assertion. */
+void emit_assertion(Writer *writer, const Assertion *assertion, const char *methods);
+
 #endif

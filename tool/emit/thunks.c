@@ -1,6 +1,7 @@
 /* Emits thunks. In one, each role is a pointer named after it, so that the value has a stable address. */
 #include "emit/thunks.h"
 
+#include "emit/callbacks.h"
 #include "support/words.h"
 
 static bool is_span(const Role *role) { return role->passing == PASS_SPAN || role->passing == PASS_BUFFER; }
@@ -39,8 +40,11 @@ static size_t emit_use(Writer *writer, const Call *call, const RoleUse *use) {
         emit_part(writer, role, use->part);
         return use->length + use->part_length;
     }
-    if (role ? !role->by_pointer : same(use->role, "self") || (same(use->role, "err") && call->error_type))
+    if (role ? !role->by_pointer
+             : words_contain("self other h", use->role) || (same(use->role, "err") && call->error_type))
         emit(writer, "(*tk_%s)", use->role);
+    else if (same(use->role, "ud"))
+        emit(writer, "tk_current->cookie");
     else if (same(use->role, "err"))
         emit(writer, "errno");
     else
@@ -209,19 +213,46 @@ static void emit_self(Writer *writer, const Layout *layout) {
     emit(writer, " = tk_current->self;\n");
 }
 
-void emit_thunk(Writer *writer, const char *name, const Layout *layout, const Call *call) {
-    emit(writer, "static void %s(tk_frame *tk_current) {\n", name);
+static void emit_surroundings(Writer *writer, const char *name, const Layout *layout, const Call *call) {
     emit_self(writer, layout);
+    if (template_uses(call->template, "other")) {
+        emit_pointer(writer, layout->self, "other");
+        emit(writer, " = tk_current->other;\n");
+    }
+    if (call->handle_type) {
+        emit_pointer(writer, call->handle_type, "h");
+        emit(writer, " = tk_current->handle;\n");
+    }
+    if (call->callback) emit(writer, "    __auto_type tk_cb = %s_function;\n", name);
+}
+
+static void emit_cause(Writer *writer, const Call *call) {
+    emit_blame(writer, call->cause->at);
+    emit_expression(
+        writer, call,
+        pool_format("    if (tk_class != TK_STATUS_OK) tk_frame_cause(tk_current, (long long)%s);\n",
+                    call->cause->text));
+    emit_unblame(writer);
+}
+
+void emit_thunk(Writer *writer, const char *name, const Layout *layout, const Call *call) {
+    Call nullable = *call;
+    if (call->nullable) nullable.template = call->nullable;
+    if (call->callback) emit_callback(writer, name, call->callback);
+    emit(writer, "static void %s(tk_frame *tk_current) {\n", name);
+    emit_surroundings(writer, name, layout, call);
     for (size_t i = 0; i < call->roles.count; i++) emit_local(writer, call->roles.items[i], i);
     if (call->error_type) {
         emit_pointer(writer, ctype_unqualified(call->error_type), "err");
         emit(writer, " = tk_frame_keep(tk_current, sizeof *tk_err);\n");
     }
-    emit_call(writer, call);
+    emit_call(writer, &nullable);
     emit_classification(writer, call);
+    if (call->cause) emit_cause(writer, call);
+    if (call->error_type && ctype_is_integral(call->error_type)) emit(writer, "    errno = *tk_err;\n");
     EACH (role, call->roles) emit_write_back(writer, role);
     bool is_number = call->result == RESULT_BOOL || call->result == RESULT_INTEGER;
-    if (is_number && (!call->template->target || returns_length(call)))
+    if (is_number && (!call->template->target || returns_length(call) || call_can_fail(call)))
         emit(writer, "    tk_frame_result(tk_current, tk_ret);\n");
     emit(writer, "    tk_frame_return(tk_current, tk_class);\n");
     EACH (ownership, call->ownerships) emit_ownership(writer, call, ownership);

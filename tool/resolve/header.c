@@ -268,6 +268,8 @@ static void resolve_interface(Header *header, Interface *interface) {
     resolve_subjects(header, interface);
     resolve_methods(header, interface);
     resolve_roles(header, interface);
+    resolve_walks(header, interface);
+    resolve_batches(interface);
     resolve_domains(interface);
     resolve_inputs(header, interface);
     EACH (method, interface->methods)
@@ -275,7 +277,8 @@ static void resolve_interface(Header *header, Interface *interface) {
             resolve_statuses(header, interface, method, method->directives, &method->call);
     resolve_ownership(header, interface);
     EACH (method, interface->methods) resolve_shape(interface, method);
-    plan_checks(interface);
+    resolve_conduct(header, interface);
+    plan_checks(header, interface);
 }
 
 Interfaces header_resolve(Header *header, Names names) {

@@ -15,9 +15,11 @@ typedef struct {
     const Method *method;
     const CType *function;
     Names names;
-    Names wanted;    /* the verb's inputs */
-    bool strict;     /* the verb says exactly what the inputs are */
-    bool joins_text; /* `const char *` and a length after it are one role */
+    Names wanted;        /* the verb's inputs */
+    bool strict;         /* the verb says exactly what the inputs are */
+    bool joins_text;     /* `const char *` and a length after it are one role */
+    bool partitioned;    /* a parameter that `partition` names is no key or value */
+    const CType *handle; /* of a lease */
     bool has_receiver, has_callback, result_is_span, result_may_be_length;
     LIST(Piece) pieces;
     size_t inputs, outputs;
@@ -84,7 +86,8 @@ static const char *declared_type(const Inference *inference, const char *role) {
 static size_t read_bare_pointer(Inference *inference, size_t index, const CType *pointee) {
     const char *role = next_input(inference), *declared = declared_type(inference, role);
     bool untyped = ctype_is(pointee, CTYPE_VOID);
-    if (untyped && inference->has_callback) return add(inference, (Piece){"$ud", PIECE_FIXED}, 1);
+    if (untyped && inference->has_callback && !ctype_is_const(pointee))
+        return add(inference, (Piece){"$ud", PIECE_FIXED}, 1);
     if (declared && !same(declared, "bytes"))
         return input(inference, index, same(declared, "cstr") || strchr(declared, '*') ? "@" : "&@", 1);
     if (untyped && words_contain("val blk", role)) return input(inference, index, "@", 1);
@@ -153,21 +156,91 @@ static size_t read_pointer(Inference *inference, size_t index, const CType *poin
     return may_be_read ? give_up(inference, index, "may have to be initialised") : output(inference, "&@", 1);
 }
 
+static bool is_placed(const CType *handle) {
+    const CType *pointee = ctype_pointee(handle);
+    return pointee && ctype_is(pointee, CTYPE_RECORD) && ctype_is_complete(pointee);
+}
+
+/* How the acquiring method hands out what the releasing one takes last; NULL if it does not. */
+static const char *handing_out(const Interface *interface, const Method *acquire, const CType *handle) {
+    bool is_input = false;
+    EACH (parameter, plain_parameters(interface, acquire)) {
+        const CType *pointee = ctype_pointee(parameter);
+        if (pointee && !ctype_is_const(pointee) && ctype_alike(pointee, handle)) return "written";
+        is_input |= ctype_alike(parameter, handle);
+    }
+    const CType *result = ctype_function(declaration_type(acquire->declaration))->target;
+    if (is_input) return is_placed(handle) && !ctype_is_const(ctype_pointee(handle)) ? "placed" : NULL;
+    return ctype_alike(result, handle) ? "returned" : NULL;
+}
+
+static const CType *lease_handle(const Interface *interface, const Method *method) {
+    Types taken = method->release && method->acquire->declaration
+                      ? plain_parameters(interface, method->release)
+                      : (Types){0};
+    const CType *last = taken.count ? taken.items[taken.count - 1] : NULL;
+    return last && handing_out(interface, method->acquire, last) ? last : NULL;
+}
+
+static bool is_handed(const Inference *inference, const char *how) {
+    return inference->handle &&
+           same(handing_out(inference->interface, inference->method->acquire, inference->handle), how);
+}
+
+/* The role that a directive gives the parameter; NULL if none does. */
+static const char *assigned_role(const Inference *inference, size_t index) {
+    const Interface *interface = inference->interface;
+    const Method *method = inference->method;
+    const CType *type = type_at(inference, index), *pointee = ctype_pointee(type);
+    const char *name = inference->names.items[index];
+    if (interface->context && ctype_alike(type, interface->context) &&
+        (ctype_pointee(type) || ctype_is(type, CTYPE_RECORD)))
+        return "$ctx";
+    if (inference->partitioned && names_contain(interface->partitions, name) &&
+        (!pointee || ctype_is_char(pointee)))
+        return "$in";
+    if (!inference->handle) return NULL;
+    if (is_handed(inference, "placed")) return ctype_alike(type, inference->handle) ? "&$h" : NULL;
+    if (method == method->acquire)
+        return pointee && !ctype_is_const(pointee) && ctype_alike(pointee, inference->handle) ? "&$h" : NULL;
+    const CType *next = type_at(inference, index + 1);
+    return ctype_alike(type, inference->handle) && (!next || receiver_expression(&interface->layout, next))
+               ? "$h"
+               : NULL;
+}
+
+static bool is_merged_from(const Inference *inference, size_t index) {
+    const Directive *merge = method_directive(inference->method, DIRECTIVE_CRDT_MERGE);
+    if (!merge) return false;
+    bool is_named = names_contain(inference->names, directive_word(merge));
+    return is_named ? same(inference->names.items[index], directive_word(merge)) : inference->has_receiver;
+}
+
 static size_t read_parameter(Inference *inference, size_t index) {
     const Layout *layout = &inference->interface->layout;
     const CType *declared = inference->function->parameters.items[index], *type = type_at(inference, index);
     const char *receiver = receiver_expression(layout, type);
+    if (receiver && is_merged_from(inference, index)) {
+        const char *self = strstr(receiver, "$self");
+        return add(
+            inference,
+            (Piece){pool_format("%.*s$other%s", (int)(self - receiver), receiver, self + strlen("$self")),
+                    PIECE_FIXED},
+            1);
+    }
     if (receiver && !inference->has_receiver) {
         inference->has_receiver = true;
         return add(inference, (Piece){receiver, PIECE_FIXED}, 1);
     }
     if (receiver && receiver != layout->context) return give_up(inference, index, "is a second handle");
+    const char *assigned = assigned_role(inference, index);
+    if (assigned) return add(inference, (Piece){assigned, PIECE_FIXED}, 1);
     if (ctype_is_va_list(type)) return give_up(inference, index, "is a va_list");
     if (!ctype_is_nameable(type)) return give_up(inference, index, "has a type without a name");
     if (values_hooks(inference->header->values, type)) return input(inference, index, "@", 1);
     if (ctype_function(type)) {
         if (inference->strict) return give_up(inference, index, "is a callback");
-        inference->has_callback = true;
+
         return add(inference, (Piece){"$cb", PIECE_FIXED}, 1);
     }
     if (ctype_is(declared, CTYPE_ARRAY) && ctype_resolve(declared)->length > 0)
@@ -192,6 +265,8 @@ static Names wanted_inputs(const Interface *interface, const Method *method) {
 }
 
 static Inference attempt(Inference inference) {
+    EACH (parameter, inference.function->parameters)
+        inference.has_callback |= !inference.strict && ctype_function(parameter);
     for (size_t index = 0; index < inference.names.count;) index += read_parameter(&inference, index);
     return inference;
 }
@@ -228,12 +303,39 @@ static void append_arguments(GString *text, const Inference *inference) {
     }
 }
 
+/* `const char *` may be memory without a terminator. */
+static bool may_be_unterminated(const char *name) {
+    EACH (word, words_split("data buf ptr bytes raw begin end peek cursor at"))
+        if (strstr(snake_case(name), pool_format("_%s", word)) || same(name, word)) return true;
+    return false;
+}
+
+/* An integer result is compared as it is, unless it is to be the same as an input. */
+static bool result_is_compared(const Inference *inference) {
+    const Method *method = inference->method;
+    const CType *result = inference->function->target, *pointee = ctype_pointee(result);
+    bool asked =
+        method->is_read_back || method_declares(method, "pure cacheable concurrent-readers eventually shape");
+    if ((method->verb && !method_is(method, "other")) || method->asserts || method->acquire) return false;
+    if (ctype_is_integral(result))
+        return method->is_read_back && !ctype_is(result, CTYPE_BOOL) &&
+               !method_declares(method, "status errors");
+    if (!pointee && !ctype_is(result, CTYPE_FLOAT) && !ctype_is(result, CTYPE_RECORD)) return false;
+    if (!ctype_is_nameable(result) || (!asked && !has_const_receiver(inference->interface, method)))
+        return false;
+    if (!pointee) return asked || !value_of(inference->header->values, result)->holds_pointer;
+    if (ctype_is_char(pointee))
+        return asked || (ctype_is_const(pointee) && !may_be_unterminated(method->name));
+    return asked && ctype_is_complete(pointee) && !ctype_is_byte(pointee) && !ctype_pointee(pointee) &&
+           !ctype_function(result);
+}
+
 static bool result_is_output(const Inference *inference) {
     const Method *method = inference->method;
     bool yields = method->verb && (method->verb->yields || (method->verb->gives_value && inference->strict));
     return !inference->outputs && !ctype_is(inference->function->target, CTYPE_VOID) &&
            (yields || method_directive(method, DIRECTIVE_BOUNDED) ||
-            method_directive(method, DIRECTIVE_MONOTONIC));
+            method_directive(method, DIRECTIVE_MONOTONIC) || result_is_compared(inference));
 }
 
 static const char *overall_problem(const Inference *inference, const Declaration *callee) {
@@ -252,6 +354,14 @@ static const char *overall_problem(const Inference *inference, const Declaration
     return NULL;
 }
 
+size_t infer_input_count(Header *header, const Interface *interface, const Method *method) {
+    Declaration *callee = method->declaration;
+    if (!callee) return 0;
+    return attempt((Inference){header, interface, method, ctype_function(declaration_type(callee)),
+                               declaration_parameter_names(callee), .joins_text = true})
+        .inputs;
+}
+
 const char *infer_template(Header *header, const Interface *interface, const Method *method,
                            Declaration *callee, const char **problem, const char **sketch) {
     const Verb *verb = method->verb;
@@ -262,8 +372,14 @@ const char *infer_template(Header *header, const Interface *interface, const Met
                        declaration_parameter_names(callee),
                        wanted_inputs(interface, method),
                        .strict = verb && verb->runs && verb->inputs,
-                       .joins_text = true};
+                       .joins_text = true,
+                       .handle = lease_handle(interface, method)};
+    start.partitioned = (start.strict || (verb && verb->walks)) && interface->partitions.count;
     Inference inference = attempt(start);
+    if (start.partitioned && next_input(&inference)) {
+        start.partitioned = false; /* the key itself is the partition */
+        inference = attempt(start);
+    }
     if (inference.strict && next_input(&inference)) {
         /* In `put(const char *word, int count)`, the count is the value. */
         start.joins_text = false;
@@ -272,7 +388,10 @@ const char *infer_template(Header *header, const Interface *interface, const Met
     g_autoptr(GString) text = g_string_new(NULL);
     if (inference.result_may_be_length) g_string_append(text, "$out.len = ");
     if (inference.result_is_span) g_string_append(text, "$out.ptr = ");
-    if (result_is_output(&inference)) g_string_append(text, "$out = ");
+    if (method == method->acquire && is_handed(&inference, "returned"))
+        g_string_append(text, "$h = ");
+    else if (result_is_output(&inference))
+        g_string_append(text, "$out = ");
     if (callee->kind == DECLARATION_FIELD)
         g_string_append(text, interface->layout.table_path ? interface->layout.table_path : "<table>->");
     g_string_append_c(g_string_append(text, callee->name), '(');

@@ -92,13 +92,16 @@ static void check_pointer_inputs(const Method *method, const Directive *directiv
     }
 }
 
-static void read_taken(const Method *method) {
+static void read_taken(const Interface *interface, const Method *method) {
     const Directive *taken = method_directive(method, DIRECTIVE_TAKEN),
                     *copied = method_directive(method, DIRECTIVE_COPIED);
     check_pointer_inputs(method, copied);
     check_pointer_inputs(method, taken);
     EACH (role, method->call.roles) {
         role->taken = taken && is_pointer_input(method, role) && names_role(taken, role);
+        const Directive *copies = inherited_directive(interface, method, DIRECTIVE_COPIED);
+        role->copied = copies && !role->taken && role->value->kind != VALUE_POINTER &&
+                       is_pointer_input(method, role) && names_role(copies, role);
         if (!role->taken) continue;
         ValueKind kind = role->value->kind;
         role->object_taken = kind == VALUE_TEXT || kind == VALUE_ARRAY ||
@@ -122,7 +125,8 @@ static bool is_token(const Role *role) {
 }
 
 static void check_makeable(Method *method, const Role *role) {
-    if (role->passing != PASS_INPUT || role->sample.name || method->uncallable) return;
+    if (role->passing != PASS_INPUT || role->sample.name || method->uncallable || same(role->name, "ctx"))
+        return;
     const Value *value = role->value;
     if (words_contain("n off", role->name) && !role->domain)
         method->uncallable = pool_format("nothing says which $%s is valid; add 'domain %s range=A..B'",
@@ -143,7 +147,7 @@ void resolve_inputs(Header *header, Interface *interface) {
         if (method->uncallable) continue;
         read_samples(header, interface, method);
         check_key_field(interface, method, checked);
-        read_taken(method);
+        read_taken(interface, method);
     }
     EACH (method, interface->methods)
         EACH (role, method->call.roles) check_makeable(method, role);

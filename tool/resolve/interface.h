@@ -12,6 +12,7 @@ typedef struct {
     bool yields;        /* without an output parameter, the result is $out */
     bool gives_value;   /* $out has the type of $val */
     bool runs;          /* the runtime knows when calling it is sound */
+    bool walks;         /* the same, if its call turns out to go through a map's entries */
 } Verb;
 
 const Verb *verb_find(const char *name);
@@ -43,9 +44,25 @@ typedef struct {
     bool mutable_pointer;                    /* an output with a pointer that the caller might have to free */
     bool taken;                              /* the callee frees what the value points to */
     bool object_taken;                       /* and the value itself */
+    bool copied, partitions;
     Domain *domain;
     Hook sample;
 } Role;
+
+/* Where a callback's parameters hold a key or a value. */
+typedef struct {
+    const Value *value; /* NULL if they do not */
+    size_t parameter;
+    bool by_pointer;
+    const Carrier *carrier;
+} Delivery;
+
+/* The function that is passed for $cb. */
+typedef struct {
+    const CType *type;
+    size_t cookie, buffer; /* the numbers of those parameters, from 1; a source has a buffer to fill */
+    Delivery key, value;
+} Callback;
 
 typedef struct {
     const char *class_name;
@@ -84,7 +101,14 @@ typedef struct {
     LIST(const StatusRule *) statuses;
     bool status_inherited, status_assumed;
     LIST(const Ownership *) ownerships;
+    const CType *handle_type; /* of $h */
+    const Callback *callback;
+    const Template *nullable; /* the template, with a way to pass NULL for some arguments */
+    const Argument *cause;    /* of `wrapped-via` */
 } Call;
+
+/* As the runtime's tk_nature. */
+typedef enum { NATURE_UNKNOWN, NATURE_WRITES, NATURE_READS, NATURE_BATCHES } Nature;
 
 typedef struct Method {
     const char *name;
@@ -100,7 +124,14 @@ typedef struct Method {
     const char *shape;
     bool shape_confirmed;
     const struct Method *after;
-    const char *member; /* a template for the function pointer, where it may be NULL */
+    const char *member; /* a template for the function pointer */
+    Nature nature;
+    const struct Method *acquire, *release; /* of the lease that it is one end of */
+    const struct Method *closer;            /* frees the cursor that it opens */
+    bool is_helper;                         /* only other methods' checks call it */
+    bool asserts;                           /* a directive names it as a function that must hold */
+    bool is_read_back;                      /* a directive compares what it gives */
+    bool registers;                         /* `hooks` names it */
     const char *key_field;
     bool absent_ok, broken;
     Names requirements;
@@ -111,12 +142,30 @@ typedef struct {
     Location at;
     Directives directives;
     Call call;
+    bool singleton;
     bool needs_storage; /* it constructs in place, through a $self that points to zeroed memory */
     size_t index;
 } Subject;
 
+/* A function that a directive names. */
+typedef struct {
+    const char *name, *text;
+    Location at;
+    const Method *function; /* NULL if the header lacks it: it is then a hook */
+} Assertion;
+
+/* As the runtime's tk_terms. Numbers are constant expressions. */
+typedef struct {
+    Names numbers, words;
+    LIST(const Method *) methods;
+    const Assertion *assertion;
+} Terms;
+
 typedef struct {
     const char *name;
+    const char *kind;      /* what the runtime knows it as, where that is not its name */
+    const char *only_with; /* a hook without which it does not exist */
+    const Terms *terms;
     const Method *method;   /* NULL: the whole interface */
     const Method *partner;  /* the reader that a directive names */
     const Subject *subject; /* NULL: every subject */
@@ -145,8 +194,14 @@ typedef struct {
     Layout layout;
     LIST(Method *) methods;
     GHashTable *method_by_name;
+    const Method **writers; /* by group */
     LIST(Subject *) subjects;
     LIST(Check *) checks;
+    LIST(const Assertion *) invariants;
+    Names partitions;     /* what `partition` names, on any method */
+    const CType *context; /* of $ctx */
+    guint64 settles_in;   /* the longest `eventually`, in nanoseconds */
+    bool singleton;
     Names requirements;
     Drafts method_drafts, subject_drafts;
 } Interface;
@@ -184,7 +239,20 @@ static inline const Directive *method_directive(const Method *method, DirectiveI
     return directives_find(method->directives, id);
 }
 
+/* Whether it has one of these directives, a set of their names. */
+bool method_declares(const Method *method, const char *names);
+
 bool method_is(const Method *method, const char *verbs);
+static inline bool method_has_verb(const Method *method) {
+    return method->verb && !method_is(method, "other");
+}
+bool method_has_shape(const Method *method, const char *shapes); /* and it is confirmed */
+
+bool method_skips(const Method *method, const char *check);
+
+/* Its `concurrent`, or the interface's if it may be called at any time and as often as one likes; or NULL. */
+const Directive *method_concurrency(const Interface *interface, const Method *method);
+
 Role *call_role(const Call *call, const char *name);
 bool call_can_fail(const Call *call);
 

@@ -108,17 +108,42 @@ static void claim_callee(GHashTable *claimed, const Draft *draft, DirectiveId op
     if (draft->declaration) g_hash_table_add(claimed, (gpointer)draft->declaration->name);
 }
 
-/* Where nothing declares the interface, its bounds are a guess, so a directive may name any function. */
+/* Where nothing declares the interface, its bounds are a guess, so a directive may name any function. What
+ * ends a lease may take only the lease. */
 static void add_referenced(const Header *header, Interface *interface, GHashTable *claimed) {
     EACH (draft, interface->method_drafts)
         EACH (directive, draft->directives)
             EACH (argument, directive->arguments) {
-                Declaration *named =
-                    argument->kind == ARGUMENT_METHOD ? unit_find(header->unit, argument->text) : NULL;
+                bool is_open = (!interface->declared && !interface->layout.table) ||
+                               (directive->id == DIRECTIVE_LEASE && !method_named(interface, argument));
+                Declaration *named = is_open && argument->kind == ARGUMENT_METHOD
+                                         ? unit_find(header->unit, argument->text)
+                                         : NULL;
                 if (named && named->kind == DECLARATION_FUNCTION &&
                     g_hash_table_add(claimed, (gpointer)named->name))
                     add_method(interface, named, NULL);
             }
+}
+
+const Argument *asserted_function(const Directive *directive) {
+    if (directive->id == DIRECTIVE_CROSS) return directive->arguments.items[0];
+    return directive->id == DIRECTIVE_INVARIANT || directive->id == DIRECTIVE_EACH
+               ? directive_keyed(directive, "fn")
+               : NULL;
+}
+
+static void add_asserted(const Header *header, Interface *interface, Directives directives) {
+    EACH (directive, directives) {
+        const Argument *name = asserted_function(directive);
+        Declaration *function =
+            name && !method_named(interface, name) ? unit_find(header->unit, name->text) : NULL;
+        bool is_new = function && function->kind == DECLARATION_FUNCTION;
+        if (is_new) add_method(interface, function, NULL);
+        Method *method = name ? g_hash_table_lookup(interface->method_by_name, name->text) : NULL;
+        if (!method) continue;
+        method->asserts = true;
+        method->is_helper |= is_new;
+    }
 }
 
 static void gather(const Header *header, Interface *interface) {
@@ -131,7 +156,9 @@ static void gather(const Header *header, Interface *interface) {
     Declarations implicit = implicit_methods(header, interface);
     EACH (declaration, implicit)
         if (g_hash_table_add(claimed, (gpointer)declaration->name)) add_method(interface, declaration, NULL);
-    if (!interface->declared && !interface->layout.table) add_referenced(header, interface, claimed);
+    add_referenced(header, interface, claimed);
+    add_asserted(header, interface, interface->directives);
+    EACH (draft, interface->method_drafts) add_asserted(header, interface, draft->directives);
     if (interface->methods.count) return;
     if (interface->layout.self && !is_sidecar(interface->at.file))
         error_at(interface->at,
@@ -155,43 +182,6 @@ static void check_references(const Interface *interface, const Method *own, Dire
             error_at(argument->at, "'%s' has no method '%s'%s", interface->name, argument->text,
                      nearest_hint(argument->text, names));
         }
-}
-
-static size_t input_count(const Interface *interface, const Method *method) {
-    if (!method->declaration) return 0;
-    size_t count = 0;
-    EACH (parameter, ctype_function(declaration_type(method->declaration))->parameters)
-        count += !receiver_expression(&interface->layout, parameter);
-    return count;
-}
-
-static void imply(Method *method, const char *verb, unsigned group) {
-    if (method->verb) return;
-    method->verb = verb_find(verb);
-    method->verb_implied = true;
-    method->group = group;
-}
-
-/* `read-after-write get` on a method with a key and a value makes the two the put and the get of a map. */
-static void pair_up(Interface *interface, Method *method, DirectiveId id, const char *verb,
-                    size_t least_inputs) {
-    const Directive *pairing = method_directive(method, id);
-    Method *reader = pairing ? g_hash_table_lookup(interface->method_by_name, directive_word(pairing)) : NULL;
-    if (!reader || reader == method) return;
-    if (inherited_directive(interface, method, DIRECTIVE_KEYFIELD)) least_inputs = 1;
-    if (!method->verb &&
-        (input_count(interface, method) < least_inputs || (!reader->verb && !input_count(interface, reader))))
-        return;
-    if (method->verb && !method_is(method, "put add del")) return;
-    unsigned group = reader->verb   ? reader->group
-                     : method->verb ? method->group
-                                    : (unsigned)reader->index + 1;
-    const CType *signature =
-        reader->declaration ? ctype_function(declaration_type(reader->declaration)) : NULL;
-    bool only_asks = id == DIRECTIVE_DELETE_REMOVES && signature && ctype_is(signature->target, CTYPE_BOOL) &&
-                     input_count(interface, reader) == 1;
-    imply(method, verb, group);
-    imply(reader, only_asks ? "has" : "get", group);
 }
 
 /* Follows `earlier`, a short cut up each chain of `order-after`, to the chain's start, and shortens it. */
@@ -260,14 +250,15 @@ static void read_facts(const Interface *interface, Method *method) {
     if (absent && !method_is(method, "del") && !method->broken)
         error_at(absent->at, "'absent ok' describes a method that deletes");
     method->absent_ok = method_is(method, "del") && inherited_directive(interface, method, DIRECTIVE_ABSENT);
-    if (!optional || !template) return;
+    if (!template) return;
     const char *member = method->declaration && method->declaration->kind == DECLARATION_FIELD
                              ? method->declaration->name
                          : template->callee.is_member ? template->callee.name
                                                       : NULL;
-    if (member && interface->layout.table_path)
+    if (member && interface->layout.table_path &&
+        (optional || declaration_field(interface->layout.table, member)))
         method->member = pool_format("%s%s", interface->layout.table_path, member);
-    else
+    else if (optional)
         error_at(optional->at, "'optional' describes a member of a struct of function pointers");
 }
 
@@ -279,10 +270,10 @@ void resolve_methods(Header *header, Interface *interface) {
     const Method **earlier = pool_alloc(interface->methods.count * sizeof(Method *));
     EACH (method, interface->methods) {
         check_references(interface, method, method->directives);
-        pair_up(interface, method, DIRECTIVE_READ_AFTER_WRITE, "put", 2);
+
         order(interface, method, earlier);
     }
-    EACH (method, interface->methods) pair_up(interface, method, DIRECTIVE_DELETE_REMOVES, "del", 1);
+    resolve_pairings(header, interface);
     EACH (method, interface->methods) {
         const Directive *key_field = inherited_directive(interface, method, DIRECTIVE_KEYFIELD);
         if (key_field && method_is(method, "put add")) method->key_field = directive_word(key_field);

@@ -17,7 +17,8 @@ static bool is_mutable_pointer(const CType *type) {
     return type && ctype_pointee(type) && !ctype_is_const(ctype_pointee(type)) && !ctype_function(type);
 }
 
-static Handouts handouts_of(const Call *call) {
+static Handouts handouts_of(const Method *method) {
+    const Call *call = &method->call;
     Handouts handouts = {0};
     EACH (role, call->roles) {
         if (role->passing == PASS_INPUT || role->passing == PASS_BUFFER) continue;
@@ -33,6 +34,9 @@ static Handouts handouts_of(const Call *call) {
          (call->result == RESULT_OTHER && ctype_is(call->result_type, CTYPE_RECORD))))
         PUSH(handouts, NEW(Handout, "ret", call->result == RESULT_POINTER ? "$ret" : NULL, call->result_type,
                            is_mutable_pointer(call->result_type)));
+    if (call->handle_type && method_is(method, "first"))
+        PUSH(handouts,
+             NEW(Handout, "h", ctype_pointee(call->handle_type) ? "$h" : NULL, call->handle_type, false));
     if (call->error_type && ctype_pointee(call->error_type))
         PUSH(handouts, NEW(Handout, "err", "$err", call->error_type, true));
     return handouts;
@@ -97,8 +101,20 @@ static void check_release(const Method *method, const Ownership *ownership, cons
                  role->name);
 }
 
-static void own(Header *header, const Interface *interface, Method *method, const Handout *handout,
-                Handouts all) {
+/* A cursor is freed when the walk ends, and so by a call of its own. */
+static const Method *add_closer(Header *header, Interface *interface, const Method *first,
+                                const Ownership *ownership) {
+    Location at = ownership->directive->at;
+    Method *closer =
+        NEW(Method, .name = pool_format("%s-close", first->name), .index = interface->methods.count, .at = at,
+            .is_helper = true,
+            .call = {template_parse(ownership->release), at, .handle_type = first->call.handle_type});
+    resolve_statuses(header, interface, closer, (Directives){0}, &closer->call);
+    PUSH(interface->methods, closer);
+    return closer;
+}
+
+static void own(Header *header, Interface *interface, Method *method, const Handout *handout, Handouts all) {
     const Directive *directive = directive_about(method->directives, handout, all);
     if (!directive && handout->is_mutable) directive = directive_about(interface->directives, handout, all);
     Ownership *ownership = NEW(Ownership, handout->role, handout->pointer, .directive = directive);
@@ -107,6 +123,10 @@ static void own(Header *header, const Interface *interface, Method *method, cons
     if (ownership->release) check_release(method, ownership, call_role(&method->call, handout->role));
     bool read_by_model =
         method->verb && method->verb->gives_value && words_contain("out out1", handout->role);
+    if (ownership->release && same(handout->role, "h")) {
+        method->closer = add_closer(header, interface, method, ownership);
+        return;
+    }
     if (!directive && read_by_model && handout->is_mutable && !method->broken)
         error_at(method->at,
                  "nothing says who frees what '%s' returns; add 'owned FN', or 'borrowed' with next-call, "
@@ -121,7 +141,7 @@ static void own(Header *header, const Interface *interface, Method *method, cons
 void resolve_ownership(Header *header, Interface *interface) {
     EACH (method, interface->methods) {
         if (method->uncallable) continue;
-        Handouts handouts = handouts_of(&method->call);
+        Handouts handouts = handouts_of(method);
         EACH (handout, handouts) own(header, interface, method, handout, handouts);
         EACH (directive, method->directives) {
             bool used = directive->id != DIRECTIVE_OWNED && directive->id != DIRECTIVE_BORROWED;

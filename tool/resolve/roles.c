@@ -4,8 +4,7 @@
 #include "support/diagnostic.h"
 #include "support/words.h"
 
-#define AMBIENT_ROLES "self ret err tmpdir tmpfile"
-#define UNBUILT_ROLES "cb ud h blk ctx"
+#define AMBIENT_ROLES "self other ret err tmpdir tmpfile cb ud h ctx blk"
 
 typedef struct {
     enum {
@@ -125,6 +124,10 @@ static void choose_group_forms(Binder *binder) {
 static Form shared_form(const Binder *binder, const Method *method, const char *name,
                         const Evidence *evidence) {
     bool is_key = same(name, "key"), is_value = same(name, "val") || carries_value(method, name);
+    /* A cursor gives bytes where the keys or values are text. */
+    if (method_is(method, "first next") && g_str_has_prefix(name, "out") &&
+        (!evidence->form.kind || evidence->form.kind == FORM_BYTES))
+        *(same(name, "out2") ? &is_value : &is_key) = true;
     Form declared = is_key ? binder->declared_key : binder->declared_value;
     Form voted = (is_key ? binder->keys : binder->values)[method->group];
     bool keyed = method->verb && method->verb->inputs;
@@ -256,6 +259,23 @@ static void bind(const Binder *binder, Method *method, const char *name, Locatio
         PUSH(method->call.roles, role);
 }
 
+/* $h and $ctx are passed on and never looked into. */
+static void bind_opaque(const Binder *binder, Method *method, const char *name, Location at) {
+    const Directive *declared = role_directive(method, name);
+    const CType *type = declared ? type_named(binder->header->unit, declared->rest, declared->rest_at)
+                                 : gather(binder, method, name).whole;
+    if (!type || !ctype_is_nameable(type) || !ctype_is_complete(type)) {
+
+        refuse(method, at, pool_format("nothing gives the type of $%s; add 'role %s TYPE'", name, name));
+    } else if (same(name, "h")) {
+        method->call.handle_type = ctype_unqualified(type);
+    } else {
+        type = ctype_unqualified(type);
+        PUSH(method->call.roles,
+             NEW(Role, .name = name, .local = type, .value = value_of(binder->header->values, type)));
+    }
+}
+
 static void require_roles(const Interface *interface, Method *method) {
     const Template *template = method->call.template;
     if (!method->verb || !method->verb->runs) return;
@@ -284,13 +304,17 @@ static void bind_method(const Binder *binder, Method *method) {
         Location at = method->call.inferred ? method->at : location_after(method->call.at, use->offset);
         if (same(name, "ret"))
             refuse(method, at, "$ret is the template's own result, so only 'status' and 'owned' can use it");
-        if (same(name, "self") && !binder->interface->layout.self)
+        if (words_contain("self other", name) && !binder->interface->layout.self)
             refuse(method, at,
                    pool_format("'%s' has no handle type for $self; give it with 'self=' on 'interface'",
                                binder->interface->name));
-        if (words_contain(UNBUILT_ROLES, name) && !method->uncallable)
-            method->uncallable = pool_format("calls with $%s are not built yet", name);
-        if (!words_contain(AMBIENT_ROLES " " UNBUILT_ROLES, name)) bind(binder, method, name, at);
+        bool needs_model =
+            same(name, "blk") || (same(name, "h") && !method->acquire && !method_is(method, "first next"));
+        if (needs_model && !method->uncallable)
+            method->uncallable =
+                pool_format("only a model can make a valid $%s, and models are not built yet", name);
+        if (words_contain("h ctx", name) && !needs_model) bind_opaque(binder, method, name, at);
+        if (!words_contain(AMBIENT_ROLES, name)) bind(binder, method, name, at);
     }
     EACH (directive, method->directives) {
         const char *name =
@@ -300,8 +324,9 @@ static void bind_method(const Binder *binder, Method *method) {
                      method->name, name, template->text);
     }
     require_roles(binder->interface, method);
-    if (method->verb && !method->verb->runs && !method->uncallable)
-        method->uncallable = pool_format("calling '%s' soundly is not built yet", method->verb->name);
+    if (method->verb && !method->verb->runs && !method->verb->walks && !method->uncallable)
+        method->uncallable = pool_format("only a model can call '%s' soundly, and models are not built yet",
+                                         method->verb->name);
 }
 
 static Form declared_form(const Binder *binder, const char *key) {

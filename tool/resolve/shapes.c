@@ -3,13 +3,28 @@
 
 #include "support/words.h"
 
-static bool has_const_receiver(const Interface *interface, const Method *method) {
+/* A const table of operations says nothing of the state behind its context field. */
+static bool has_state_elsewhere(const Layout *layout) {
+    if (!layout->table || layout->table != record_behind(layout->self)) return false;
+    EACH (field, declaration_fields(layout->table)) {
+        const CType *type = declaration_type(field), *pointee = ctype_pointee(type);
+        if (pointee && ctype_is(pointee, CTYPE_VOID) && !ctype_is_const(pointee)) return true;
+    }
+    return false;
+}
+
+bool has_const_receiver(const Interface *interface, const Method *method) {
     Declaration *declaration = method->call.callee ? method->call.callee : method->declaration;
     if (!declaration) return false;
     EACH (parameter, ctype_function(declaration_type(declaration))->parameters)
         if (receiver_expression(&interface->layout, parameter))
-            return ctype_pointee(parameter) && ctype_is_const(ctype_pointee(parameter));
+            return ctype_pointee(parameter) && ctype_is_const(ctype_pointee(parameter)) &&
+                   !has_state_elsewhere(&interface->layout);
     return false;
+}
+
+bool method_has_shape(const Method *method, const char *shapes) {
+    return method->shape_confirmed && words_contain(shapes, method->shape);
 }
 
 typedef struct {
@@ -24,6 +39,7 @@ static const char *shape_without_inputs(const Method *method, Signature signatur
     if (method_is(method, "count space size") ||
         (signature.gives_result && signature.result == RESULT_INTEGER))
         return "Aggregator";
+    if (signature.gives_result) return "Pure";
     if (signature.result == RESULT_BOOL) return method_is(method, "clear free") ? "Lifecycle" : "Predicate";
     const CType *type = method->call.result_type;
     bool is_status = !type || ctype_is(type, CTYPE_ENUM) ||
@@ -49,11 +65,8 @@ static const char *shape_with_inputs(const Method *method, Signature signature) 
 }
 
 /* Keys, their number, and room for the values. No template says that, so it is read off the signature. */
-static bool reads_batches(const Interface *interface, const Method *method) {
-    if (!method->declaration) return false;
-    LIST(const CType *) rest = {0};
-    EACH (parameter, ctype_function(declaration_type(method->declaration))->parameters)
-        if (!receiver_expression(&interface->layout, parameter)) PUSH(rest, ctype_decayed(parameter));
+bool reads_batches(const Interface *interface, const Method *method) {
+    Types rest = plain_parameters(interface, method);
     if (rest.count != 3 || !ctype_is(rest.items[1], CTYPE_INTEGER)) return false;
     const CType *keys = ctype_pointee(rest.items[0]), *values = ctype_pointee(rest.items[2]);
     return keys && values && ctype_is_const(keys) && !ctype_is_const(values) && !ctype_is_byte(keys);
@@ -66,7 +79,7 @@ void resolve_shape(const Interface *interface, Method *method) {
     if (declared) method->shape = directive_word(declared);
     if (method_directive(method, DIRECTIVE_MUTATOR)) method->shape = "Mutator";
     if (method->shape) return;
-    if (!template) {
+    if (!template || method->nature == NATURE_BATCHES) {
         method->shape = reads_batches(interface, method) ? "BatchReader" : NULL;
         method->shape_confirmed = has_const_receiver(interface, method);
         return;
@@ -75,12 +88,13 @@ void resolve_shape(const Interface *interface, Method *method) {
                            .const_receiver = has_const_receiver(interface, method),
                            .result = method->call.result};
     EACH (role, method->call.roles) {
-        signature.inputs += role->passing == PASS_INPUT;
+        signature.inputs += role->passing == PASS_INPUT && !same(role->name, "ctx");
         signature.outputs += role->passing != PASS_INPUT &&
                              !(signature.gives_result && same(role->name, template->target->role));
     }
     if (template_uses(template, "cb") || method_is(method, "each first next seek"))
-        method->shape = signature.outputs && !method->verb ? "StreamConsumer" : "StreamReader";
+        method->shape =
+            method->call.callback && method->call.callback->buffer ? "StreamConsumer" : "StreamReader";
     else
         method->shape =
             signature.inputs ? shape_with_inputs(method, signature) : shape_without_inputs(method, signature);

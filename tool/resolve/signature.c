@@ -17,7 +17,7 @@ static Declaration *member_named(const Layout *layout, const char *name) {
     return found;
 }
 
-const CType *callee_type(Header *header, const Interface *interface, const Call *call, Callee callee) {
+Declaration *callee_declaration(Header *header, const Interface *interface, const Call *call, Callee callee) {
     if (!callee.name) return NULL;
     Declaration *found = call->inferred     ? call->callee
                          : callee.is_member ? member_named(&interface->layout, callee.name)
@@ -26,7 +26,47 @@ const CType *callee_type(Header *header, const Interface *interface, const Call 
     if (!found || found->kind == DECLARATION_TYPEDEF ||
         (!call->inferred && unit_find_macro(header->unit, callee.name)))
         return NULL;
-    return ctype_function(declaration_type(found));
+    return ctype_function(declaration_type(found)) ? found : NULL;
+}
+
+const CType *callee_type(Header *header, const Interface *interface, const Call *call, Callee callee) {
+    Declaration *found = callee_declaration(header, interface, call, callee);
+    return found ? ctype_function(declaration_type(found)) : NULL;
+}
+
+Names argument_names(Header *header, const Interface *interface, const Method *method) {
+    Declaration *callee = callee_declaration(header, interface, &method->call, method->call.template->callee);
+    return callee ? declaration_parameter_names(callee) : (Names){0};
+}
+
+static bool is_argument(const Template *template, const RoleUse *use) {
+    return !use->assigned && use->callee.name && same(use->callee.name, template->callee.name);
+}
+
+size_t argument_named(Header *header, const Interface *interface, const Method *method, const char *name,
+                      Role **role) {
+    const Template *template = method->call.template;
+    Names names = argument_names(header, interface, method);
+    size_t number = 0;
+    for (size_t i = 0; i < names.count; i++)
+        if (same(names.items[i], name)) number = i + 1;
+    name += *name == '$';
+    *role = number ? NULL : call_role(&method->call, name);
+    EACH (use, template->uses) {
+        if (!is_argument(template, use) || (number ? use->argument + 1 != number : !same(use->role, name)))
+            continue;
+        *role = call_role(&method->call, use->role);
+        return use->argument + 1;
+    }
+    return number;
+}
+
+Types plain_parameters(const Interface *interface, const Method *method) {
+    Types types = {0};
+    if (!method->declaration) return types;
+    EACH (parameter, ctype_function(declaration_type(method->declaration))->parameters)
+        if (!receiver_expression(&interface->layout, parameter)) PUSH(types, ctype_decayed(parameter));
+    return types;
 }
 
 const CType *use_type(Header *header, const Interface *interface, const Call *call, const RoleUse *use) {

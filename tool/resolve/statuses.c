@@ -34,6 +34,8 @@ static void find_result(Header *header, const Interface *interface, Call *call) 
     call->result = kind_of(call->result_type);
     if (role && target->part == PART_PTR) call->result = RESULT_POINTER;
     if (role && target->part == PART_LEN) call->result = RESULT_INTEGER;
+    if (target && same(target->role, "h") && call->handle_type)
+        call->result = kind_of(call->result_type = call->handle_type);
     if (g_str_has_prefix(template->text, "*$self =")) call->result = RESULT_OTHER;
 }
 
@@ -53,7 +55,7 @@ static void find_error_type(Header *header, const Interface *interface, Directiv
 
 /* Catches a misspelt constant here, where the message can name the nearest one. The compiler checks the rest.
  */
-static void check_constant(Unit *unit, const Argument *argument) {
+void check_constant(Unit *unit, const Argument *argument) {
     const char *name = argument->text + (*argument->text == '-');
     if (!is_identifier(name) || words_contain("any NULL true false", name) || unit_find_macro(unit, name) ||
         unit_find(unit, name))
@@ -115,7 +117,7 @@ static bool suits(const Call *call, Rules inherited) {
 
 static bool result_is_role(const Call *call) {
     const RoleUse *target = call->template->target;
-    return target && (same(target->role, "self") ||
+    return target && (words_contain("self h", target->role) ||
                       (g_str_has_prefix(target->role, "out") && target->part != PART_LEN));
 }
 
@@ -126,6 +128,7 @@ static const char *assumed_success(const Method *method, const Call *call) {
     if (target && target->part == PART_LEN) return "TK_IS_LENGTH($ret)";
     const Role *role = target ? call_role(call, target->role) : NULL;
     if (role && role->carrier) return pool_format("$%s.ptr", role->name);
+    if (target && same(target->role, "h") && call->result == RESULT_INTEGER) return "TK_IS_LENGTH($ret)";
     if (result_is_role(call)) return call->result == RESULT_POINTER ? "$ret" : NULL;
     if (method && (!method->verb || method_is(method, "other")) && !call->statuses.count) return NULL;
     if (call->result == RESULT_VOID || call->result == RESULT_OTHER) return NULL;
@@ -167,4 +170,15 @@ void resolve_statuses(Header *header, const Interface *interface, const Method *
     }
     EACH (rule, rules)
         if (!rule->expression) PUSH(call->statuses, rule);
+}
+
+void assume_status(Method *method, const char *success) {
+    Call *call = &method->call;
+    bool declared = method_directive(method, DIRECTIVE_STATUS) || call->status_inherited;
+    if (declared || call_can_fail(call) || result_is_role(call) || call->result == RESULT_VOID ||
+        call->result == RESULT_OTHER)
+        return;
+    if (!success || call->result != RESULT_INTEGER) success = assumed_success(NULL, call);
+    call->statuses.items[0] = NEW(StatusRule, "ok", success, true, call->at);
+    call->status_assumed = true;
 }

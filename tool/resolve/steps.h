@@ -27,6 +27,12 @@ void layout_adopt_table(Layout *layout, Declaration *record); /* if it has a fun
 void resolve_subjects(Header *header, Interface *interface);
 void resolve_methods(Header *header, Interface *interface);
 
+/* Verbs, leases and more that one method's directives give another. */
+void resolve_pairings(Header *header, Interface *interface);
+
+/* How many inputs the signature has, where a pointer and its length are one. */
+size_t infer_input_count(Header *header, const Interface *interface, const Method *method);
+
 /* The template that a signature implies. NULL if it is ambiguous: `*problem` then says why, and `*sketch` is
  * a template with gaps to fill. */
 const char *infer_template(Header *header, const Interface *interface, const Method *method,
@@ -38,19 +44,51 @@ const char *receiver_expression(const Layout *layout, const CType *parameter);
 /* The type of what a template calls; NULL for a macro or anything else that is not known. */
 const CType *callee_type(Header *header, const Interface *interface, const Call *call, Callee callee);
 
+Declaration *callee_declaration(Header *header, const Interface *interface, const Call *call, Callee callee);
+
+/* The number, from 1, of the argument of the method's call that a parameter's or a role's name stands for;
+ * zero if there is none. `*role` is what it passes, or NULL. */
+size_t argument_named(Header *header, const Interface *interface, const Method *method, const char *name,
+                      Role **role);
+Names argument_names(Header *header, const Interface *interface, const Method *method);
+
+/* The parameter types of its declaration, without the receiver. */
+typedef LIST(const CType *) Types;
+Types plain_parameters(const Interface *interface, const Method *method);
+
 /* What a use of a role must be, going by the signature; NULL if that does not say. */
 const CType *use_type(Header *header, const Interface *interface, const Call *call, const RoleUse *use);
 
 void resolve_roles(Header *header, Interface *interface);
+void resolve_walks(Header *header, Interface *interface);
+void resolve_batches(Interface *interface);
 void resolve_inputs(Header *header, Interface *interface);
 void resolve_domains(Interface *interface);
 
 /* `method` is NULL for a constructor. */
 void resolve_statuses(Header *header, const Interface *interface, const Method *method, Directives directives,
                       Call *call);
+void check_constant(Unit *unit, const Argument *argument);
 void resolve_ownership(Header *header, Interface *interface);
+bool has_const_receiver(const Interface *interface, const Method *method);
+bool reads_batches(const Interface *interface, const Method *method);
 void resolve_shape(const Interface *interface, Method *method);
-void plan_checks(Interface *interface);
+
+/* Gives a method without a verb the status that its type implies. `success` may be NULL. */
+void assume_status(Method *method, const char *success);
+void resolve_conduct(Header *header, Interface *interface);
+void plan_checks(Header *header, Interface *interface);
+
+/* The method that writes the entries of a group, or NULL. */
+const Method *group_writer(const Interface *interface, unsigned group);
+
+/* The function that `invariant`, `cross` or `each` names; NULL for any other directive, or without one. */
+const Argument *asserted_function(const Directive *directive);
+const Assertion *assertion_of(const Interface *interface, const Directive *directive);
+
+#define READER_SHAPES "Reader ReaderNoError ReaderWithBool Lookup PointerReader MultiReader"
+#define GETTER_SHAPES "Aggregator MultiAggregator Pure Predicate PoisonAccessor"
+#define WRITER_SHAPES "Writer CompositeWriter MultiArgWriter Mutator Deleter"
 
 const Method *method_named(const Interface *interface, const Argument *name);
 

@@ -103,6 +103,8 @@ static Subject *resolve_subject(Header *header, Interface *interface, const Draf
     if (same(directive->rest, "durable"))
         PUSH(subject->directives, NEW(Directive, .id = DIRECTIVE_DURABLE,
                                       .spec = &vocabulary[DIRECTIVE_DURABLE], .at = directive->rest_at));
+    subject->singleton = directives_find(draft->directives, DIRECTIVE_SINGLETON) ||
+                         (draft->declaration && draft->declaration->kind == DECLARATION_VARIABLE);
     const char *text = template_of(interface, draft, directive);
     if (!text) return subject;
     Call *call = &subject->call;

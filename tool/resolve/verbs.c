@@ -1,5 +1,5 @@
 /* What each verb takes and gives. */
-#include "resolve/interface.h"
+#include "resolve/steps.h"
 
 #include "support/words.h"
 
@@ -17,9 +17,9 @@ static const Verb verbs[] = {
     {"space", "", .yields = true, .runs = true},
     {"free", "", .runs = true},
     {"other", NULL, .runs = true},
-    {"each", "", .runs = false},
-    {"first", "", .runs = false},
-    {"next", "", .runs = false},
+    {"each", "", .walks = true},
+    {"first", "", .walks = true},
+    {"next", "", .walks = true},
     {"seek", "key", .runs = false},
     {"begin", "", .runs = false},
     {"commit", "", .runs = false},
@@ -49,4 +49,21 @@ const Verb *verb_find(const char *name) {
 
 bool method_is(const Method *method, const char *names) {
     return method->verb && words_contain(names, method->verb->name);
+}
+
+bool method_declares(const Method *method, const char *names) {
+    EACH (directive, method->directives)
+        if (words_contain(names, directive->spec->name)) return true;
+    return false;
+}
+
+const Method *group_writer(const Interface *interface, unsigned group) { return interface->writers[group]; }
+
+const Directive *method_concurrency(const Interface *interface, const Method *method) {
+    bool is_covered = !method->uncallable && !method->call.callback &&
+                      !method_directive(method, DIRECTIVE_CONCURRENT_READERS) &&
+                      (method_is(method, "put add get has del count push pop peek space") ||
+                       method->nature == NATURE_READS || method->nature == NATURE_WRITES);
+    return is_covered ? inherited_directive(interface, method, DIRECTIVE_CONCURRENT)
+                      : method_directive(method, DIRECTIVE_CONCURRENT);
 }

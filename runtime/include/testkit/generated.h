@@ -25,6 +25,7 @@
     TK_IGNORE("-Wunused-value") TK_IGNORE("-Wunused-result") TK_IGNORE("-Wunused-const-variable")             \
     TK_IGNORE("-Wcast-function-type") TK_IGNORE("-Wvarargs") TK_IGNORE("-Wpacked") TK_IGNORE("-Wattributes")    \
     TK_IGNORE("-Waddress-of-packed-member") TK_IGNORE("-Wunused-function") TK_IGNORE("-Wredundant-decls")     \
+    TK_IGNORE("-Wnonnull") TK_IGNORE("-Wnull-dereference") TK_IGNORE("-Warray-parameter")                     \
     TK_IGNORE("-Wparentheses") TK_IGNORE("-Wduplicated-branches") TK_IGNORE("-Wduplicated-cond")              \
     TK_IGNORE("-Waggregate-return") TK_IGNORE("-Wpadded") TK_IGNORE("-Wstrict-prototypes")                    \
     TK_IGNORE("-Wsuggest-attribute=pure") TK_IGNORE("-Wsuggest-attribute=const")                              \

@@ -45,7 +45,18 @@ typedef enum tk_verb {
     TK_VERB_POP,
     TK_VERB_PEEK,
     TK_VERB_SPACE,
+    TK_VERB_EACH,
+    TK_VERB_FIRST,
+    TK_VERB_NEXT,
 } tk_verb;
+
+/* What checks may assume of a method without a verb. */
+typedef enum tk_nature {
+    TK_NATURE_UNKNOWN,
+    TK_NATURE_WRITES,  /* it takes inputs, and may be called any number of times */
+    TK_NATURE_READS,   /* it changes nothing */
+    TK_NATURE_BATCHES, /* its $in is an array of keys, so only its own check can call it */
+} tk_nature;
 
 /* What a role's slot in the frame holds. */
 typedef enum tk_passing {
@@ -70,6 +81,8 @@ typedef struct tk_role {
     void (*sample)(uint64_t number, void *into);
     _Bool by_pointer;   /* the role stands for the value's address */
     _Bool taken;        /* the callee frees what the value points to */
+    _Bool copied;       /* the callee keeps no pointer to it */
+    _Bool partitions;   /* it says which partition a call is about */
     _Bool object_taken; /* and the value itself */
 } tk_role;
 
@@ -77,7 +90,26 @@ typedef struct tk_frame {
     void *self;         /* the address of $self */
     void *const *slots; /* one for each role */
     const char *tmpdir, *tmpfile;
+    void *other;     /* the address of $other */
+    void *handle;    /* the address of $h */
+    void *cookie;    /* $ud */
+    unsigned nulled; /* the number of the argument that is to be NULL */
 } tk_frame;
+
+#define TK_NULLABLE(number, ...) (tk_current->nulled == (number) ? 0 : (__VA_ARGS__))
+
+/* What `wrapped-via` reads after the call. */
+void tk_frame_cause(tk_frame *frame, long long cause);
+
+/* The function that a thunk passes for $cb, which calls one of the two below. */
+typedef struct tk_callback {
+    _Bool has_cookie, has_result, result_is_signed;
+    const tk_type *key, *value; /* of what it can hand over */
+} tk_callback;
+
+long long tk_callback_visit(const tk_callback *callback, const void *cookie, const void *key,
+                            const void *value);
+long long tk_callback_read(const tk_callback *callback, const void *cookie, void *buffer, size_t capacity);
 
 /* Zeroed memory that lasts as long as the subject. */
 void *tk_frame_keep(tk_frame *frame, size_t size);
@@ -98,8 +130,10 @@ typedef struct tk_callable {
     const tk_role *roles;
     size_t role_count;
     const tk_type *result; /* where the result is an enum */
-    unsigned statuses;     /* 1 << each class that it can give */
-    _Bool needs_directory;
+    const tk_callback *callback;
+    unsigned statuses;  /* 1 << each class that it can give */
+    size_t handle_size; /* of $h */
+    _Bool needs_directory, needs_other;
     _Bool inferred, status_assumed, status_inherited;
 } tk_callable;
 
@@ -114,7 +148,21 @@ typedef struct tk_method {
     const char *key_field;
     const char *const *requirements; /* ends with NULL */
     _Bool absent_ok, integration_only, may_leak;
+    _Bool optional;
+    _Bool concurrent; /* with every other that is */
+    _Bool lends;      /* its output is the subject's, and another call may end it */
+    _Bool in_pair;    /* it acquires or releases a lease, and is called only with its counterpart */
+    tk_nature nature;
+    const char *scope; /* that it must be called in */
 } tk_method;
+
+/* A function that a directive names. */
+typedef struct tk_assertion {
+    const char *name;
+    tk_origin origin;
+    const tk_method *function; /* NULL if the header lacks it: it is then a hook */
+    const char *text;
+} tk_assertion;
 
 typedef struct tk_waiver {
     const char *check, *reason;
@@ -127,6 +175,7 @@ typedef struct tk_subject {
     size_t storage_size, storage_alignment; /* of what $self points to, where it is constructed in place */
     const tk_waiver *waivers;
     size_t waiver_count;
+    _Bool singleton;
 } tk_subject;
 
 typedef struct tk_interface {
@@ -136,6 +185,11 @@ typedef struct tk_interface {
     const char *self_type; /* NULL if there is no handle */
     size_t self_size, self_alignment;
     _Bool self_is_pointer;
+    _Bool singleton;
+    _Bool is_stack;
+    int64_t settles_in; /* how long a write may take to show, in nanoseconds */
+    const tk_assertion *invariants;
+    size_t invariant_count;
     _Bool evicts; /* a cache */
     const tk_method *methods;
     size_t method_count;
@@ -143,6 +197,15 @@ typedef struct tk_interface {
     size_t subject_count;
     const char *const *requirements; /* ends with NULL */
 } tk_interface;
+
+/* The arguments of the directives behind a check. */
+typedef struct tk_terms {
+    const long double *numbers;
+    const char *const *words;
+    const tk_method *const *methods;
+    size_t count; /* of the longest of those three */
+    const tk_assertion *assertion;
+} tk_terms;
 
 typedef struct tk_check {
     const char *name;
@@ -152,6 +215,9 @@ typedef struct tk_check {
     const tk_subject *subject; /* NULL: every subject */
     const char *skipped;       /* why it cannot run */
     _Bool waived;              /* by the user's own word */
+    const char *kind;          /* what the runtime knows it as, where that is not its name */
+    const char *only_with;     /* a hook without which it does not exist */
+    const tk_terms *terms;
 } tk_check;
 
 typedef struct tk_suite {

@@ -1,0 +1,19 @@
+/* Counting and failing allocations. */
+#include "interpose/faults.h"
+
+#include "core/own.h"
+
+static _Thread_local tk_allocation_fault *armed __attribute__((tls_model("initial-exec")));
+
+void tk_allocation_fault_arm(tk_allocation_fault *fault) { armed = fault; }
+
+bool tk_allocation_fails(const void *caller) {
+    tk_allocation_fault *fault = armed;
+    if (!fault || tk_inside_runtime) return false;
+    if (!fault->seen++) fault->first_caller = caller;
+    if (fault->seen == fault->number && fault->on_failure) {
+        TK_RUNTIME_SCOPE;
+        fault->on_failure(fault->context, caller);
+    }
+    return fault->seen == fault->number || (fault->persistent && tk_allocation_fault_struck(fault));
+}
