@@ -279,6 +279,7 @@ static COLD bool enter_unknown(tk_stub_frame *frame, const tk_stub_class *type, 
     size_t alive = 0;
     for (tk_stub *stub = newest; stub; stub = stub->older)
         if (stub->t && !alive++) chosen = stub;
+    if (!chosen) __builtin_unreachable(); /* only a stub hands out its members */
     if (alive < 2) return enter_fully(frame, &chosen->methods[method], call, NULL);
     tk_stub_misuse(chosen->origin,
                    "'%s' was called with a receiver that belongs to none of the %zu stubs of %s",

@@ -53,6 +53,7 @@ def test_selftests_reach_every_branch(kit, corpus, tmp_path):
     assert [branch for branch in branches if branch[2] == 0] == []
 
 
+@pytest.mark.plain_only
 @pytest.mark.parametrize("old, new, message", [
     (".x = x, .y = y", ".x = y, .y = x", "the recorded call of 'device_move' differs"),
     ("(tk_call.x, tk_call.y)", "(tk_call.x, tk_call.x)", "the override's call of 'device_move' differs"),
@@ -115,9 +116,11 @@ def test_header_that_only_includes_names_the_file_with_the_functions(kit, tmp_pa
 
 @pytest.mark.parametrize("text, names, message", [
     ("int f(void); int g(void) __attribute__((unavailable));", [], "'g' cannot be replaced: it is marked unavailable"),
-    ("struct s { union { int (*a)(void); void (*b)(int); }; };", ["s"], "'b' is not stubbed: it shares a union with 'a'"),
+    ("struct s { union { int (*a)(void); void (*b)(int); }; };", ["s"],
+     "'b' is not stubbed: it shares a union with 'a'"),
     ("struct s { int (*a)(void); int (*b[256])(void); };", ["s"], "'b' is not stubbed: it is not an array of 1 to 64"),
-    ("struct t { int (*f)(void); }; struct s { int (*a)(void); struct t *b; };", ["s"], "'b' is not stubbed: it points"),
+    ("struct t { int (*f)(void); }; struct s { int (*a)(void); struct t *b; };", ["s"],
+     "'b' is not stubbed: it points to another table"),
     ("struct s { struct ops *ops; void (*done)(void); int m, n; }; struct ops { int (*a)(struct s *); };", ["s"],
      "'done' is not stubbed: it is outside"),
     ("struct s { struct { int (*a)(); union { int (*b)(), (*c)(); } u; } in; };", ["s"], "'in.u.c' is not stubbed"),

@@ -34,6 +34,7 @@ def test_macros_named_like_ordinary_words(kit, tmp_path, first):
         }""")
 
 
+@pytest.mark.plain_only
 def test_packing_that_is_left_on(kit, tmp_path):
     run_tests(kit, tmp_path, [CORPUS / "open_packing.h"], """#include "s.gen.h"
         #include <testkit/criterion.h>
@@ -105,3 +106,11 @@ def test_functions_of_the_loader(kit, tmp_path, wrap):
             tk_equal(t, tk_call_count(s->dlsym), 2);
             tk_equal(t, tk_call_count(s->dladdr) + tk_call_count(s->dl_iterate_phdr), 1);
         }""", flags=["-D_GNU_SOURCE", *[f"-Wl,@{tmp_path}/s.gen.wrap"] * wrap])
+
+
+@pytest.mark.plain_only
+def test_stub_of_the_loader_is_refused_under_clangs_sanitizers(kit, tmp_path):
+    kit.must("testkit", "stub", "-o", "s.gen.c", "dlfcn.h", "dlsym", cwd=tmp_path)
+    done = kit.run("clang", "-fsanitize=address", "-fsyntax-only", *kit.package("--cflags", "testkit"), "s.gen.c",
+                   cwd=tmp_path)
+    assert "error: clang's sanitizers cannot start with a stub of this function" in done.stderr

@@ -292,7 +292,11 @@ static void resolve_described(Header *header) {
 }
 
 Stubs resolve_stubs(Header *header, Names names, const char *label) {
-    Builder builder = {header, pool_names(), pool_addresses(), pool_names(), pool_names(), .result = {{0}}};
+    Builder builder = {.header = header,
+                       .redeclarations = pool_names(),
+                       .directives = pool_addresses(),
+                       .symbols = pool_names(),
+                       .type_names = pool_names()};
     if (header->outline.unreliable) return builder.result;
     index_header(&builder);
     resolve_described(header);

@@ -113,13 +113,13 @@ static void read_rest(Header *header, const Stub *stub, StubMethod *method, Name
     Names known = stub->table || directive ? (Names){0} : stub_libc_extras(method->declaration->name);
     for (size_t i = 0; i < (directive ? directive->arguments.count : known.count / 2); i++) {
         const Argument *written = directive ? directive->arguments.items[i] : NULL;
-        const CType *type = type_named(header->unit, written ? written->text : known.items[2 * i],
-                                       written ? written->at : method->declaration->at);
+        const CType *type = type_named(header->unit, directive ? written->text : known.items[2 * i],
+                                       directive ? written->at : method->declaration->at);
         StubParameter *extra = type ? parameter_of(header, promoted(type)) : NULL;
         if (!extra || !extra->value) continue;
         extra->is_extra = true;
         PUSH(method->parameters, extra);
-        PUSH(*names, written ? "" : known.items[2 * i + 1]);
+        PUSH(*names, directive ? "" : known.items[2 * i + 1]);
     }
     if (method->parameters.count > method->declared_count) return;
     static const CType list = {CTYPE_OTHER, .name = "va_list"};

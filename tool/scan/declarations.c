@@ -207,6 +207,7 @@ static enum CXChildVisitResult visit_parameter(CXCursor cursor, CXCursor parent,
 /* They are with whichever declarator spelled the parameter list out, perhaps behind typedefs. */
 static Cursors parameter_cursors(Declaration *declaration) {
     const CType *type = declaration_type(declaration), *function = declaration_signature(declaration);
+    g_assert(function);
     for (; type != function; type = type->target)
         if (type->kind == CTYPE_TYPEDEF && type->declaration) declaration = type->declaration;
     size_t count = function->parameters.count;

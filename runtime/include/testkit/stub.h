@@ -309,7 +309,7 @@ const void *tk_stub_call(tk_method_stub *method, size_t index, const tk_filter *
 const void *tk_stub_call_as_passed(tk_method_stub *method, size_t index, const tk_filter *filter);
 const void *tk_stub_last_call(tk_method_stub *method, size_t unused, const tk_filter *filter);
 void tk_stub_wait(tk_method_stub *method, size_t count, const tk_filter *filter);
-void tk_stub_hook(tk_method_stub *method, tk_origin origin, void (*hook)(void), void *context);
+void tk_stub_hook(tk_method_stub *method, tk_origin origin, void (*function)(void), void *context);
 void tk_stub_forget(tk_method_stub *method, tk_origin origin);
 void tk_stub_reset(tk_method_stub *method, tk_origin origin);
 tk_expectation *tk_stub_expect(tk_method_stub *method, const tk_expect_options *options);
