@@ -24,7 +24,7 @@
                                             TK_SAME_TYPE(TK_POINTEE(target), TK_POINTEE(value)))      \
                                  : TK_IS_INTEGER(target) ? TK_IS_INTEGER(value)                       \
                                  : TK_IS_FLOAT(target)   ? TK_IS_INTEGER(value) || TK_IS_FLOAT(value) \
-                                                         : TK_SAME_TYPE(target, value),                 \
+                                                         : TK_SAME_TYPE(target, ((void)0, value)),      \
                                  "the value is of the wrong type for this method")
 
 /* `function` is of the type of `target`, or NULL. */

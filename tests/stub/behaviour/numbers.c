@@ -13,6 +13,14 @@ TK_TEST(numbers, that_fit_are_evaluated_once) {
     tk_equal(t, device_open(), INT32_MIN);
 }
 
+TK_TEST(numbers, may_come_from_a_bit_field) {
+    struct {
+        unsigned level : 3;
+    } bits = {5};
+    tk_returns(device_stub_new(t)->device_byte, bits.level, .where = {tk_arg(level, bits.level)});
+    tk_equal(t, device_byte(5, 0), 5);
+}
+
 REJECTED(numbers, too_large_to_match, "300 does not fit the type that it is given for, and would become 44") {
     tk_expect(device_stub_new(t)->device_byte, .where = {tk_arg(level, 300)});
 }
