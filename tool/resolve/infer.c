@@ -196,7 +196,7 @@ static const char *assigned_role(const Inference *inference, size_t index) {
     if (interface->context && ctype_alike(type, interface->context) &&
         (ctype_pointee(type) || ctype_is(type, CTYPE_RECORD)))
         return "$ctx";
-    if (inference->partitioned && names_contain(interface->partitions, name) &&
+    if (inference->partitioned && names_contain(interface->partitions, name) && !same(name, "key") &&
         (!pointee || ctype_is_char(pointee)))
         return "$in";
     if (!inference->handle) return NULL;
