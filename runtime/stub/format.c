@@ -18,7 +18,7 @@ const char *tk_format_arguments(const char *format, va_list *arguments, int erro
     if (!format || !is_printf_format(format)) return NULL;
     tk_text text = {0};
     va_list copy;
-    va_copy(copy, *arguments);
+    va_copy(copy, *arguments); /* NOLINT(clang-analyzer-valist.Uninitialized): the stub started it */
     tk_text_add(&text, "");
     errno = error; /* for %m */
     tk_text_vformat(&text, format, copy);

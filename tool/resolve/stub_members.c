@@ -86,8 +86,8 @@ static void walk_record(Walk *walk, Declaration *record, const char *name, const
         else if (ctype_is(type, CTYPE_RECORD))
             walk_record(walk, ctype_resolve(type)->declaration, name, path);
         if (record->kind == DECLARATION_UNION && walk->found.count > before)
-            walk->obstacle =
-                pool_format("it shares a union with '%s', which is", walk->found.items[before].path);
+            walk->obstacle = pool_format("it shares a union with '%s', which has the stub",
+                                         walk->found.items[before].path);
     }
     walk->obstacle = outer;
 }
