@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from meson_project import ROOT, MesonProject
+from planted import PLANTED
 from project import Project, printed
 
 pytestmark = pytest.mark.plain_only
@@ -24,6 +25,13 @@ def test_what_meson_installed_catches_the_planted_bug(meson_kit, tmp_path):
     status, results = project.test("--suite", "tier1")
     assert status != 0 and results["suite/Store/sorted/put/overwrite"] == "failed"
     assert results["suite/Store/colliding/put/overwrite"] == "passed"
+
+
+@pytest.mark.parametrize("bug", PLANTED, ids=lambda bug: bug.example)
+def test_a_planted_bug_fails_its_own_checks_and_no_neighbours(kit, tmp_path, bug):
+    project = MesonProject(kit, ROOT / "examples" / bug.example, tmp_path).setup(f"-Dc_args=-D{bug.macro}")
+    status, results = project.test("--test-args", " ".join(bug.results))
+    assert status != 0 and results == bug.results
 
 
 def test_stubs_of_real_libraries_under_lto_and_unity_follow_headers_and_flags(kit, tmp_path):

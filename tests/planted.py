@@ -1,0 +1,27 @@
+"""The bugs that a macro plants in the examples, and what some checks must then give under any build system."""
+
+from typing import NamedTuple
+
+
+class PlantedBug(NamedTuple):
+    example: str
+    macro: str
+    results: dict[str, str]
+
+
+PLANTED = (
+    PlantedBug("sessions", "SESSIONS_PLANT_BUG", {
+        "suite/Sessions/memory/find/expires": "failed",
+        "suite/Sessions/sqlite/find/expires": "passed",
+        "suite/Sessions/memory/revoke/each/REVOKE_PASSWORD_CHANGE": "passed",
+        "suite/Sessions/sqlite/revoke/each/REVOKE_PASSWORD_CHANGE": "failed",
+        "suite/Sessions/sqlite/revoke/each/REVOKE_LOGOUT": "passed",
+        "suite/Sessions/sqlite/revoke/each/REVOKE_ACCOUNT_LOCK": "passed",
+    }),
+    PlantedBug("sqlite", "HEAP_VFS_PLANT_BUG", {
+        "suite/sqlite_file/heap/xRead/miss": "failed",
+        "suite/sqlite_file/unix/xRead/miss": "passed",
+        "suite/sqlite_file/memdb/xRead/miss": "passed",
+        "suite/sqlite_file/heap/xFileSize/follows_writes_and_truncation": "passed",
+    }),
+)
