@@ -3,6 +3,7 @@
 
 #include "core/own.h"
 #include "subject/fixture.h"
+#include "suite/lifecycle.h"
 #include "suite/world.h"
 
 #include <string.h>
@@ -75,6 +76,8 @@ static const row catalogue[] = {
     {"isolation", .procedure = tk_check_isolation},
     {"allocator-honoured", .procedure = tk_check_allocator_honoured},
     {"members", .exercise = tk_check_members},
+    {"durable", .procedure = tk_check_durable},
+    {"durable-kill", .procedure = tk_check_durable_kill},
 };
 
 const char *tk_hook_names(void) {

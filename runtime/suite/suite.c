@@ -84,6 +84,14 @@ static const tk_method *method_named(const tk_interface *interface, const char *
     return NULL;
 }
 
+/* A fixture's subject says what a directive would, such as `durable`, in its detail. */
+static bool exists_for(tk_source source, const tk_check *check) {
+    const char *kind = source.fixture ? source.fixture->detail : NULL;
+    if (check->subject && check->subject != source.subject) return false;
+    return !check->only_with || tk_fixture_hook(source.interface, check->only_with) ||
+           (kind && strcmp(kind, check->only_with) == 0);
+}
+
 static void list_subject(const lister *now, tk_source source, const char *name) {
     const tk_check *checks = now->suite->checks, *end = checks + now->suite->check_count;
     bool watches_leaks = true;
@@ -92,8 +100,7 @@ static void list_subject(const lister *now, tk_source source, const char *name) 
             watches_leaks =
                 !check->waived && !waiver_for(now, source.subject, path_of(now, name, check), "leaks");
     for (const tk_check *check = checks; check < end; check++)
-        if ((!check->subject || check->subject == source.subject) &&
-            (!check->only_with || tk_fixture_hook(now->interface, check->only_with)))
+        if (exists_for(source, check))
             add_trial(now, name, (tk_trial){source, check, .watches_leaks = watches_leaks});
     const tk_fixture_entry *own = NULL;
     for (size_t i = 0; (own = tk_fixture_of(now->interface, TK_ENTRY_CHECK, i)); i++) {

@@ -12,6 +12,7 @@ static const char *const valid[] = {
     "interface Store model=ordered-map self=(struct~s~*) key=cstr val=bytes struct=Ops",
     "subject on-disk open($tmpdir,~\"a;b\")",
     "durable",
+    "flushes",
     "op get $out~=~get($self,~$key.ptr)",
     "name fetch",
     "status ok=0 miss=($ret~<~0) io=any",

@@ -173,6 +173,8 @@ const DirectiveSpec vocabulary[DIRECTIVE_COUNT] = {
     [DIRECTIVE_EACH] = CONTRACT("each", "ENUM fn=F", "One case for each enumerator", EITHER,
         {ONE(TYPE), NEEDED("fn", IDENTIFIER)}, .repeats = true),
 
+    [DIRECTIVE_FLUSHES] = FACT("flushes", "", "Earlier writes are acknowledged only when this succeeds", METHOD),
+
     [DIRECTIVE_ENUM] = CONTRACT("enum",
         "[string=FN] [parse=FN] [fallback=\"...\"] [marshal=FN unmarshal=FN] [flags] [except=A,B]",
         "What the enum generator exercises", PLACE_ENUM,

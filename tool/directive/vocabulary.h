@@ -72,6 +72,8 @@ typedef enum {
     DIRECTIVE_CRDT_MERGE,
     DIRECTIVE_CROSS,
     DIRECTIVE_EACH,
+    /* Lifecycle */
+    DIRECTIVE_FLUSHES,
     /* Types */
     DIRECTIVE_ENUM,
     DIRECTIVE_SENTINEL,

@@ -73,6 +73,7 @@ static void explain_directives(GString *out, const char *indent, Directives dire
 }
 
 static void explain_check(GString *out, const char *indent, const Check *check) {
+    if (check->latent) return;
     const char *name =
         check->subject ? pool_format("%s of %s", check->name, check->subject->name) : check->name;
     if (check->only_with && !check->skipped)

@@ -133,6 +133,7 @@ static void emit_method(Writer *writer, const Interface *interface, const Method
     if (method->absent_ok) emit(writer, " .absent_ok = 1,");
     if (method_skips(method, "leaks")) emit(writer, " .may_leak = 1,");
     if (method_directive(method, DIRECTIVE_INTEGRATION_ONLY)) emit(writer, " .integration_only = 1,");
+    if (method_directive(method, DIRECTIVE_FLUSHES)) emit(writer, " .flushes = 1,");
     emit_conduct(writer, interface, method);
     emit_requirements(writer, method->requirements);
     if (names.thunk) emit_call_field(writer, &method->call, names);

@@ -172,6 +172,7 @@ typedef struct {
     Location at;
     const char *skipped; /* why it cannot run; NULL if it can */
     bool waived;         /* by the user's own word */
+    bool latent;         /* few fixtures have its `only_with`, so `explain` leaves it out */
 } Check;
 
 /* How a method is reached from $self. */

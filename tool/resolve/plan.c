@@ -198,12 +198,7 @@ static void plan_interface(Planner *planner) {
              planner->frees ? NULL : "it needs the method that frees the subject: mark it with 'op free'");
     plan_contracts(planner, NULL);
     plan_interface_habits(planner);
-    EACH (subject, interface->subjects) {
-        const Directive *durable = directives_find(subject->directives, DIRECTIVE_DURABLE);
-        if (durable)
-            PUSH(interface->checks,
-                 NEW(Check, .name = "durable", .subject = subject, .at = durable->at, .skipped = NOT_BUILT));
-    }
+    plan_lifecycle(planner);
 }
 
 void plan_checks(Header *header, Interface *interface) {

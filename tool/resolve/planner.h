@@ -30,6 +30,7 @@ void plan_contracts(Planner *planner, const Method *method);
 void plan_shape(Planner *planner, const Method *method);
 void plan_method_habits(Planner *planner, const Method *method);
 void plan_interface_habits(Planner *planner);
+void plan_lifecycle(Planner *planner);
 
 void plan_skips(const Interface *interface);
 

@@ -17,6 +17,10 @@
  */
 #define TK_SUBJECT(Interface, name, SelfType) TK_ENTRY(SUBJECT, Interface, subject_##name, #name, 0, SelfType)
 
+/* The same for a subject that is `durable`: constructing again over `hook->directory` finds its data. */
+#define TK_DURABLE_SUBJECT(Interface, name, SelfType) \
+    TK_ENTRY(SUBJECT, Interface, subject_##name, #name, "durable", SelfType)
+
 /* A hook that checks call, or the function that a directive names. The documentation lists them.
  *
  *     TK_HOOK(Store, break, Store *) { disk_is_full = 1; }
@@ -78,7 +82,7 @@ typedef enum tk_entry_kind {
 typedef struct tk_fixture_entry {
     tk_entry_kind kind;
     const char *interface, *name;
-    const char *detail; /* a method, or a reason */
+    const char *detail; /* a method, a reason, or the word for a kind of subject */
     tk_origin origin;
     const char *type;
     size_t size;

@@ -58,6 +58,9 @@ typedef enum tk_nature {
     TK_NATURE_BATCHES, /* its $in is an array of keys, so only its own check can call it */
 } tk_nature;
 
+/* A method's step in the life of a subject. */
+typedef enum tk_phase { TK_PHASE_NONE, TK_PHASE_INIT, TK_PHASE_START, TK_PHASE_STOP } tk_phase;
+
 /* What a role's slot in the frame holds. */
 typedef enum tk_passing {
     TK_PASS_INPUT,   /* a value */
@@ -154,6 +157,8 @@ typedef struct tk_method {
     _Bool in_pair;    /* it acquires or releases a lease, and is called only with its counterpart */
     tk_nature nature;
     const char *scope; /* that it must be called in */
+    tk_phase phase;
+    _Bool flushes; /* earlier writes are acknowledged only when it succeeds */
 } tk_method;
 
 /* A function that a directive names. */

@@ -1,0 +1,162 @@
+/* Runs part of a test in a fork. Its texts live in shared memory, so that no death can lose them. */
+#include "process/child.h"
+
+#include "core/own.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Address space only: a page costs nothing until it is written. */
+enum { TEXT_BYTES = 32 << 20 };
+enum { SHORTEST_PAUSE = 100 * 1000, LONGEST_PAUSE = 5 * 1000 * 1000 };
+
+typedef struct {
+    bool concluded, waived, drew_random;
+    tk_verdict verdict;
+    tk_time now;
+    char journal[TEXT_BYTES], messages[TEXT_BYTES], hints[TEXT_BYTES];
+} account;
+
+static account *own_account; /* in the child */
+
+typedef struct {
+    void *start;
+    size_t size;
+} mapping;
+
+static void unmap(void *context) {
+    const mapping *shared = context;
+    munmap(shared->start, shared->size);
+}
+
+void *tk_child_share(tk_test *t, size_t size) {
+    TK_RUNTIME_SCOPE;
+    mapping *shared = tk_alloc(t, sizeof *shared);
+    *shared = (mapping){
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0), size};
+    if (shared->start == MAP_FAILED)
+        tk_fail_at(t, t->origin, "cannot map memory for a second process: %s", strerror(errno));
+    tk_defer(t, unmap, shared);
+    return shared->start;
+}
+
+static void conclude(tk_test *t) {
+    own_account->verdict = t->verdict;
+    own_account->waived = t->waived;
+    own_account->drew_random = t->drew_random;
+    own_account->now = t->now;
+    own_account->concluded = true;
+}
+
+void tk_child_kill(tk_test *t) {
+    TK_RUNTIME_SCOPE;
+    tk_text_add(&t->journal, "    /* SIGKILL */\n");
+    conclude(t);
+    kill(getpid(), SIGKILL);
+}
+
+/* The exit handlers that were there before the fork are the runner's. */
+static void leave_at_once(int status, void *unused) {
+    (void)unused;
+    _exit(status);
+}
+
+static _Noreturn void be_child(tk_test *t, tk_test_body *body, const void *context, account *shared) {
+    own_account = shared;
+    t->journal = (tk_text){shared->journal, .capacity = TEXT_BYTES};
+    t->messages = (tk_text){shared->messages, .capacity = TEXT_BYTES};
+    t->hints = (tk_text){shared->hints, .capacity = TEXT_BYTES};
+    on_exit(leave_at_once, NULL);
+    size_t mark = tk_test_mark(t);
+    tk_test_execute(t, body, context);
+    tk_test_unwind(t, mark);
+    (void)fflush(NULL);
+    conclude(t);
+    _exit(EXIT_SUCCESS);
+}
+
+/* Keeps the journal up to date, since a watchdog may have to show where the child hangs. */
+static void follow(tk_test *t, const account *shared, size_t *copied) {
+    size_t length = strlen(shared->journal + *copied);
+    if (!length) return;
+    tk_text_add_span(&t->journal, shared->journal + *copied, length);
+    *copied += length;
+    tk_test_progress(t);
+}
+
+/* The child is reaped only after its group has been killed, so that the number cannot be another's by then.
+ */
+static siginfo_t await(tk_test *t, pid_t child, const account *shared) {
+    siginfo_t end = {0};
+    size_t copied = 0;
+    for (long pause = SHORTEST_PAUSE; !end.si_pid; pause += pause < LONGEST_PAUSE ? pause / 4 : 0) {
+        nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
+        if (waitid(P_PID, (id_t)child, &end, WEXITED | WNOHANG | WNOWAIT) != 0 && errno != EINTR) break;
+        follow(t, shared, &copied);
+    }
+    follow(t, shared, &copied);
+    if (!end.si_pid) return end; /* SIGCHLD is ignored, and the kernel has reaped it */
+    kill(-child, SIGKILL);
+    waitpid(child, NULL, 0);
+    return end;
+}
+
+static void adopt(tk_test *t, const account *shared) {
+    for (const char *line = shared->hints; *line; line += strcspn(line, "\n") + 1) {
+        const char *text = line + (strncmp(line, "note: ", strlen("note: ")) == 0 ? strlen("note: ") : 0);
+        tk_test_hint(t, "%.*s", (int)strcspn(text, "\n"), text);
+    }
+    pthread_mutex_lock(&t->lock);
+    tk_text_add(&t->messages, shared->messages);
+    if (shared->concluded) {
+        t->verdict = shared->verdict;
+        t->failures += shared->verdict == TK_FAILED;
+        t->waived = shared->waived;
+        t->drew_random = shared->drew_random;
+        t->now = t->timers.target = shared->now;
+    }
+    pthread_mutex_unlock(&t->lock);
+}
+
+static void report_death(tk_test *t, siginfo_t end) {
+    if (t->journal.length && t->journal.data[t->journal.length - 1] != '\n')
+        tk_text_add(&t->journal, "  <- ended here\n");
+    if (end.si_code == CLD_KILLED || end.si_code == CLD_DUMPED)
+        tk_test_record(t, t->origin, "the subject's process crashed with signal %d (%s)", end.si_status,
+                       strsignal(end.si_status));
+    else
+        tk_test_record(t, t->origin,
+                       "the subject's process exited early, with status %d; see standard error for why",
+                       end.si_status);
+}
+
+void tk_child_run(tk_test *t, tk_test_body *body, const void *context) {
+    TK_RUNTIME_SCOPE;
+    size_t mark = tk_test_mark(t);
+    account *shared = tk_child_share(t, sizeof *shared);
+    const char *temporary = tk_tmpdir(t); /* a child that dies cannot remove its own */
+    pid_t parent = getpid();
+    (void)fflush(NULL);
+    pid_t child = fork();
+    if (child < 0) tk_fail_at(t, t->origin, "cannot start a second process: %s", strerror(errno));
+    if (child == 0) {
+        setpgid(0, 0);
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getppid() != parent) _exit(EXIT_FAILURE);
+        setenv("TMPDIR", temporary, 1);
+        be_child(t, body, context, shared);
+    }
+    siginfo_t end = await(t, child, shared);
+    adopt(t, shared);
+    if (!shared->concluded) report_death(t, end);
+    tk_test_unwind(t, mark);
+    if (t->verdict != TK_PASSED) tk_test_stop(t);
+}

@@ -1,0 +1,17 @@
+/* Runs part of a test in a process of its own. */
+#ifndef TK_PROCESS_CHILD_H
+#define TK_PROCESS_CHILD_H
+
+#include "core/test.h"
+
+/* Zeroed memory that the test owns, and that it shares with the children it starts from now on. */
+void *tk_child_share(tk_test *t, size_t size);
+
+/* Forks, runs `body` and its clean-ups there, and waits. The child's calls, verdict and clock become the
+ * test's, and its crash fails the test. Whatever it has started ends with it. */
+void tk_child_run(tk_test *t, tk_test_body *body, const void *context);
+
+/* In such a body: the process dies of SIGKILL at once, as it is meant to. */
+void tk_child_kill(tk_test *t);
+
+#endif
