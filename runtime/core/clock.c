@@ -126,6 +126,13 @@ void tk_clock_advance_at(tk_test *t, tk_origin origin, tk_time duration) {
 
 void(tk_clock_advance)(tk_test *t, tk_time duration) { tk_clock_advance_at(t, t->origin, duration); }
 
+void tk_clock_restart(tk_test *t) {
+    pthread_mutex_lock(&t->lock);
+    while (t->timers.count) t->timers.pending[--t->timers.count]->armed = false;
+    t->now = t->timers.target = TK_EPOCH;
+    pthread_mutex_unlock(&t->lock);
+}
+
 tk_time tk_clock_now(tk_test *t) { return t->now; }
 
 tk_time tk_clock_source(void *test) { return tk_clock_now(test); }

@@ -13,6 +13,9 @@ typedef struct tk_timers {
     tk_time target; /* where the clock stands once every advance under way has ended */
 } tk_timers;
 
+/* Puts the virtual clock back to its epoch, and ends every timer. */
+void tk_clock_restart(tk_test *t);
+
 /* Real time, from an arbitrary start. */
 tk_time tk_monotonic_now(void);
 

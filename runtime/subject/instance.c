@@ -196,7 +196,7 @@ tk_instance *tk_instance_open(tk_test *t, tk_source source) {
     tk_defer(t, release_memory, instance);
     tk_defer(t, count_closed, NULL);
     /* A subject that is opened again over its directory goes on in time. */
-    if (!open_instances++ && !source.directory) t->now = TK_EPOCH;
+    if (!open_instances++ && !source.directory) tk_clock_restart(t);
     instance->self = tk_arena_alloc(&instance->arena, interface->self_size, interface->self_alignment);
     instance->called = tk_arena_alloc(&instance->arena, interface->method_count * sizeof(bool), 0);
     if (needs_directory(source)) {

@@ -6,15 +6,10 @@
 #include "value/value.h"
 
 #include <string.h>
-#include <time.h>
 
 enum { MEASUREMENTS = 3, MOST_OUTSIDERS = 8, LONGEST_OUTSIDER = 1 << 20 };
 
-static tk_time real_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (tk_time)now.tv_sec * TK_SECONDS(1) + now.tv_nsec;
-}
+
 
 /* On the real clock or the virtual one, whichever moved more. */
 static tk_time measure(tk_test *t, const tk_trial *trial, bool stalled) {
@@ -26,9 +21,9 @@ static tk_time measure(tk_test *t, const tk_trial *trial, bool stalled) {
             world->instance, "stall",
             &(tk_hook){.method = method->name, .duration = (tk_time)trial->check->terms->numbers[0] * 10});
     world->instance->settles = false;
-    tk_time real = real_now(), virtual = tk_clock_now(t);
+    tk_time real = tk_monotonic_now(), virtual = tk_clock_now(t);
     tk_world_call(world, method, inputs);
-    real = real_now() - real;
+    real = tk_monotonic_now() - real;
     virtual = tk_clock_now(t) - virtual;
     if (stalled) tk_instance_hook(world->instance, "heal", &(tk_hook){.method = method->name});
     tk_world_close(world);

@@ -1,0 +1,56 @@
+"""Every shape, directive and check passes a correct subject, and rejects one that breaks it, for that reason."""
+
+import re
+
+import pytest
+
+import contract_proofs
+import habit_proofs
+import proofs
+import shape_proofs
+
+PROOFS = shape_proofs.PROOFS + contract_proofs.PROOFS + habit_proofs.PROOFS
+# These belong to other tiers and to other generators.
+NOT_TIER_1 = set("allocs instructions latency percentiles fuzz variadic enum sentinel sentinel-no-overlap-with default"
+                 .split())
+
+
+def title(proof):
+    return proof.proves.split()[0]
+
+
+@pytest.fixture(scope="session")
+def bench(kit, tmp_path_factory):
+    return proofs.build(kit, tmp_path_factory.mktemp("proofs"), PROOFS)
+
+
+@pytest.mark.parametrize("proof", PROOFS, ids=title)
+def test_correct_subject_passes(bench, proof):
+    for seed in ("", "1"):
+        reports = bench.run(proof, seed=seed)
+        assert reports["FAIL"] == {}
+        assert sorted(reports["SKIP"]) == sorted(proof.skips), reports["SKIP"]
+        assert {bug.check for bug in proof.bugs.values()} <= {*reports["PASS"], *proof.skips}
+
+
+@pytest.mark.parametrize("proof, fault", [pytest.param(proof, fault, id=f"{title(proof)}-{fault}")
+                                          for proof in PROOFS for fault in proof.bugs])
+def test_broken_subject_is_rejected_for_its_reason(bench, proof, fault):
+    bug, failed = proof.bugs[fault], bench.run(proof, fault)["FAIL"]
+    assert bug.report in failed.get(bug.check, ""), failed
+    assert set(failed) <= {bug.check, *bug.also.split()}, failed
+
+
+def test_vocabulary_is_proven_and_documented(kit):
+    vocabulary = kit.must("testkit", "help", "directives").stdout
+    directives = set(re.findall(r"^([a-z][a-z-]*)(?: .*)?\n    ", vocabulary, re.MULTILINE))
+    shapes = set(re.findall(r"The shape is one of: (.*)", vocabulary)[0].split())
+    assert len(shapes) == 21 and NOT_TIER_1 < directives
+    proven = {name for proof in PROOFS if proof.bugs for name in proof.proves.split()}
+    assert (directives | shapes) - NOT_TIER_1 - proven == set()
+    for proof in PROOFS:
+        for name in set(proof.proves.split()) & directives:
+            assert re.search(rf"(testkit:|; ){name}(\s|;|$)", proof.text()), name
+    rows = "".join(re.findall(r"^\|[^|]*\|", "".join(page.read_text() for page in (kit.root / "docs").glob("*.md")),
+                              re.MULTILINE))
+    assert {name for name in directives | shapes | proven if not re.search(rf"`{name}[ `]", rows)} == set()
