@@ -18,6 +18,11 @@ PLANTED = (
         "suite/Sessions/sqlite/revoke/each/REVOKE_LOGOUT": "passed",
         "suite/Sessions/sqlite/revoke/each/REVOKE_ACCOUNT_LOCK": "passed",
     }),
+    PlantedBug("settings", "SETTINGS_PLANT_BUG", {
+        "suite/Settings/listed/set/atomic": "failed",
+        "suite/Settings/stubbed/set/atomic": "failed",
+        "suite/Settings/listed/set/overwrite": "passed",
+    }),
     PlantedBug("sqlite", "HEAP_VFS_PLANT_BUG", {
         "suite/sqlite_file/heap/xRead/miss": "failed",
         "suite/sqlite_file/unix/xRead/miss": "passed",

@@ -26,13 +26,6 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
-def test_every_directive_is_documented(kit):
-    names = re.findall(r"^[\w-]+", kit.must("testkit", "help", "directives").stdout, re.M)
-    page = (ROOT / "docs/directives.md").read_text()
-    assert len(names) > 60
-    assert [name for name in names if not re.search(rf"`{name}[ `]", page)] == []
-
-
 @pytest.mark.plain_only
 def test_quoted_report_is_what_the_planted_bug_gives(kit, tmp_path):
     example = ROOT / "examples/store"

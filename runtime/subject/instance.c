@@ -54,7 +54,7 @@ void tk_instance_require(tk_instance *instance, const tk_method *method) {
                 "it needs this in a fixture:\n    TK_SAMPLE(%s, %s, ctx, TYPE) { return a_live_context; }",
                 instance->source.interface->name, method->name);
     instance->t->waived = found != UNCALLABLE; /* a directive allows it */
-    tk_skip(instance->t, "'%s' %s", method->name, reasons[found]);
+    if (found <= ABSENT) tk_skip(instance->t, "'%s' %s", method->name, reasons[found]);
 }
 
 bool tk_source_is_singleton(tk_source source) {

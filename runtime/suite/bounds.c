@@ -9,8 +9,6 @@
 
 enum { MEASUREMENTS = 3, MOST_OUTSIDERS = 8, LONGEST_OUTSIDER = 1 << 20 };
 
-
-
 /* On the real clock or the virtual one, whichever moved more. */
 static tk_time measure(tk_test *t, const tk_trial *trial, bool stalled) {
     const tk_method *method = trial->check->method;

@@ -20,7 +20,7 @@ typedef void tk_exercise(tk_instance *instance, const tk_check *check);
 typedef void tk_procedure(tk_test *t, const tk_trial *trial);
 
 /* Runs a trial, as a tk_test_body. */
-void tk_trial_run(tk_test *t, const void *trial);
+void tk_trial_run(tk_test *t, const void *context);
 
 /* Whether the runtime itself calls a hook of this name. */
 bool tk_is_hook_name(const char *name);

@@ -60,27 +60,6 @@ void tk_check_pure(tk_test *t, const tk_trial *trial) { check_purity(t, trial, 0
 
 void tk_check_cacheable(tk_test *t, const tk_trial *trial) { check_purity(t, trial, OTHER_READS); }
 
-/* Calls the method between the steps of a workload, and has each number judged against the one before. */
-static void watch_numbers(tk_instance *instance, const tk_check *check,
-                          void (*judge)(tk_test *, const tk_check *, long double, const long double *)) {
-    const tk_method *method = check->method;
-    tk_world *world = tk_world_seed(tk_world_of(instance, method), method->verb == TK_VERB_GET);
-    tk_inputs inputs = tk_world_inputs(world, method, TK_HELD_KEY);
-    long double number = 0, last = 0;
-    size_t judged = 0;
-    for (int step = 0; step < STEPS; step++) {
-        if (check->terms) inputs = tk_world_inputs(world, method, TK_HELD_KEY);
-        tk_outcome outcome = tk_world_call(world, method, inputs);
-        if (outcome.status == TK_STATUS_OK && tk_outcome_number(outcome, &number)) {
-            judge(instance->t, check, number, judged++ ? &last : NULL);
-            last = number;
-        }
-        tk_world_step(world, false);
-    }
-    if (judged < 2)
-        TK_SKIP_CHECK(instance->t, "'%s' did not give a number twice in %d calls", method->name, STEPS);
-}
-
 static void judge_order(tk_test *t, const tk_check *check, long double number, const long double *last) {
     if (last && !(number >= *last))
         TK_FAIL_CHECK(t, "'%s' went down from %.20Lg to %.20Lg", check->method->name, *last, number);
@@ -92,6 +71,27 @@ static void judge_range(tk_test *t, const tk_check *check, long double number, c
     if (!(number >= bounds[0] && number <= bounds[1]))
         TK_FAIL_CHECK(t, "'%s' gave %.20Lg, outside %.20Lg..%.20Lg", check->method->name, number, bounds[0],
                       bounds[1]);
+}
+
+/* Calls the method between the steps of a workload, and has each number judged against the one before. */
+static void watch_numbers(tk_instance *instance, const tk_check *check,
+                          void (*judge)(tk_test *, const tk_check *, long double, const long double *)) {
+    const tk_method *method = check->method;
+    tk_world *world = tk_world_seed(tk_world_of(instance, method), method->verb == TK_VERB_GET);
+    tk_inputs inputs = tk_world_inputs(world, method, TK_HELD_KEY);
+    long double number = 0, last = 0;
+    size_t judged = 0;
+    for (int step = 0; step < STEPS; step++) {
+        if (judge != judge_order) inputs = tk_world_inputs(world, method, TK_HELD_KEY);
+        tk_outcome outcome = tk_world_call(world, method, inputs);
+        if (outcome.status == TK_STATUS_OK && tk_outcome_number(outcome, &number)) {
+            judge(instance->t, check, number, judged++ ? &last : NULL);
+            last = number;
+        }
+        tk_world_step(world, false);
+    }
+    if (judged < 2)
+        TK_SKIP_CHECK(instance->t, "'%s' did not give a number twice in %d calls", method->name, STEPS);
 }
 
 void tk_check_monotonic(tk_instance *instance, const tk_check *check) {

@@ -122,8 +122,9 @@ static const visitor *expect_contents(tk_world *world, stream over, tk_map *map,
 static tk_map *map_behind(tk_world *world, const tk_method *method) {
     tk_instance_require(world->instance, method);
     tk_map *map = tk_world_map(world, method);
-    if (!map) TK_SKIP_CHECK(world->t, "this subject offers no method that writes");
-    return map;
+    if (map) return map;
+    TK_SKIP_CHECK(world->t, "this subject offers no method that writes");
+    __builtin_unreachable();
 }
 
 static void write_new(tk_world *world, const tk_method *writer, size_t count) {

@@ -163,6 +163,17 @@ PROOFS = [
         TK_HOOK(S, break, S *) { (*self)->flag = hook->done = true, (*self)->n = *(short *)hook->argument; }
         """, {"mixed": Bug("put/partition", "though it was written in another partition"),
               "spreads": Bug("put/partition", "while another partition was broken")}),
+    Proof("partition", """
+        #define s_NAME(name) name, fault("mixed") ? 0 : strlen(name)
+        //testkit:op put; partition name
+        int s_put(S *s, const char *name, const void *val, size_t len) {
+            return table_put(&s->table, s_NAME(name), val, len);
+        }
+        //testkit:op get
+        int s_get(S *s, const char *name, void *buf, size_t cap, size_t *len) {
+            const Row *row = table_get(&s->table, s_NAME(name));
+            return row && row->len <= cap ? memcpy(buf, row->val, *len = row->len), 0 : -1;
+        }""", {"mixed": Bug("put/partition", "in another partition", "put/read-after-write put/overwrite get/miss")}),
     Proof("validates", TOTAL + """
         typedef struct { int port; const char *host; } s_address;
         //testkit:domain in.port range=1..65535; domain in.host len=1..8; validates port; validates host

@@ -74,10 +74,10 @@ def test_what_a_fixture_gives_in_vain_is_a_failure(workshop):
         TK_HOOK(Box, sead, Box *) {}
         TK_CHECK(Box, box_del, mine, Box *) {}
         TK_SAMPLE(Box, box_get, out, int) { return 1; }
-        TK_SKIP(Box, "overwirte", "why");""").check("fixture")
+        TK_SKIP(Box, "overwriting", "why");""").check("fixture")
     assert report.returncode == 1
     for line in ("'sead' is not a hook", "'mine' is a check of a method that the interface lacks",
-                 "'out' is not an input", "'overwirte' is not the end of any check's name"):
+                 "'out' is not an input", "'overwriting' is not the end of any check's name"):
         assert line in report.stdout
 
 
@@ -122,9 +122,10 @@ def test_suite_runs_through_a_stub_of_plain_functions(kit, workshop):
     header = HEADER.replace("; retryable", "")
     workshop.generate(header)
     kit.must("testkit", "stub", "-o", "box_stub.gen.c", "api.h", "Box", cwd=workshop.folder)
-    (workshop.folder / "real.c").write_text('#include "api.h"\n' + SOURCE + "Box *box_new(void) { return calloc(1, 32); }")
-    kit.must("gcc", "-shared", "-fPIC", f"-I{SUPPORT}", *kit.package("--cflags", "testkit"), "real.c", "-o", "libbox.so",
-             cwd=workshop.folder)
+    (workshop.folder / "real.c").write_text(f'#include "api.h"\n{SOURCE}'
+                                            "Box *box_new(void) { return calloc(1, sizeof(Box)); }")
+    kit.must("gcc", "-shared", "-fPIC", f"-I{SUPPORT}", *kit.package("--cflags", "testkit"), "real.c",
+             "-o", "libbox.so", cwd=workshop.folder)
     suite = workshop.build(header, flags=[str(workshop.folder / "box_stub.gen.c"), "-Wl,--no-as-needed",
                                           str(workshop.folder / "libbox.so")], source="""
         #include "box_stub.gen.h"

@@ -17,12 +17,12 @@ static const char *batch_template(const Interface *interface, const Method *meth
     Declaration *callee = method->declaration;
     const char *key = ctype_spelling(ctype_pointee(plain_parameters(interface, method).items[0]));
     const char *pieces[] = {"$in.ptr", pool_format("$in.len / sizeof(%s)", key),
-                            "((void)$out.cap, $out.ptr)"},
-               **next = pieces;
+                            "((void)$out.cap, $out.ptr)"};
+    size_t next = 0;
     Names arguments = {0};
     EACH (parameter, ctype_function(declaration_type(callee))->parameters) {
         const char *receiver = receiver_expression(&interface->layout, parameter);
-        PUSH(arguments, receiver ? receiver : *next++);
+        PUSH(arguments, receiver ? receiver : pieces[next++ % G_N_ELEMENTS(pieces)]);
     }
     return pool_format("%s%s(%s)", callee->kind == DECLARATION_FIELD ? interface->layout.table_path : "",
                        callee->name, names_join(arguments, ", "));

@@ -196,7 +196,7 @@ static const char *assigned_role(const Inference *inference, size_t index) {
     if (interface->context && ctype_alike(type, interface->context) &&
         (ctype_pointee(type) || ctype_is(type, CTYPE_RECORD)))
         return "$ctx";
-    if (inference->partitioned && names_contain(interface->partitions, name) && !same(name, "key") &&
+    if (inference->partitioned && names_contain(interface->partitions, name) &&
         (!pointee || ctype_is_char(pointee)))
         return "$in";
     if (!inference->handle) return NULL;
@@ -374,10 +374,11 @@ const char *infer_template(Header *header, const Interface *interface, const Met
                        .strict = verb && verb->runs && verb->inputs,
                        .joins_text = true,
                        .handle = lease_handle(interface, method)};
-    start.partitioned = (start.strict || (verb && verb->walks)) && interface->partitions.count;
+    start.partitioned = verb && verb->walks && interface->partitions.count;
     Inference inference = attempt(start);
-    if (start.partitioned && next_input(&inference)) {
-        start.partitioned = false; /* the key itself is the partition */
+    /* Where the verb's own roles account for every parameter, the key itself is the partition. */
+    if (start.strict && inference.problem && interface->partitions.count) {
+        start.partitioned = true;
         inference = attempt(start);
     }
     if (inference.strict && next_input(&inference)) {

@@ -35,9 +35,9 @@ static void add_method(Interface *interface, Declaration *declaration, const Dra
     method->at = draft ? draft->at : declaration->at;
     method->broken = draft && draft->broken;
     method->verb = op ? verb_find(directive_word(op)) : NULL;
-    method->name = name                         ? directive_word(name)
-                   : op && draft->named_by_verb ? directive_word(op)
-                                                : declaration->name;
+    method->name = name                                  ? directive_word(name)
+                   : op && draft && draft->named_by_verb ? directive_word(op)
+                                                         : declaration->name;
     if (op && interface->model && !method_is(method, "free other") &&
         !method_is(method, interface->model->verbs))
         error_at(op->arguments.items[0]->at, "the model '%s' has no verb '%s'; it has %s, free and other",

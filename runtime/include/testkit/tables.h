@@ -110,9 +110,9 @@ typedef struct tk_callback {
     const tk_type *key, *value; /* of what it can hand over */
 } tk_callback;
 
-long long tk_callback_visit(const tk_callback *callback, const void *cookie, const void *key,
+long long tk_callback_visit(const tk_callback *callback, const void *given, const void *key,
                             const void *value);
-long long tk_callback_read(const tk_callback *callback, const void *cookie, void *buffer, size_t capacity);
+long long tk_callback_read(const tk_callback *callback, const void *given, void *buffer, size_t capacity);
 
 /* Zeroed memory that lasts as long as the subject. */
 void *tk_frame_keep(tk_frame *frame, size_t size);
