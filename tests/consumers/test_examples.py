@@ -38,6 +38,6 @@ def test_the_sweep_finds_the_faults_for_which_the_jansson_example_skips_it(kit, 
     project.write("document.tk.h", re.sub("//testkit:skip .*", "", project.read("document.tk.h")))
     project.build()
     printed = project.ctest("--output-on-failure", "-R", "document/.*/out-of-memory").stdout
-    assert set(re.findall(r"FAIL suite/document/array/(\w+)/", printed)) == {"loads", "dumps", "copy_object",
-                                                                            "update_missing"}
+    failed = set(re.findall(r"FAIL suite/document/array/(\w+)/", printed))
+    assert failed == {"loads", "dumps", "copy_object", "update_missing"}
     assert "the allocation that was made to fail is in libjansson" in printed

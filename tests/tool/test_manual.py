@@ -52,7 +52,7 @@ def test_completion_offers_every_command_and_its_own_options(folder):
     (["--v"], {"--version"}),
     (["help", "concurrent"], {"concurrent", "concurrent-readers"}),
     (["help", "dir"], {"directives"}),
-    (["scaffold", "st"], {"stub"}),
+    (["scaffold", "s"], {"stub", "suite"}),
     (["scaffold", "stub", "st"], {"store.h", "st age"}),
     (["suite", "st"], {"store.h", "st age"}),
     (["suite", "-o", "sto"], {"store.h"}),

@@ -3,6 +3,7 @@
 
 #include "cli/manual.h"
 #include "cli/output.h"
+#include "scan/flags.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
 #include "validate/validator.h"
@@ -12,6 +13,8 @@
 const Option options[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {"output", 'o', "FILE.c",
                        "write FILE.c, and any other files beside it, in place of the default name"},
+    [OPTION_SIDECAR] = {"output", 'o', "NAME.tk.h",
+                        "write the sidecar there, in place of the working directory"},
     [OPTION_BUILD_DIRECTORY] = {"build-dir", 'p', "DIR",
                                 "the build tree, whose compile_commands.json has the compiler flags"},
     [OPTION_SOURCE_DIRECTORY] = {"source-dir", 'S', "DIR", "the project, in place of the working directory"},
@@ -36,7 +39,7 @@ const Option options[OPTION_COUNT] = {
     (READING | 1U << OPTION_OUTPUT | 1U << OPTION_DEPFILE | 1U << OPTION_DEPFILE_TARGET | \
      1U << OPTION_NAME | 1U << OPTION_CHECK | 1U << OPTION_CONFIG)
 
-static Names scaffolds(void) { return words_split("stub"); }
+static Names scaffolds(void) { return words_split("suite stub"); }
 
 const Command commands[] = {
     {"suite", "HEADER [NAME...] [-- COMPILER_FLAGS]", "Generate the conformance suite of an interface",
@@ -44,8 +47,10 @@ const Command commands[] = {
     {"stub", "HEADER [NAME...] [-- COMPILER_FLAGS]",
      "Generate the stub of an interface, of functions or of a header, and its self-test",
      GENERATING | 1U << OPTION_WRAP, .run = run_stub},
-    {"scaffold", "stub HEADER [NAME...] [-- COMPILER_FLAGS]",
-     "Write a file to fill in: a hand-written fake on top of a stub",
+    {"init", "HEADER [HANDLE] [-- COMPILER_FLAGS]", "Write a sidecar, NAME.tk.h, of guesses to review",
+     1U << OPTION_SIDECAR | 1U << OPTION_HELP, .run = run_init},
+    {"scaffold", "suite|stub HEADER [NAME...] [-- COMPILER_FLAGS]",
+     "Write a file to fill in: a suite's fixture, or a hand-written fake on top of a stub",
      READING | 1U << OPTION_OUTPUT | 1U << OPTION_CONFIG, run_scaffold, scaffolds,
      .only_first_is_choice = true},
     {"explain", "HEADER [NAME...] [-- COMPILER_FLAGS]", "Show what was understood, and which checks will run",
@@ -70,6 +75,18 @@ ExitStatus usage_error(const Command *command, const char *format, ...) {
     va_end(arguments);
     note_at(NOWHERE, "see 'testkit %s%s--help'", command ? command->name : "", command ? " " : "");
     return EXIT_USAGE;
+}
+
+ExitStatus read_compiler_flags(const Invocation *invocation, Names *flags) {
+    Names unknown = {0};
+    *flags = flags_for_scanning(invocation->flags, pool_take(g_get_current_dir()), &unknown);
+    EACH (flag, unknown) {
+        if (*flag != '-')
+            return usage_error(invocation->command, "'%s' stands after '--', but is not a compiler flag",
+                               flag);
+        warning_at(NOWHERE, "the flag '%s' is not known, and is left out of the scan", flag);
+    }
+    return EXIT_DONE;
 }
 
 const Command *command_find(const char *name) {
@@ -119,7 +136,8 @@ static ExitStatus read_options(Invocation *invocation, int count, char **words) 
         if (found == ':' || (optarg && !*optarg))
             return usage_error(command, "'%s' lacks its value", words[at]);
         int id = found < FIRST_LONG_OPTION ? 0 : found - FIRST_LONG_OPTION;
-        while (found < FIRST_LONG_OPTION && options[id].letter != found) id++;
+        while (found < FIRST_LONG_OPTION && (options[id].letter != found || !(command->options & 1U << id)))
+            id++;
         /* getopt takes abbreviations, which the next new option could make ambiguous. */
         if (found >= FIRST_LONG_OPTION && !g_str_has_prefix(words[at] + 2, options[id].name))
             return refuse_option(command, words[at]);

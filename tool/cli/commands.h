@@ -9,6 +9,7 @@ typedef enum { EXIT_DONE, EXIT_FAULT, EXIT_USAGE } ExitStatus;
 
 typedef enum {
     OPTION_OUTPUT,
+    OPTION_SIDECAR,
     OPTION_BUILD_DIRECTORY,
     OPTION_SOURCE_DIRECTORY,
     OPTION_CONFIG,
@@ -59,6 +60,7 @@ Names command_names(void);
 
 ExitStatus run_suite(const Invocation *invocation);
 ExitStatus run_stub(const Invocation *invocation);
+ExitStatus run_init(const Invocation *invocation);
 ExitStatus run_scaffold(const Invocation *invocation);
 ExitStatus run_explain(const Invocation *invocation);
 ExitStatus run_copy(const Invocation *invocation);
@@ -70,6 +72,9 @@ ExitStatus print_help(const Command *command);
 
 /* Runs a whole command line. */
 ExitStatus run_command_line(int count, char **words);
+
+/* Those after `--` that change what a header means. */
+ExitStatus read_compiler_flags(const Invocation *invocation, Names *flags);
 
 ExitStatus usage_error(const Command *command, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

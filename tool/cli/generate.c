@@ -35,15 +35,7 @@ static ExitStatus read_operands(const Invocation *invocation, Reading *reading) 
         reading->path = *reading->names.items++;
         reading->names.capacity = --reading->names.count;
     }
-    Names unknown = {0};
-    reading->flags = flags_for_scanning(invocation->flags, pool_take(g_get_current_dir()), &unknown);
-    EACH (flag, unknown) {
-        if (*flag != '-')
-            return usage_error(invocation->command, "'%s' stands after '--', but is not a compiler flag",
-                               flag);
-        warning_at(NOWHERE, "the flag '%s' is not known, and is left out of the scan", flag);
-    }
-    return EXIT_DONE;
+    return read_compiler_flags(invocation, &reading->flags);
 }
 
 /* The build compiles the output; failing that, the header's own source file has the next best flags. */
@@ -199,19 +191,30 @@ ExitStatus run_stub(const Invocation *invocation) {
     return finish_job(&job);
 }
 
+static const GString *scaffold_stub(Job *job) {
+    Stubs stubs = resolve_stubs(job->reading.header, job->reading.names, NULL);
+    name_stubs(job->config, &stubs);
+    job->names.header = default_name(&job->reading, "_stub.gen.h");
+    return error_count() ? NULL : emit_stub_scaffold(&stubs, &job->names);
+}
+
+static const GString *scaffold_suite(Job *job) {
+    Interfaces interfaces = header_resolve(job->reading.header, job->reading.names);
+    return error_count() ? NULL : emit_suite_scaffold(interfaces, &job->names);
+}
+
 ExitStatus run_scaffold(const Invocation *invocation) {
     Invocation rest = *invocation;
-    if (!rest.operands.count || !same(rest.operands.items[0], "stub"))
-        return usage_error(invocation->command,
-                           "say what to scaffold: 'stub' is the only generator that has a scaffold");
+    Names choices = invocation->command->choices();
+    if (!rest.operands.count || !names_contain(choices, rest.operands.items[0]))
+        return usage_error(invocation->command, "say what to scaffold: %s", names_join(choices, " or "));
+    bool is_suite = same(rest.operands.items[0], "suite");
     rest.operands = (Names){rest.operands.items + 1, rest.operands.count - 1, rest.operands.count - 1};
     Job job;
-    ExitStatus status = start_job(&job, &rest, "_fake.c");
+    ExitStatus status = start_job(&job, &rest, is_suite ? "_fixture.c" : "_fake.c");
     if (status != EXIT_DONE) return status;
-    Stubs stubs = resolve_stubs(job.reading.header, job.reading.names, NULL);
-    name_stubs(job.config, &stubs);
-    if (error_count()) return EXIT_FAULT;
-    job.names.header = default_name(&job.reading, "_stub.gen.h");
-    add_output(&job, ".c", emit_stub_scaffold(&stubs, &job.names), OUTPUT_SCAFFOLD);
+    const GString *text = is_suite ? scaffold_suite(&job) : scaffold_stub(&job);
+    if (!text) return EXIT_FAULT;
+    add_output(&job, ".c", text, OUTPUT_SCAFFOLD);
     return finish_job(&job);
 }

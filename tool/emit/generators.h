@@ -10,6 +10,7 @@ typedef struct {
 } Generated;
 
 Generated generate_suite(Interfaces interfaces, const OutputNames *names);
+const GString *emit_suite_scaffold(Interfaces interfaces, const OutputNames *names);
 
 const GString *explain(const Header *header, Interfaces interfaces);
 
