@@ -37,6 +37,16 @@ function(_testkit_work_directory target configuration result)
   set(${result} "${directory}" PARENT_SCOPE)
 endfunction()
 
+# For Make, CMake adds each new depfile to what it has gathered from the earlier ones, so a header that is gone would
+# regenerate on every build. This command has it read `target`'s depfiles afresh.
+function(_testkit_forget_command target result)
+  set(${result} "" PARENT_SCOPE)
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    set(gathered "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/compiler_depend.internal")
+    set(${result} "${CMAKE_COMMAND}" -E rm -f "${gathered}" PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Has `generator` write `files` before `target` is compiled. The first is its -o and a source of `target`,
 # whose flags the scan takes. Reads arg_TARGET, arg_NAMES, arg_HEADER, arg_NAME and arg_OUTPUT_DIRECTORY.
 # OPTIONS go to the tool, and UNCOMMITTED are more files that it writes, of use to the build alone.
@@ -62,6 +72,7 @@ function(_testkit_generate target generator files)
   if(DEFINED arg_NAME)
     list(APPEND command "--name=${arg_NAME}")
   endif()
+  _testkit_forget_command(${target} forget)
 
   # The tool leaves an unchanged file alone. Were that file the OUTPUT, Make would run the rule for ever.
   add_custom_command(
@@ -69,6 +80,7 @@ function(_testkit_generate target generator files)
     BYPRODUCTS ${outputs}
     COMMAND ${command} --depfile "${work}/generated.d" --depfile-target "${stamp}" ${operands}
     COMMAND ${commit}
+    COMMAND ${forget}
     COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
     DEPENDS "${tool}" ${header_inputs} ${flag_inputs}
     DEPFILE "${work}/generated.d"
@@ -81,6 +93,7 @@ function(_testkit_generate target generator files)
     COMMAND ${command} ${operands}
     COMMENT "Regenerating ${source_name}"
     VERBATIM)
+  set_target_properties(${target} PROPERTIES _TESTKIT_REGENERATE ${target}_generate)
   _testkit_await_inputs("${target};${target}_generate" ${arg_TARGET} "${header_inputs}")
   _testkit_commit_after(${target}_generate "${commit}")
 endfunction()

@@ -94,7 +94,7 @@ function(_testkit_collect_headers target library)
   # The users of a generated library include its header, and so the one that it was made from.
   set_property(TARGET ${target} APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES "${directories}")
   _testkit_quote_folders(${target} ${library} "${headers}" "${directories}")
-  _testkit_await_libraries(${target}_generate ${library})
+  _testkit_await_libraries(${target}_generate ${target})
 endfunction()
 
 # The values of several properties, as one list.

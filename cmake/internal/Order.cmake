@@ -31,16 +31,26 @@ function(_testkit_await_inputs waiters library inputs)
   endforeach()
 endfunction()
 
-# A program waits for all that it links, but `waiter` should compile no more than it must. So, of `library` and
+# A program waits for all that it links, but `waiter` should compile no more than it must. So, of `target` and
 # all that it links, it waits for what they wait for, and for those that have a generated file.
-function(_testkit_await_libraries waiter library)
-  _testkit_linked_targets(${library} libraries)
+function(_testkit_await_libraries waiter target)
+  _testkit_linked_targets(${target} libraries)
   foreach(linked IN LISTS libraries)
     get_property(awaited TARGET ${linked} PROPERTY MANUALLY_ADDED_DEPENDENCIES)
     list(REMOVE_ITEM awaited testkit-generate)
-    _testkit_has_generated_file(${linked} generates)
-    if(generates)
-      list(APPEND awaited ${linked})
+    get_property(regenerate TARGET ${linked} PROPERTY _TESTKIT_REGENERATE)
+    if(regenerate)
+      # Building a stub would replace its committed copies before the check has seen them. Libraries may link
+      # each other, but custom targets may not wait for each other.
+      _testkit_linked_targets(${linked} beneath)
+      if(NOT target IN_LIST beneath)
+        list(APPEND awaited ${regenerate})
+      endif()
+    else()
+      _testkit_has_generated_file(${linked} generates)
+      if(generates)
+        list(APPEND awaited ${linked})
+      endif()
     endif()
     if(awaited)
       add_dependencies(${waiter} ${awaited})

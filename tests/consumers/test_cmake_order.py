@@ -2,6 +2,8 @@
 
 import pytest
 
+from project import printed
+
 pytestmark = pytest.mark.plain_only
 
 
@@ -53,6 +55,31 @@ def test_make_runs_the_rule_of_a_header_that_no_library_lists_once(project, targ
     project.describe(*rule("port.h"), "add_library(port INTERFACE)", "testkit_add_stub(port port_open HEADER port.h)",
                      "testkit_add_stub(port port_close HEADER port.h)").build("-j", "8", "--target", target)
     assert project.read("build/runs.txt") == "ran\n"
+    assert len(list(project.binary.rglob("port_*_stub.gen.c"))) == 2
+
+
+@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+def test_regenerating_waits_for_the_headers_of_link_and_leaves_a_stubs_copies_alone(project, generator):
+    project.generator = generator
+    project.write("port.h.in", "int port_open(void);")
+    project.write("shelf.tk.h", '#include "shelf.h"', '#include "port.h"', '#include "shelf_stub.gen.h"')
+    project.write("lib/CMakeLists.txt", *rule("port.h"), "add_library(port INTERFACE port.h)",
+                  BUILT_HERE.format("port INTERFACE"))
+    project.describe("add_subdirectory(lib)", "add_library(shelf shelf.c shelf.h)", "testkit_add_checks()",
+                     "testkit_add_stub(shelf Shelf OUTPUT_DIRECTORY gen)",
+                     "testkit_add_suite(shelf Shelf HEADER shelf.tk.h LINK port shelf_Shelf_stub OUTPUT_DIRECTORY gen)")
+    project.kit.commit(project.root)
+    assert printed(project.try_build("-j", "8", "--target", "testkit-check")).count("is missing") == 5
+    assert not (project.root / "gen").exists() and not list(project.binary.rglob("*.o"))
+
+
+def test_a_library_may_link_its_own_stubs(project):
+    project.write("port.h", "int port_open(void);", "int port_close(void);")
+    project.write("port.c", "int port_count;")
+    project.describe("add_library(port STATIC port.c port.h)", "testkit_add_stub(port port_open)",
+                     "testkit_add_stub(port port_close)",
+                     "target_link_libraries(port PRIVATE port_port_open_stub port_port_close_stub)")
+    project.build("--target", "testkit-generate")
     assert len(list(project.binary.rglob("port_*_stub.gen.c"))) == 2
 
 

@@ -54,6 +54,7 @@ def test_a_changed_or_removed_included_header_regenerates(any_generator):
     (project.root / "config.h").unlink()
     project.build()
     assert not counts(project)
+    assert_idle(project)
 
 
 def test_a_changed_flag_regenerates(any_generator):

@@ -104,7 +104,7 @@ def test_struct_delegates_and_its_users_wait_for_the_header(any_generator):
 
 
 def test_wrap_follows_the_header_under_make_and_needs_no_criterion(board):
-    board.generator = "Unix Makefiles"
+    board.generator, board.binary = "Unix Makefiles", board.root / "gcc,debug"
     board.write("main.c", '#include "uart_stub.gen.h"', "int driver_poll(void);",
                 "static void body(tk_test *t, void *result) { uart_stub_new(t); *(int *)result = driver_poll(); }",
                 'int main(void) { int result = 1; return tk_run("poll", body, &result, 0) ? 1 : result; }')
@@ -118,7 +118,7 @@ def test_wrap_follows_the_header_under_make_and_needs_no_criterion(board):
     board.write("board/uart.h", header)
     board.build("-j", "8")
     board.kit.must(board.binary / "app")
-    assert "criterion" not in board.read("build/CMakeFiles/app.dir/link.txt").replace(str(board.root), "")
+    assert "criterion" not in board.read("gcc,debug/CMakeFiles/app.dir/link.txt").replace(str(board.root), "")
     assert not list((board.root / "haltest").glob("*.wrap"))
 
 
