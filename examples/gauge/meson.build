@@ -7,7 +7,7 @@ units = custom_target(input: 'units.h.in', output: 'units.h', command: ['cp', '@
 stub = custom_target(input: 'gauge.h', depfile: 'gauge_stub.gen.d',
   output: ['gauge_stub.gen.c', 'gauge_stub.gen.h', 'gauge_stub.gen_test.c', 'gauge_stub.gen.wrap'],
   command: [find_program('testkit'), 'stub', '--wrap', '-p', '.', '-o', '@OUTPUT0@', '--depfile', '@DEPFILE@', '@INPUT@'],
-  depends: units, build_always_stale: true)
+  depends: units)
 gauge = static_library('gauge', 'gauge.c', units, override_options: ['b_lto=false'])
 wrapped = executable('wrapped', 'gauge_test.c', stub[0], stub[1], link_with: gauge, dependencies: testkit,
   link_args: '-Wl,@' + stub[3].full_path(), link_depends: stub[3], override_options: ['b_lto=false', 'unity=off'])

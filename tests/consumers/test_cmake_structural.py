@@ -38,6 +38,10 @@ def test_the_check_fails_until_its_commands_are_run(any_generator):
     assert "/* mine */" in project.read("sub/shelf_stub.gen.c")
     mend(project, done)
 
+    project.write("sub/shelf_stub.gen.h", "/* Above the banner. */", project.read("sub/shelf_stub.gen.h"))
+    mend(project, check(project))
+    assert "Above the banner" in project.read("sub/shelf_stub.gen.h.orig")
+
     project.describe(LIBRARY, suite, CHECKS)
     assert printed(done := project.try_build("--target", "testkit-check")).count("is orphaned") == 3
     mend(project, done)
@@ -88,6 +92,14 @@ def test_the_command_line_passes_its_choices_through_the_build(kit, project):
     assert done.returncode == 0
     assert "has nothing to examine" in printed(done := validate("--config", "lenient.yaml", "committed-output"))
     assert done.returncode == 1
+
+
+def test_the_command_line_says_what_a_build_without_the_checks_lacks(kit, project):
+    done = kit.run("testkit", "validate", "structural", cwd=project.describe().configure().root)
+    assert done.returncode == 1 and "call testkit_add_checks()" in done.stderr
+    done = kit.run("testkit", "validate", "structural", cwd=project.describe(CHECKS).configure().root,
+                   env={"GIT_CEILING_DIRECTORIES": str(project.root.parent)})
+    assert done.returncode == 1 and "has no target" not in done.stderr
 
 
 def test_a_build_in_the_source_tree(kit, project):

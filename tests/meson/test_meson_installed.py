@@ -40,23 +40,30 @@ def test_stubs_of_real_libraries_under_lto_and_unity_follow_headers_and_flags(ki
     # Asked for alone, the stub must bring the generated header with it.
     project.build(header.name)
     assert project.passed() == {"gauge/is_replaced", "gauge/is_spied_on"}
-    assert "Compiling" not in project.build()
+    assert "no work to do" in project.build()
 
     with open(project.root / "gauge.h", "a") as source:
         source.write("#ifdef GAUGE_RESETS\nvoid gauge_reset(void);\n#endif\n")
-    project.build(header.name)
+    project.build(header.name, f"shared/{header.name}")
     assert "gauge_reset" not in header.read_text()
     kit.must("meson", "configure", project.binary, "-Dc_args=-DGAUGE_RESETS")
     project.build(header.name, f"shared/{header.name}")
     assert "gauge_reset" in header.read_text()
 
-    # This stub runs only when its depfile says so.
     with open(project.root / "units.h.in", "a") as source:
         source.write("#undef GAUGE_RESETS\n")
     shared = project.binary / "shared" / header.name
     assert "gauge_reset" in shared.read_text()
     project.build(f"shared/{header.name}")
     assert "gauge_reset" not in shared.read_text()
+
+
+def test_a_unity_build_and_a_missing_check_are_told_what_they_need(kit, tmp_path):
+    project = MesonProject(kit, ROOT / "examples/driver", tmp_path).setup("--unity=on")
+    done = kit.run("ninja", "-C", project.binary, "hal_stub.gen.c")
+    assert done.returncode != 0 and "override_options: ['unity=off']" in printed(done)
+    done = kit.run("testkit", "validate", "-p", project.binary, "structural")
+    assert done.returncode == 1 and "add that run_target" in done.stderr
 
 
 def test_the_structural_check_fails_on_untracked_stale_and_edited_output(kit, tmp_path):

@@ -83,6 +83,8 @@ def test_check(folder):
     folder.accepts(*SUITE)
     folder.accepts(*SUITE, "--check", "--depfile", "out.d")
     assert not (folder.path / "out.d").exists()
+    (folder.path / "out.c").write_bytes((folder.path / "out.c").read_bytes().replace(b"\n", b"\r\n"))
+    folder.accepts(*SUITE, "--check")
     folder.write("store.h", STORE + TOUCH)
     assert "'out.c' is out of date" in folder.refuses(*SUITE, "--check")
 

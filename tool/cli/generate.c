@@ -45,7 +45,12 @@ static bool add_build_flags(const Invocation *invocation, Reading *reading, cons
     Names sources = {0}, flags = {0};
     if (output) PUSH(sources, output);
     if (reading->path) PUSH(sources, pool_format("%s.c", without_extension(reading->path)));
-    if (!flags_from_database(build_directory, sources, &flags)) return false;
+    if (!flags_from_database(build_directory, sources, &flags)) {
+        if (output && is_meson_tree(build_directory))
+            note_at(NOWHERE, "a unity build hides the file; give the program that compiles it "
+                             "override_options: ['unity=off']");
+        return false;
+    }
     EACH (flag, reading->flags) PUSH(flags, flag);
     reading->flags = flags;
     return true;
@@ -148,15 +153,21 @@ static void add_output(Job *job, const char *ending, const GString *text, Output
     PUSH(job->outputs, ((Output){path, text, kind}));
 }
 
+/* CMake rewrites the database whenever it runs, and so watches the flags by its own means. Meson has none. */
+static Names inputs_of(const Job *job) {
+    Names inputs = unit_file_paths(job->reading.header->unit);
+    if (job->config->path) PUSH(inputs, job->config->path);
+    const char *build = job->invocation->values[OPTION_BUILD_DIRECTORY];
+    if (build && is_meson_tree(build)) PUSH(inputs, path_join(path_real(build), "compile_commands.json"));
+    return inputs;
+}
+
 static ExitStatus finish_job(Job *job) {
     const char *const *values = job->invocation->values;
     const char *depfile = values[OPTION_DEPFILE], *target = values[OPTION_DEPFILE_TARGET];
     if (!target) target = pool_format("%s.c", job->stem);
-    if (depfile) {
-        Names inputs = unit_file_paths(job->reading.header->unit);
-        if (job->config->path) PUSH(inputs, job->config->path);
-        PUSH(job->outputs, ((Output){depfile, depfile_text(target, inputs), OUTPUT_DEPFILE}));
-    }
+    if (depfile)
+        PUSH(job->outputs, ((Output){depfile, depfile_text(target, inputs_of(job)), OUTPUT_DEPFILE}));
     bool done =
         !error_count() && (values[OPTION_CHECK] ? outputs_check(job->outputs) : outputs_write(job->outputs));
     return done ? EXIT_DONE : EXIT_FAULT;

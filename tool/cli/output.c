@@ -111,6 +111,8 @@ bool outputs_check(Outputs outputs) {
     for (size_t i = 0; i < outputs.count; i++) {
         FileState state =
             outputs.items[i].kind == OUTPUT_DEPFILE ? FILE_CURRENT : state_of(&outputs.items[i]);
+        const GString *present = state == FILE_STALE ? file_text(outputs.items[i].path) : NULL;
+        if (present && is_current(present, outputs.items[i].text)) state = FILE_CURRENT;
         if (state == FILE_MISSING || state == FILE_STALE)
             error_at(NOWHERE, "'%s' is %s; generate it without --check", outputs.items[i].path,
                      state == FILE_MISSING ? "missing" : "out of date");

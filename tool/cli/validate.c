@@ -36,6 +36,17 @@ static ExitStatus check_usage(const Invocation *invocation) {
     return EXIT_DONE;
 }
 
+/* Only a build that has just run has an up-to-date list of its targets. */
+static void explain_missing_target(const char *build_directory, const char *target) {
+    bool cmake = is_cmake_tree(build_directory);
+    const char *list = cmake ? "CMakeFiles/TargetDirectories.txt" : "meson-info/intro-targets.json";
+    const GString *targets = file_text(path_join(build_directory, list));
+    if (!targets || strstr(targets->str, target)) return;
+    error_at(NOWHERE, "the build in '%s' has no target %s; %s, and configure it again", build_directory,
+             target,
+             cmake ? "call testkit_add_checks() in CMakeLists.txt" : "add that run_target to meson.build");
+}
+
 /* Only the build knows its rules, and can bring their output up to date. It runs this command again. */
 static bool ask_build(const Invocation *invocation, const char *build_directory) {
     const char *path = invocation->values[OPTION_CONFIG];
@@ -47,7 +58,10 @@ static bool ask_build(const Invocation *invocation, const char *build_directory)
         EACH (name, invocation->operands)
             if (names_contain(validator_groups(WORDS(name)), group)) PUSH(names, name);
         g_setenv(CHOSEN_NAMES, names_join(names, " "), true);
-        passed &= program_run(build_command(build_directory, pool_format("testkit-check-%s", group)));
+        const char *target = pool_format("testkit-check-%s", group);
+        if (program_run(build_command(build_directory, target))) continue;
+        explain_missing_target(build_directory, target);
+        passed = false;
     }
     return passed;
 }

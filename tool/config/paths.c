@@ -35,6 +35,6 @@ const char *path_within(const char *path, const char *directory) {
 
 bool is_cmake_tree(const char *directory) { return path_has(directory, "CMakeCache.txt"); }
 
-bool is_build_tree(const char *directory) {
-    return is_cmake_tree(directory) || path_has(directory, "meson-private");
-}
+bool is_meson_tree(const char *directory) { return path_has(directory, "meson-private"); }
+
+bool is_build_tree(const char *directory) { return is_cmake_tree(directory) || is_meson_tree(directory); }

@@ -15,6 +15,7 @@ bool path_has(const char *directory, const char *name);
 const char *path_within(const char *path, const char *directory);
 
 bool is_cmake_tree(const char *directory);
+bool is_meson_tree(const char *directory);
 bool is_build_tree(const char *directory); /* CMake's or Meson's */
 
 #endif

@@ -8,13 +8,13 @@
 
 #include <stdio.h>
 
-/* Its paths are relative to `root`. */
+/* The paths for git are relative to `root`. */
 typedef struct {
     const Project *project;
     const char *root;
     GHashTable *tracked, *accounted_for;
     bool needs_generating;
-    Names to_add, to_remove, to_delete;
+    Names to_add, to_remove, to_delete, to_move;
     size_t examined;
 } Review;
 
@@ -29,13 +29,6 @@ static bool is_foreign(const Review *review, const char *path) {
     return false;
 }
 
-/* A checkout may have converted the line ends. */
-static bool is_current(const GString *present, const GString *wanted) {
-    GString *text = g_string_append_len(pool_text(), present->str, (gssize)present->len);
-    g_string_replace(text, "\r\n", "\n", 0);
-    return g_string_equal(text, wanted);
-}
-
 static void review_copy(Review *review, const Copy *copy) {
     const char *name = path_within(copy->path, review->root), *diff;
     const GString *present = file_text(copy->path);
@@ -43,8 +36,10 @@ static void review_copy(Review *review, const Copy *copy) {
     if (!present || !is_current(present, copy->text)) {
         error_at(NOWHERE, "'%s' is %s", name, present ? "stale or was edited" : "missing");
         if (present) git_show_difference(copy->path, name, copy->text);
-        if (present && present->len && !has_banner(present->str))
+        if (present && present->len && !has_banner(present->str)) {
             note_at(NOWHERE, "it has no banner, so testkit will not replace it; move it away first");
+            PUSH(review->to_move, copy->path);
+        }
         review->needs_generating = true;
     } else if (!g_hash_table_contains(review->tracked, name)) {
         error_at(NOWHERE, "'%s' is untracked", name);
@@ -96,6 +91,8 @@ static void add_step(GString *steps, Names command, Names paths) {
 
 static void show_mend(const Review *review) {
     GString *steps = pool_text();
+    EACH (path, review->to_move)
+        add_step(steps, WORDS("mv", "--backup=numbered", "--"), WORDS(path, pool_format("%s.orig", path)));
     if (review->needs_generating)
         add_step(steps, (Names){0}, build_command(review->project->build_directory, "testkit-generate"));
     add_step(steps, git_command(review->root, WORDS("add", "--force", "--")), review->to_add);

@@ -17,6 +17,12 @@ const GString *file_text(const char *path) {
     return g_string_append_len(pool_text(), text, (gssize)length);
 }
 
+bool is_current(const GString *present, const GString *wanted) {
+    GString *text = g_string_append_len(pool_text(), present->str, (gssize)present->len);
+    g_string_replace(text, "\r\n", "\n", 0);
+    return g_string_equal(text, wanted);
+}
+
 bool has_banner(const char *text) { return g_str_has_prefix(text, "/* " GENERATED_MARK); }
 
 bool file_has_banner(const char *path) {

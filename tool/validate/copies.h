@@ -15,6 +15,7 @@ typedef LIST(Copy) Copies;
 Copies copies_of(Names pairs);
 
 const GString *file_text(const char *path); /* NULL unless it is a regular file that can be read */
+bool is_current(const GString *present, const GString *wanted); /* but for a checkout's CRLF */
 bool has_banner(const char *text);
 bool file_has_banner(const char *path);
 
