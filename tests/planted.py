@@ -10,6 +10,12 @@ class PlantedBug(NamedTuple):
 
 
 PLANTED = (
+    PlantedBug("plugin", "PLUGIN_PLANT_BUG", {
+        "suite/Plugin/notes/put/clean-failure": "failed",
+        "suite/Plugin/notes/failed-create": "failed",
+        "suite/Plugin/notes/durable-kill": "passed",
+        "suite/Plugin/notes/load": "passed",
+    }),
     PlantedBug("sessions", "SESSIONS_PLANT_BUG", {
         "suite/Sessions/memory/find/expires": "failed",
         "suite/Sessions/sqlite/find/expires": "passed",

@@ -55,7 +55,8 @@ void tk_fixture_observe_into(tk_text *text) { observed = text; }
 void tk_observe(tk_test *t, const char *format, ...) {
     TK_RUNTIME_SCOPE;
     if (!observed) {
-        tk_fail_at(t, (tk_origin){0}, "tk_observe is for the 'observe' and 'page' hooks");
+        tk_fail_at(t, (tk_origin){0},
+                   "tk_observe is for the 'observe' and 'page' hooks, and for 'operations' and 'connection'");
         return;
     }
     va_list arguments;

@@ -5,6 +5,8 @@
 #include "interpose/heap.h"
 #include "subject/fixture.h"
 
+#include <string.h>
+
 void tk_instance_run_entry(tk_instance *instance, const tk_fixture_entry *entry, tk_hook *hook) {
     const tk_interface *interface = instance->source.interface;
     tk_test *t = instance->t;
@@ -30,6 +32,7 @@ void tk_instance_run_entry(tk_instance *instance, const tk_fixture_entry *entry,
 
 bool tk_instance_hook(tk_instance *instance, const char *name, tk_hook *hook) {
     const tk_fixture_entry *entry = tk_fixture_hook(instance->source.interface, name);
+    if (entry && strcmp(name, "seed") == 0 && !tk_instance_has_started(instance)) return false;
     if (entry) tk_instance_run_entry(instance, entry, hook);
     return entry;
 }

@@ -97,6 +97,7 @@ tk_outcome tk_instance_call(tk_instance *instance, const tk_method *method, tk_i
     const tk_method *methods = instance->source.interface->methods;
     if (method->after && !instance->called[method->after - methods])
         tk_instance_call(instance, method->after, (tk_inputs){0});
+    if (method->verb == TK_VERB_FREE && !inputs.nulled) tk_instance_stop(instance);
     instance->called[method - methods] = true;
     hint_at_guesses(instance->t, method);
     bool was_live = tk_heap_is_live(handle_of(instance));
@@ -104,7 +105,8 @@ tk_outcome tk_instance_call(tk_instance *instance, const tk_method *method, tk_i
     /* A method that is not marked `op free` may still be a destructor; freeing again would be our fault. */
     bool freed = method->verb == TK_VERB_OTHER && was_live && !tk_heap_is_live(handle_of(instance));
     if (freed || (method->verb == TK_VERB_FREE && !inputs.nulled)) instance->alive = false;
-    check_invariants(instance);
+    if (method->phase > instance->phase && outcome.status == TK_STATUS_OK) instance->phase = method->phase;
+    if (!method->phase) check_invariants(instance);
     bool writes = method->verb == TK_VERB_PUT || method->verb == TK_VERB_ADD || method->verb == TK_VERB_DEL ||
                   method->verb == TK_VERB_CLEAR;
     if (writes && instance->settles) tk_instance_advance(instance, instance->source.interface->settles_in);
@@ -149,7 +151,7 @@ static bool construct_by_directive(tk_instance *instance, const tk_subject *subj
 }
 
 static bool construct_by_fixture(tk_instance *instance, const tk_fixture_entry *fixture) {
-    tk_instance_run_entry(instance, fixture, NULL);
+    tk_instance_run_entry(instance, fixture, &(tk_hook){.argument = instance->source.configuration});
     if (!instance->source.interface->self_is_pointer || handle_of(instance)) return true;
     if (!instance->source.may_fail)
         tk_fail_at(instance->t, fixture->origin, "the subject '%s' could not be constructed: *self is NULL",
@@ -212,6 +214,8 @@ tk_instance *tk_instance_open(tk_test *t, tk_source source) {
     if (source.fixture) instance->alive = construct_by_fixture(instance, source.fixture);
     tk_defer(t, release_subject, instance);
     if (instance->alive) enter_scopes(instance);
+    const tk_method *refuser = instance->alive && !source.unstarted ? tk_instance_start(instance) : NULL;
+    if (refuser) tk_fail_at(t, refuser->origin, "'%s' failed on a fresh subject", refuser->name);
     return instance;
 }
 

@@ -15,6 +15,8 @@ typedef struct tk_source {
     const char *directory; /* to construct in, in place of a fresh one */
     unsigned step_base;    /* a call's step in the heap ledger is this plus its offset in the journal */
     bool may_fail;         /* a failed construction leaves the instance not `alive`, and is no failure */
+    bool unstarted;        /* the methods of the phases `init` and `start` are left to the check */
+    void *configuration;   /* hook->argument for a fixture's constructor */
     struct tk_allocation_fault *fault;   /* to inject into a constructor that a directive gives */
     struct tk_allocation_fault *counter; /* of the allocations of every call */
 } tk_source;
@@ -30,6 +32,7 @@ typedef struct tk_instance {
     const char *label; /* in the journal, where a check holds several instances */
     bool *called;      /* by method */
     bool alive;        /* constructed, and not yet freed */
+    tk_phase phase;    /* the last that it has accepted */
     bool checks_invariants;
     bool settles;          /* each write is followed by the time that `eventually` gives it */
     const void *partition; /* what every call passes, unless a check says otherwise */
@@ -42,6 +45,16 @@ tk_instance *tk_instance_open(tk_test *t, tk_source source);
 /* Frees the subject where the interface says how, then all that the instance was given. That includes any
  * instance opened since. */
 void tk_instance_close(tk_instance *instance);
+
+/* The method of that phase, if the instance offers one. */
+const tk_method *tk_instance_phase(tk_instance *instance, tk_phase phase);
+
+/* Goes through the phases `init` and `start`. Returns the method that refused, or NULL. */
+const tk_method *tk_instance_start(tk_instance *instance);
+bool tk_instance_has_started(tk_instance *instance);
+
+/* Goes through the phase `stop`, if the subject is running. */
+void tk_instance_stop(tk_instance *instance);
 
 /* Whether only one instance of the source can exist at a time. */
 bool tk_source_is_singleton(tk_source source);

@@ -78,11 +78,31 @@ static const row catalogue[] = {
     {"members", .exercise = tk_check_members},
     {"durable", .procedure = tk_check_durable},
     {"durable-kill", .procedure = tk_check_durable_kill},
+    {"upgrade", .procedure = tk_check_upgrade},
+    {"future-version", .procedure = tk_check_future_version},
+    {"clock-recovered", .procedure = tk_check_clock_recovered},
+    {"deliveries-recovered", .procedure = tk_check_deliveries_recovered},
+    {"load", .procedure = tk_check_load},
+    {"exports", .procedure = tk_check_exports},
+    {"operations", .procedure = tk_check_operations},
+    {"connection", .procedure = tk_check_connection},
+    {"connection-names", .procedure = tk_check_connection_names},
+    {"bad-config", .procedure = tk_check_bad_config},
+    {"bad-seed", .procedure = tk_check_bad_seed},
+    {"bad-input", .procedure = tk_check_bad_input},
+    {"valid-outputs", .procedure = tk_check_valid_outputs},
+    {"failed-create", .procedure = tk_check_failed_create},
+    {"clean-failure", .procedure = tk_check_clean_failure},
+    {"phases", .procedure = tk_check_phases},
+    {"resets", .procedure = tk_check_resets},
+    {"confined", .procedure = tk_check_confined},
+    {"own-files", .procedure = tk_check_own_files},
+    {"background", .procedure = tk_check_background},
 };
 
 const char *tk_hook_names(void) {
     return "seed observe break heal stall advance provoke poison cancel enter_scope leave_scope page "
-           "allocator";
+           "allocator " TK_LIFECYCLE_HOOKS;
 }
 
 bool tk_is_hook_name(const char *name) {
@@ -130,6 +150,13 @@ static void require_settling(tk_test *t, const tk_trial *trial, const char *kind
         tk_require_hooks(t, interface, (const char *const[]){"advance", NULL});
 }
 
+/* A check of the way to a running subject has to go that way itself. */
+static bool starts_by_itself(const tk_check *check) {
+    const tk_method *method = check->method;
+    return method && (method->phase == TK_PHASE_INIT || method->phase == TK_PHASE_START ||
+                      (method->after && method->after->phase && strcmp(check->name, "order-after") == 0));
+}
+
 void tk_trial_run(tk_test *t, const void *context) {
     TK_RUNTIME_SCOPE;
     const tk_trial *trial = context;
@@ -151,5 +178,7 @@ void tk_trial_run(tk_test *t, const void *context) {
                    "this runtime has no check '%s'; it is older than the testkit that generated the suite",
                    kind);
     require_settling(t, trial, kind);
-    run_row(t, trial, found);
+    tk_trial fitted = *trial;
+    fitted.source.unstarted = starts_by_itself(check);
+    run_row(t, &fitted, found);
 }

@@ -11,7 +11,7 @@
 
 typedef enum { FILL, OVERWRITE, DELETE, ADD, CLEAR, ONLY_READ } change;
 
-enum { KEYS = 5, ITEMS = 4, STATE_BYTES = 1 << 24 };
+enum { KEYS = 5, ITEMS = 4 };
 
 /* What should be found. Every process draws the same keys and values, so this only has to point at them. */
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     } entries[TK_MOST_MAPS][KEYS];
     size_t queued[ITEMS], queue_length, pushed;
     bool seeded, observed, changed;
-    char state[STATE_BYTES];
+    char state[TK_STATE_BYTES];
 } ledger;
 
 typedef struct {
@@ -65,6 +65,17 @@ static void draw_items(data *all) {
     all->popper = popper;
     all->has_model = true;
     for (size_t i = 0; i < ITEMS; i++) all->items[i] = tk_sample_plain(instance, pusher, item);
+}
+
+/* A sample may read the clock. */
+static void draw(data *all) {
+    tk_test *t = all->world->t;
+    tk_time now = t->now;
+    t->now = TK_EPOCH;
+    tk_world_rewind(t);
+    for (size_t i = 0; i < all->world->map_count; i++) draw_entries(all, i);
+    draw_items(all);
+    t->now = now;
 }
 
 static void push_item(data *all) {
@@ -160,13 +171,8 @@ static void expect_what_was_left(data *all, const char *after) {
 }
 
 static void leave_observation(data *all, const char *fresh) {
-    const char *state = tk_world_state(all->world);
-    if (!tk_same_text(tk_world_state(all->world), state))
-        TK_SKIP_CHECK(all->world->t,
-                      "the state changes by itself; the 'observe' hook can leave out what does");
-    size_t length = strnlen(state, STATE_BYTES);
-    if (length == STATE_BYTES) TK_SKIP_CHECK(all->world->t, "the 'observe' hook shows too much to compare");
-    memcpy(all->left->state, state, length + 1);
+    const char *state = tk_life_state(all->world);
+    tk_life_hand_on(all->world->t, state, all->left->state);
     all->left->changed |= !tk_same_text(state, fresh);
 }
 
@@ -193,9 +199,7 @@ static void take_turn(tk_test *t, const void *context) {
     if (now->change != FILL) tk_life_remark(t, "a new process, over the same directory");
     data all = {.world = tk_life_begin(t, now->source, now->change == FILL ? "in an empty directory" : after),
                 .left = now->left};
-    tk_world_rewind(t);
-    for (size_t i = 0; i < all.world->map_count; i++) draw_entries(&all, i);
-    draw_items(&all);
+    draw(&all);
     if (now->change != FILL) expect_what_was_left(&all, after);
     make_change(&all, now->change, after);
     if (now->killed && now->change != ONLY_READ) tk_child_kill(t);
@@ -211,7 +215,7 @@ static void take_turns(tk_test *t, const tk_trial *trial, bool killed) {
                      "after the close, add 'skip durable-kill \"reason\"'");
     for (; now.change <= ONLY_READ; now.change++) tk_child_run(t, take_turn, &now);
     if (now.left->changed) return;
-    tk_require_hooks(t, trial->source.interface, (const char *const[]){"seed", "observe", NULL});
+    TK_TRIAL_NEEDS(t, trial, "seed", "observe");
     TK_SKIP_CHECK(t, "neither a method nor the 'seed' hook changed what the 'observe' hook sees");
 }
 

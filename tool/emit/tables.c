@@ -90,6 +90,7 @@ static void emit_requirements(Writer *writer, Names requirements) {
 static bool gets_thunk(const Method *method) {
     if (method->uncallable || method_directive(method, DIRECTIVE_DEPRECATED)) return false;
     bool has_contract = method->is_read_back || method->registers || method->asserts || method->acquire;
+    has_contract |= method_declares(method, "flushes");
     EACH (directive, method->directives) has_contract |= directive->spec->check != NULL;
     return method->verb || has_contract || !method_skips(method, "smoke");
 }
@@ -119,6 +120,13 @@ static void emit_conduct(Writer *writer, const Interface *interface, const Metho
     if (scope) emit(writer, " .scope = %q,", argument_text(scope->arguments.items[0]));
 }
 
+static void emit_lifecycle(Writer *writer, const Method *method) {
+    const Directive *phase = method_directive(method, DIRECTIVE_PHASE);
+    if (phase) emit(writer, " .phase = TK_PHASE_%s,", constant_name(directive_word(phase)));
+    if (method_directive(method, DIRECTIVE_FLUSHES)) emit(writer, " .flushes = 1,");
+    if (method->is_helper || method_skips(method, "smoke")) emit(writer, " .never_alone = 1,");
+}
+
 static void emit_method(Writer *writer, const Interface *interface, const Method *method, CallNames names,
                         const char *methods) {
     emit(writer, "    {.name = %q, .origin = ", method->name);
@@ -133,7 +141,7 @@ static void emit_method(Writer *writer, const Interface *interface, const Method
     if (method->absent_ok) emit(writer, " .absent_ok = 1,");
     if (method_skips(method, "leaks")) emit(writer, " .may_leak = 1,");
     if (method_directive(method, DIRECTIVE_INTEGRATION_ONLY)) emit(writer, " .integration_only = 1,");
-    if (method_directive(method, DIRECTIVE_FLUSHES)) emit(writer, " .flushes = 1,");
+    emit_lifecycle(writer, method);
     emit_conduct(writer, interface, method);
     emit_requirements(writer, method->requirements);
     if (names.thunk) emit_call_field(writer, &method->call, names);
@@ -168,6 +176,7 @@ static void emit_subject(Writer *writer, const Layout *layout, const Subject *su
         emit(writer, " .storage_size = sizeof *(%s)0, .storage_alignment = __alignof__(*(%s)0),", self, self);
     }
     if (subject->singleton) emit(writer, " .singleton = 1,");
+    if (directives_find(subject->directives, DIRECTIVE_DURABLE)) emit(writer, " .durable = 1,");
     size_t waivers = 0;
     EACH (directive, subject->directives)
         if (directive->id == DIRECTIVE_SKIP)

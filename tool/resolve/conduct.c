@@ -6,7 +6,7 @@
 
 #define FAILURE_CONTRACTS                                                                       \
     "errors wrapped-via atomic ctx retryable validates scope lifecycle-after-close crdt-merge " \
-    "read-after-write"
+    "read-after-write phase flushes resets clean-failure"
 #define STATUS_SHAPES                                                                                     \
     "Reader ReaderWithBool Lookup MultiReader BatchReader Writer CompositeWriter MultiArgWriter Deleter " \
     "StreamConsumer MultiAggregator Lifecycle PoisonAccessor"
@@ -70,7 +70,7 @@ bool method_skips(const Method *method, const char *check) {
 static Nature nature_of(const Method *method, bool wants_workload) {
     const Template *template = method->call.template;
     if (method->asserts || method->acquire || method->is_helper || template_uses(template, "other") ||
-        method_skips(method, "smoke") || method_declares(method, "lifecycle-after-close"))
+        method_skips(method, "smoke") || method_declares(method, "lifecycle-after-close phase resets"))
         return NATURE_UNKNOWN;
     if (method_declares(method, "pure cacheable concurrent-readers")) return NATURE_READS;
     bool moves = method_declares(method, "monotonic sideeffect");
@@ -79,7 +79,8 @@ static Nature nature_of(const Method *method, bool wants_workload) {
     if (moves || method_has_shape(method, WRITER_SHAPES)) return NATURE_WRITES;
     if (method->is_read_back) return NATURE_READS;
     if (!count_roles(method, true)) return NATURE_UNKNOWN;
-    if (method_declares(method, "idempotent read-after-write atomic validates concurrent copied"))
+    if (method_declares(method,
+                        "idempotent read-after-write atomic clean-failure validates concurrent copied"))
         return NATURE_WRITES;
     return wants_workload && (method->call.result != RESULT_VOID || has_domain(method)) ? NATURE_WRITES
                                                                                         : NATURE_UNKNOWN;

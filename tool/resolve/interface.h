@@ -249,6 +249,11 @@ static inline bool method_has_verb(const Method *method) {
 }
 bool method_has_shape(const Method *method, const char *shapes); /* and it is confirmed */
 
+static inline bool method_in_phase(const Method *method, const char *phase) {
+    const Directive *directive = method_directive(method, DIRECTIVE_PHASE);
+    return directive && directive_has_flag(directive, phase);
+}
+
 bool method_skips(const Method *method, const char *check);
 
 /* Its `concurrent`, or the interface's if it may be called at any time and as often as one likes; or NULL. */

@@ -191,10 +191,23 @@ static const Method *chain_start(const Method **earlier, const Method *method) {
     return method;
 }
 
+/* A start comes after the init, and a stop after whichever of the two is later. */
+static const Method *phase_before(const Interface *interface, const Method *method) {
+    const Method *before = NULL;
+    if (!method_in_phase(method, "start") && !method_in_phase(method, "stop")) return NULL;
+    EACH (other, interface->methods)
+        if ((!before && method_in_phase(other, "init")) ||
+            (method_in_phase(method, "stop") && method_in_phase(other, "start")))
+            before = other;
+    return before;
+}
+
 static void order(const Interface *interface, Method *method, const Method **earlier) {
     const Directive *directive = method_directive(method, DIRECTIVE_ORDER_AFTER);
-    const Method *after = directive ? method_named(interface, directive->arguments.items[0]) : NULL;
+    const Method *after =
+        directive ? method_named(interface, directive->arguments.items[0]) : phase_before(interface, method);
     if (!after || after == method) return;
+    if (!directive) directive = method_directive(method, DIRECTIVE_PHASE);
     if (method_is(after, "free"))
         error_at(directive->at, "nothing can come after the method that frees the subject");
     else if (chain_start(earlier, after) == method)

@@ -306,6 +306,8 @@ static Reader *const readers[DIRECTIVE_COUNT] = {
     [DIRECTIVE_STREAM_REFLECTS_MUTATIONS] = read_stream,
     [DIRECTIVE_LIFECYCLE_AFTER_CLOSE] = read_after_close,
     [DIRECTIVE_CRDT_MERGE] = read_merge,
+    [DIRECTIVE_RESETS] = read_nothing,
+    [DIRECTIVE_CLEAN_FAILURE] = read_status,
 };
 
 static void plan_contract(const Contract *contract) {

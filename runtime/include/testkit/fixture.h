@@ -61,7 +61,7 @@ typedef struct tk_hook {
 /* How many zeroed bytes the `page` hook finds at `hook->argument`, to keep its cursor in. */
 enum { TK_CURSOR_BYTES = 1024 };
 
-/* In the `observe` and `page` hooks: adds one line to what has been seen. */
+/* In the `observe`, `page`, `operations` and `connection` hooks: adds one line to what has been seen. */
 void tk_observe(tk_test *t, const char *format, ...) TK_PRINTF(2, 3);
 
 /* For the `allocator` hook to install in a library. Memory from these is not counted as bypassing it. */

@@ -158,7 +158,8 @@ typedef struct tk_method {
     tk_nature nature;
     const char *scope; /* that it must be called in */
     tk_phase phase;
-    _Bool flushes; /* earlier writes are acknowledged only when it succeeds */
+    _Bool flushes;     /* earlier writes are acknowledged only when it succeeds */
+    _Bool never_alone; /* it has no smoke test, so made-up inputs on a fresh subject may not suit it */
 } tk_method;
 
 /* A function that a directive names. */
@@ -181,6 +182,7 @@ typedef struct tk_subject {
     const tk_waiver *waivers;
     size_t waiver_count;
     _Bool singleton;
+    _Bool durable;
 } tk_subject;
 
 typedef struct tk_interface {
