@@ -8,6 +8,7 @@ import contract_proofs
 import habit_proofs
 import proofs
 import shape_proofs
+import test_lifecycle
 
 PROOFS = shape_proofs.PROOFS + contract_proofs.PROOFS + habit_proofs.PROOFS
 # These belong to other tiers and to other generators.
@@ -46,7 +47,7 @@ def test_vocabulary_is_proven_and_documented(kit):
     directives = set(re.findall(r"^([a-z][a-z-]*)(?: .*)?\n    ", vocabulary, re.MULTILINE))
     shapes = set(re.findall(r"The shape is one of: (.*)", vocabulary)[0].split())
     assert len(shapes) == 21 and NOT_TIER_1 < directives
-    proven = {name for proof in PROOFS if proof.bugs for name in proof.proves.split()}
+    proven = {name for proof in PROOFS if proof.bugs for name in proof.proves.split()} | test_lifecycle.PROVEN
     assert (directives | shapes) - NOT_TIER_1 - proven == set()
     for proof in PROOFS:
         for name in set(proof.proves.split()) & directives:
