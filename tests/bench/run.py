@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import check_cost
+import examples
 import generation
 import idle_build
 import scaling
@@ -14,7 +15,7 @@ from kit import Kit
 from measure import Setting
 
 BENCHMARKS = {"generation": generation.figures, "scaling": scaling.figures, "check_cost": check_cost.figures,
-              "idle_build": idle_build.figures, "stubs": stubs.figures}
+              "examples": examples.figures, "idle_build": idle_build.figures, "stubs": stubs.figures}
 
 
 def main() -> int:

@@ -138,3 +138,10 @@ def test_a_refusal_says_why_and_touches_no_file(kit, tmp_path, words, status, me
     done = kit.run("testkit", "init", *words, cwd=tmp_path, env={"TMPDIR": str(tmp_path)})
     assert done.returncode == status and message in done.stderr
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == files
+
+
+def test_a_map_is_found_among_thousands_of_setters(kit, tmp_path):
+    pairs = (f"int table_p{n}_set(Table *, int, int);\nint table_p{n}_get(Table *, int, int *);\n" for n in range(2500))
+    (tmp_path / "table.h").write_text(TABLE + "".join(pairs) + "int table_del(Table *self, const char *key);\n")
+    kit.must("testkit", "init", "table.h", cwd=tmp_path, timeout=15)
+    assert "op put table_set(" in (tmp_path / "table.tk.h").read_text()

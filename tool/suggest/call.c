@@ -97,7 +97,9 @@ static size_t read_input(Reader *reader, size_t index) {
         const Handle *handle = survey_handle(survey, type);
         return handle && find_destructor(handle) ? 0 : place_input(reader, type_argument(object), passed, 1);
     }
-    if (!reader->numbers || (!ctype_is_integral(object) && !ctype_is(object, CTYPE_FLOAT)) ||
+    /* An array is no map: only the positions that it has can be written. */
+    if (!reader->numbers || has_word(name, "index idx pos position offset") ||
+        (!ctype_is_integral(object) && !ctype_is(object, CTYPE_FLOAT)) ||
         assembly_part(&suggestion->assembly, type))
         return 0;
     reader->numbers--;

@@ -3,6 +3,11 @@
 
 #include "support/words.h"
 
+#include <stdlib.h>
+
+/* To try for one handle, and to offer for review. */
+enum { MOST_FAMILIES = 8, MOST_OTHERS = 32 };
+
 /* The names that libraries give a verb, the likeliest first. */
 typedef struct {
     const char *verb, *names;
@@ -48,13 +53,20 @@ static Suggestion *begin(const Survey *survey, const Handle *handle, const char 
     return suggestion;
 }
 
-static bool add_verb(Suggestion *suggestion, GHashTable *by_words, const char *stem,
-                     const Synonyms *synonyms) {
+static Functions named_after(GHashTable *by_words, const char *stem, const Synonyms *synonyms) {
+    Functions found = {0};
     EACH (name, words_split(synonyms->names)) {
         const Function *function =
             g_hash_table_lookup(by_words, *stem ? pool_format("%s_%s", stem, name) : name);
-        if (function && suggest_operation(suggestion, function, synonyms->verb)) return true;
+        if (function) PUSH(found, function);
     }
+    return found;
+}
+
+static bool add_verb(Suggestion *suggestion, GHashTable *by_words, const char *stem,
+                     const Synonyms *synonyms) {
+    EACH (function, named_after(by_words, stem, synonyms))
+        if (suggest_operation(suggestion, function, synonyms->verb)) return true;
     return false;
 }
 
@@ -67,11 +79,12 @@ static Suggestion *as_model(const Survey *survey, const Handle *handle, GHashTab
         if (synonyms->reads_back && !suggestion->operations.count) return NULL;
         reads_back |= add_verb(suggestion, by_words, stem, synonyms) && synonyms->reads_back;
     }
-    suggestion->model = verbs == map_verbs ? "map"
-                        : strstr(snake_case(ctype_spelling(handle->type)), "stack") || strstr(stem, "stack")
-                            ? "stack"
-                            : "queue";
-    return reads_back ? suggestion : NULL;
+    bool is_stack = strstr(snake_case(ctype_spelling(handle->type)), "stack") || strstr(stem, "stack");
+    suggestion->model = verbs == map_verbs ? "map" : is_stack ? "stack" : "queue";
+    /* A setter and a getter alone are as likely to be those of a property. */
+    bool is_container = suggestion->operations.count > 2 || suggestion->assembly.steps.count ||
+                        suggestion->handle->destructor;
+    return reads_back && is_container ? suggestion : NULL;
 }
 
 /* The more verbs the better; then the fewer calls to construct it. */
@@ -84,17 +97,43 @@ static Suggestion *better(Suggestion *best, Suggestion *other) {
     return steps < best_steps ? other : best;
 }
 
+/* A beginning of names, and how many verbs follow it. */
+typedef struct {
+    const char *stem;
+    size_t verbs;
+} Family;
+
+static size_t count_verbs(GHashTable *by_words, const char *stem, const Synonyms *verbs) {
+    size_t count = 0;
+    for (const Synonyms *synonyms = verbs; synonyms->verb; synonyms++)
+        count += named_after(by_words, stem, synonyms).count > 0;
+    return count;
+}
+
+static int by_promise(const void *left, const void *right) {
+    const Family *first = left, *second = right;
+    if (first->verbs != second->verbs) return first->verbs > second->verbs ? -1 : 1;
+    return strcmp(first->stem, second->stem);
+}
+
 static Suggestion *best_model(const Survey *survey, const Handle *handle) {
     GHashTable *by_words = pool_names(), *stems = pool_names();
     EACH (function, handle->takers)
         if (!g_hash_table_contains(by_words, function->words))
             g_hash_table_insert(by_words, (gpointer)function->words, (gpointer)function);
-    Suggestion *best = NULL;
+    LIST(Family) families = {0};
     EACH (function, handle->takers) {
         const char *stem = stem_before(function, "add push enqueue " PUTS);
-        if (!stem || !g_hash_table_add(stems, (gpointer)stem)) continue;
-        best = better(best, as_model(survey, handle, by_words, stem, map_verbs));
-        best = better(best, as_model(survey, handle, by_words, stem, queue_verbs));
+        if (stem && g_hash_table_add(stems, (gpointer)stem))
+            PUSH(families, ((Family){stem, count_verbs(by_words, stem, map_verbs) +
+                                               count_verbs(by_words, stem, queue_verbs)}));
+    }
+    if (families.count) qsort(families.items, families.count, sizeof(Family), by_promise);
+    families.count = MIN(families.count, MOST_FAMILIES);
+    Suggestion *best = NULL;
+    EACH (family, families) {
+        best = better(best, as_model(survey, handle, by_words, family.stem, map_verbs));
+        best = better(best, as_model(survey, handle, by_words, family.stem, queue_verbs));
     }
     return best;
 }
@@ -107,7 +146,8 @@ static Suggestion *without_model(const Survey *survey, const Handle *handle) {
         const CType *result = function->type->target, *pointee = ctype_pointee(result);
         bool answers =
             ctype_is_integral(result) || (pointee && ctype_is_char(pointee) && ctype_is_const(pointee));
-        if (answers && function->parameters.count == 1 && !is_destructor(function) &&
+        if (answers && suggestion->operations.count < MOST_OTHERS && function->parameters.count == 1 &&
+            !is_destructor(function) &&
             !has_part(function->words,
                       "init open close free destroy commit flush wait lock run loop join exit") &&
             g_hash_table_add(seen, (gpointer)function->name))

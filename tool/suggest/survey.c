@@ -152,7 +152,8 @@ static void add_declaration(Survey *survey, Declaration *declaration) {
 }
 
 const Survey *survey_read(Unit *unit, const CType *wanted) {
-    Survey *survey = NEW(Survey, unit, .handle_by_core = pool_addresses(), .files = pool_addresses());
+    Survey *survey = NEW(Survey, unit, .handle_by_core = pool_addresses(), .files = pool_addresses(),
+                         .constants_by_parts = pool_names());
     choose_files(survey, wanted);
     GHashTable *seen = pool_addresses();
     EACH (declaration, unit_declarations(unit))
@@ -162,6 +163,8 @@ const Survey *survey_read(Unit *unit, const CType *wanted) {
 }
 
 Names survey_constants(const Survey *survey, const char *parts) {
+    const Names *known = g_hash_table_lookup(survey->constants_by_parts, parts);
+    if (known) return *known;
     Names found = {0};
     g_autoptr(GString) letters = g_string_new(NULL);
     EACH (constant, survey->constants) {
@@ -170,5 +173,6 @@ Names survey_constants(const Survey *survey, const char *parts) {
             if (*c != '_') g_string_append_c(letters, g_ascii_tolower(*c));
         if (has_part(letters->str, parts)) PUSH(found, constant);
     }
+    g_hash_table_insert(survey->constants_by_parts, (gpointer)parts, pool_copy(&found, sizeof found));
     return found;
 }

@@ -26,7 +26,7 @@ typedef struct {
     Names constants;
     const char *error_variable; /* the library's own errno; NULL if it has none */
     LIST(const Handle *) handles;
-    GHashTable *handle_by_core, *files;
+    GHashTable *handle_by_core, *files, *constants_by_parts;
 } Survey;
 
 /* Of the header itself or, if that declares no function, of those that it includes and that are named after
