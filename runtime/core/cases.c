@@ -26,8 +26,8 @@ void tk_case_list_add(tk_case_list *list, tk_case added) {
     list->cases[list->count++] = added;
 }
 
-tk_case_list tk_cases_collect(void) {
-    tk_case_list list = {0};
+tk_case_list tk_cases_collect(bool is_repeat) {
+    tk_case_list list = {.is_repeat = is_repeat};
     for (const registration *entry = first; entry; entry = entry->next) entry->source(&list, entry->context);
     return list;
 }

@@ -16,6 +16,7 @@ typedef struct tk_case_list {
     tk_case *cases;
     size_t count, capacity;
     tk_arena arena; /* owns what the cases point to */
+    bool is_repeat; /* a worker is listing what its parent has, and any warning has been given */
 } tk_case_list;
 
 /* Lists its cases once all constructors have run, and fixtures with them. */
@@ -27,7 +28,7 @@ void tk_cases_register(tk_case_source *source, const void *context);
 void tk_case_list_add(tk_case_list *list, tk_case added);
 
 /* Every case of every source, in the order of registration. The caller frees the list. */
-tk_case_list tk_cases_collect(void);
+tk_case_list tk_cases_collect(bool is_repeat);
 void tk_case_list_free(tk_case_list *list);
 
 #endif

@@ -28,7 +28,7 @@ static bool gather_named_check(tk_catalog *catalog, const tk_options *options) {
 }
 
 static void gather(tk_catalog *catalog, const tk_options *options) {
-    *catalog = (tk_catalog){.checks = tk_cases_collect()};
+    *catalog = (tk_catalog){.checks = tk_cases_collect(false)};
     catalog->entries = tk_own_resize(NULL, catalog->checks.count * sizeof(tk_entry));
     if (gather_named_check(catalog, options)) return;
 

@@ -82,7 +82,7 @@ static void run_current_check(void) {
 void tk_worker_run_check(void) {
     TK_RUNTIME_SCOPE;
     current_limit = join().limit;
-    checks = tk_cases_collect();
+    checks = tk_cases_collect(true);
     for (size_t index = 0; index < checks.count && !current_check; index++)
         if (strcmp(checks.cases[index].name, criterion_current_test->name) == 0)
             current_check = &checks.cases[index];

@@ -195,7 +195,8 @@ static size_t interface_count;
 
 /* One fixture may serve several programs, so an entry for another interface is no error. */
 static void warn_of_strays(tk_case_list *list, const void *context) {
-    (void)list, (void)context;
+    (void)context;
+    if (list->is_repeat) return;
     const tk_fixture_entry *entry = NULL;
     for (size_t i = 0; (entry = tk_fixture_at(i)); i++) {
         bool used = false;
