@@ -17,14 +17,15 @@ typedef struct { bool cancelled; } Context;
 //testkit:interface Box
 //testkit:invariant "it holds */ much" fn=holds
 //testkit:cross agree box_set box_value
+//testkit:exports box_new; versions old=1 current=2 future=3; background
 
 typedef struct Box Box;
-Box *box_new(void); //testkit:subject own
+Box *box_new(void); //testkit:subject own; durable
 void box_free(Box *box); //testkit:op free
 int box_set(Box *box, int value); //testkit:idempotent; atomic; errors -EIO; timeout 1s; each Colour fn=paints
 int box_value(const Box *box); //testkit:pure; op other $out = box_value($self)
 int box_wait(Box *box, Context *context); //testkit:ctx
-int box_wipe(Box *box); //testkit:scope admin
+int box_wipe(Box *box); //testkit:scope admin; operation; clean-failure
 int box_list(Box *box, size_t *cursor); //testkit:pagination cursor
 int box_error(const Box *box); //testkit:shape PoisonAccessor
 """
@@ -65,7 +66,8 @@ def test_as_written_it_makes_no_check_pass_and_stops_none(kit, tmp_path):
     assert named("PASS", with_it) == named("PASS", without) > {"own/box_set/idempotent", "own/box_value/pure"}
     assert named("SKIP", with_it) - named("SKIP", without) == {"own/box_set/own_check"}
     assert not named("FAIL", with_it)
-    for part in ("hook 'provoke'", "hook 'page'", "hook 'poison'", "hook 'agree'", "case LIME"):
+    for part in ("hook 'provoke'", "hook 'page'", "hook 'poison'", "hook 'agree'", "hook 'operations'",
+                 "hook 'write_version'", "case LIME"):
         assert f"the {part} is not written yet" in with_it
 
 
@@ -80,7 +82,7 @@ def test_switched_on_and_not_filled_in_every_part_compiles_and_nothing_passes(ki
 
 
 def test_a_missing_subject_is_switched_on_and_fails(kit, tmp_path):
-    report = run(kit, tmp_path, scaffold(kit, tmp_path, HEADER.replace("//testkit:subject own", "")))
+    report = run(kit, tmp_path, scaffold(kit, tmp_path, HEADER.replace("//testkit:subject own; durable", "")))
     assert "the subject 'own' is not written yet" in report and not named("PASS", report)
 
 
@@ -105,3 +107,10 @@ def test_it_never_overwrites(kit, tmp_path, header, message):
     done = kit.run("testkit", "scaffold", "suite", "box.h", cwd=tmp_path)
     assert done.returncode == 1 and message in done.stderr
     assert (tmp_path / "box_fixture.c").read_text() == "/* mine */"
+
+
+def test_a_part_for_another_interface_is_warned_of_once(kit, tmp_path):
+    fixture = scaffold(kit, tmp_path, HEADER)
+    fixture.write_text(fixture.read_text().replace("TK_CHECK(Box,", "TK_CHECK(Crate,"))
+    done = kit.run(kit.compile([tmp_path / "box_spec.gen.c", tmp_path / "box.c", fixture], tmp_path / "box"))
+    assert done.stderr.count("'own_check' is not used: this program has no interface 'Crate'") == 1

@@ -15,7 +15,7 @@ typedef struct {
     const char *duty;
 } HookPart;
 
-#define BREAKERS "errors wrapped-via atomic retryable retry-succeeds-on-attempt partition"
+#define BREAKERS "errors wrapped-via atomic retryable retry-succeeds-on-attempt partition clean-failure"
 
 static const HookPart hook_parts[] = {
     {"seed", NULL, false,
@@ -45,6 +45,16 @@ static const HookPart hook_parts[] = {
      "Read the next page of hook->value items, with tk_observe(t, format, ...) for each, and set hook->done "
      "after "
      "the last page. hook->argument is TK_CURSOR_BYTES of memory for the cursor, zeroed at first."},
+    {"operations", "operations", true,
+     "Give the name of each operation that the subject lists to tk_observe."},
+    {"plugin", "exports", false,
+     "Set hook->name to the path of the shared object of hook->subject. There is no instance."},
+    {"write_version", "upgrade future-version", true,
+     "Write into hook->directory what 'seed' would give, in the format hook->value. There is no instance."},
+    {"read_version", "upgrade", false,
+     "If you can, set hook->value to the format of the data in hook->directory. There is no instance."},
+    {"unfinished", "background", false,
+     "If you can, set hook->value to the amount of work left undone. The instance has been freed."},
     {"allocator", NULL, false,
      "If the library takes an allocator, install tk_honoured_malloc, tk_honoured_realloc and "
      "tk_honoured_free. "
@@ -113,7 +123,7 @@ static void emit_hooks(const Fixture *fixture) {
         Names callers = {0};
         EACH (check, fixture->interface->checks) {
             const char *kind = check->kind ? check->kind : check->name;
-            if (part->kinds && !check->skipped && words_contain(part->kinds, kind) &&
+            if (part->kinds && !check->skipped && !check->latent && words_contain(part->kinds, kind) &&
                 !names_contain(callers, check->name))
                 PUSH(callers, check->name);
         }
@@ -233,6 +243,18 @@ static void emit_own_check_and_skip(const Fixture *fixture) {
     close_part(fixture, false);
 }
 
+static void emit_further_hooks(const Fixture *fixture) {
+    Names hooks = {0};
+    EACH (check, fixture->interface->checks)
+        if (check->latent && !same(check->only_with, "durable") && !names_contain(hooks, check->only_with))
+            PUSH(hooks, check->only_with);
+    if (hooks.count)
+        open_part(fixture, true,
+                  pool_format("Each of these hooks switches on a lifecycle check of its own: %s. So does "
+                              "TK_DURABLE_SUBJECT in place of TK_SUBJECT.",
+                              names_join(hooks, ", ")));
+}
+
 const GString *emit_suite_scaffold(Interfaces interfaces, const OutputNames *names) {
     Writer *writer = NEW(Writer, .text = pool_text());
     emit(writer,
@@ -249,6 +271,7 @@ const GString *emit_suite_scaffold(Interfaces interfaces, const OutputNames *nam
         emit_assertions(&fixture);
         emit_samples(&fixture);
         emit_own_check_and_skip(&fixture);
+        emit_further_hooks(&fixture);
     }
     return writer->text;
 }
