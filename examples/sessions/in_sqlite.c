@@ -13,7 +13,7 @@ typedef struct {
 
 /* What has been written survives the process, though not a power cut. */
 static const char schema[] =
-    "PRAGMA synchronous = OFF;"
+    "PRAGMA synchronous = OFF; PRAGMA journal_mode = PERSIST;"
     "CREATE TABLE IF NOT EXISTS sessions"
     " (token TEXT PRIMARY KEY, user INTEGER, device TEXT, expires INTEGER) WITHOUT ROWID";
 

@@ -111,6 +111,6 @@ def test_it_never_overwrites(kit, tmp_path, header, message):
 
 def test_a_part_for_another_interface_is_warned_of_once(kit, tmp_path):
     fixture = scaffold(kit, tmp_path, HEADER)
-    fixture.write_text(fixture.read_text().replace("TK_CHECK(Box,", "TK_CHECK(Crate,"))
+    fixture.write_text(fixture.read_text().replace("TK_CHECK(Box,", "TK_CHECK(Chest,"))
     done = kit.run(kit.compile([tmp_path / "box_spec.gen.c", tmp_path / "box.c", fixture], tmp_path / "box"))
-    assert done.stderr.count("'own_check' is not used: this program has no interface 'Crate'") == 1
+    assert done.stderr.count("'own_check' is not used: this program has no interface 'Chest'") == 1
