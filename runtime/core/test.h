@@ -42,7 +42,8 @@ struct tk_test {
     tk_text journal; /* the calls so far; the last line lacks its newline while that call is running */
     tk_text hints;   /* whole lines that help to read any failure of this test */
 
-    atomic_uint progress; /* a watchdog calls it a hang when this stands still */
+    atomic_uint progress;    /* a watchdog calls it a hang when this stands still */
+    atomic_bool *progressed; /* in a fork, where its parent looks for that; otherwise NULL */
 };
 
 /* Reads TESTKIT_SEED: a number, `random`, or unset for zero. False if it is anything else. */
@@ -91,8 +92,10 @@ void tk_test_stop(tk_test *t);
 void tk_test_hint(tk_test *t, const char *format, ...) TK_PRINTF(2, 3);
 
 static inline void tk_test_progress(tk_test *t) {
-    do atomic_fetch_add_explicit(&t->progress, 1, memory_order_relaxed);
-    while ((t = t->parent));
+    for (; t; t = t->parent) {
+        atomic_fetch_add_explicit(&t->progress, 1, memory_order_relaxed);
+        if (t->progressed) atomic_store_explicit(t->progressed, true, memory_order_relaxed);
+    }
 }
 
 #endif

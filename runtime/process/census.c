@@ -72,16 +72,11 @@ static void release(void *context) {
     tk_text_free(&census->excess);
 }
 
-static void *do_nothing(void *unused) { return unused; }
-
 tk_census *tk_census_take(tk_test *t) {
     TK_RUNTIME_SCOPE;
     tk_census *census = tk_alloc(t, sizeof *census);
     census->t = t;
     tk_defer(t, release, census);
-    /* ThreadSanitizer starts a thread of its own along with the program's first. */
-    pthread_t first;
-    if (pthread_create(&first, NULL, do_nothing, NULL) == 0) pthread_join(first, NULL);
     list_all(t, &census->held);
     return census;
 }

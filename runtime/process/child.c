@@ -2,7 +2,9 @@
 #include "process/child.h"
 
 #include "core/own.h"
+#include "primitives/disk.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -11,6 +13,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <testkit/poll.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -20,6 +23,7 @@ enum { SHORTEST_PAUSE = 100 * 1000, LONGEST_PAUSE = 5 * 1000 * 1000 };
 
 typedef struct {
     bool concluded, waived, drew_random;
+    atomic_bool progressed;
     tk_verdict verdict;
     tk_time now;
     char journal[TEXT_BYTES], messages[TEXT_BYTES], hints[TEXT_BYTES];
@@ -74,6 +78,7 @@ static _Noreturn void be_child(tk_test *t, tk_test_body *body, const void *conte
     t->journal = (tk_text){shared->journal, .capacity = TEXT_BYTES};
     t->messages = (tk_text){shared->messages, .capacity = TEXT_BYTES};
     t->hints = (tk_text){shared->hints, .capacity = TEXT_BYTES};
+    t->progressed = &shared->progressed;
     on_exit(leave_at_once, NULL);
     size_t mark = tk_test_mark(t);
     tk_test_execute(t, body, context);
@@ -83,26 +88,25 @@ static _Noreturn void be_child(tk_test *t, tk_test_body *body, const void *conte
     _exit(EXIT_SUCCESS);
 }
 
-/* Keeps the journal up to date, since a watchdog may have to show where the child hangs. */
-static void follow(tk_test *t, const account *shared, size_t *copied) {
-    size_t length = strlen(shared->journal + *copied);
-    if (!length) return;
-    tk_text_add_span(&t->journal, shared->journal + *copied, length);
-    *copied += length;
-    tk_test_progress(t);
+/* Keeps the journal up to date from `start` on, since a watchdog may have to show where the child hangs. */
+static void follow(tk_test *t, account *shared, size_t start) {
+    if (atomic_exchange(&shared->progressed, false)) tk_test_progress(t);
+    if (strcmp(tk_text_string(&t->journal) + start, shared->journal) == 0) return;
+    tk_text_truncate(&t->journal, start);
+    tk_text_add(&t->journal, shared->journal);
 }
 
 /* The child is reaped only after its group has been killed, so that the number cannot be another's by then.
  */
-static siginfo_t await(tk_test *t, pid_t child, const account *shared) {
+static siginfo_t await(tk_test *t, pid_t child, account *shared) {
     siginfo_t end = {0};
-    size_t copied = 0;
+    size_t start = t->journal.length;
     for (long pause = SHORTEST_PAUSE; !end.si_pid; pause += pause < LONGEST_PAUSE ? pause / 4 : 0) {
         nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
         if (waitid(P_PID, (id_t)child, &end, WEXITED | WNOHANG | WNOWAIT) != 0 && errno != EINTR) break;
-        follow(t, shared, &copied);
+        follow(t, shared, start);
     }
-    follow(t, shared, &copied);
+    follow(t, shared, start);
     if (!end.si_pid) return end; /* SIGCHLD is ignored, and the kernel has reaped it */
     kill(-child, SIGKILL);
     waitpid(child, NULL, 0);
@@ -138,13 +142,40 @@ static void report_death(tk_test *t, siginfo_t end) {
                        end.si_status);
 }
 
+/* A fork inherits each lock as it stands, and ASan's allocator takes no care of its own. A thread that has
+ * only just started, such as the watchdog, may be holding one. */
+static bool others_sleep(void *unused) {
+    TK_RUNTIME_SCOPE;
+    (void)unused;
+    DIR *threads = opendir("/proc/self/task");
+    if (!threads) return true;
+    unsigned awake = 0;
+    for (const struct dirent *entry; (entry = readdir(threads));) {
+        tk_text path = {0}, status = {0};
+        tk_text_format(&path, "/proc/self/task/%s/status", entry->d_name);
+        if (entry->d_name[0] != '.' && tk_disk_read(path.data, &status) == 0)
+            awake += !strstr(tk_text_string(&status), "State:\tS");
+        tk_text_free(&path);
+        tk_text_free(&status);
+    }
+    closedir(threads);
+    return awake <= 1; /* this one */
+}
+
+__attribute__((weak)) void __tsan_acquire(void *address);
+
 void tk_child_run(tk_test *t, tk_test_body *body, const void *context) {
     TK_RUNTIME_SCOPE;
+    if (__tsan_acquire) {
+        t->waived = true;
+        tk_skip(t, "it needs a fork, in which ThreadSanitizer allows no thread and sees no race");
+    }
     size_t mark = tk_test_mark(t);
     account *shared = tk_child_share(t, sizeof *shared);
     const char *temporary = tk_tmpdir(t); /* a child that dies cannot remove its own */
     pid_t parent = getpid();
     (void)fflush(NULL);
+    tk_poll(t, TK_SECONDS(1), others_sleep, NULL);
     pid_t child = fork();
     if (child < 0) tk_fail_at(t, t->origin, "cannot start a second process: %s", strerror(errno));
     if (child == 0) {

@@ -26,20 +26,25 @@ typedef struct {
     overlap overlap;
 } pairing;
 
+static tk_world *open_labelled(tk_test *t, const tk_trial *trial, const char *label) {
+    tk_world *world = tk_life_fresh(t, trial);
+    world->instance->label = label;
+    return world;
+}
+
 /* The instance whose files are watched has ended, so that no background work of its own can change them. */
 static void work_beside(tk_test *t, const void *context) {
     const pairing *now = context;
-    bool overlaps = now->overlap != ONE_AFTER_THE_OTHER;
-    tk_world *older = tk_life_fresh(t, now->trial);
-    older->instance->label = "the first";
-    tk_life_work(older);
-    tk_world *younger =
-        overlaps ? tk_life_begin(t, tk_life_home(t, now->trial), "beside another instance") : NULL;
-    if (younger) younger->instance->label = "the second";
-    tk_world *ended = now->overlap == YOUNGER_ENDS_FIRST ? younger : older;
+    tk_world *first = open_labelled(t, now->trial, "the first"), *ended = first, *working = NULL;
+    if (now->overlap == OLDER_ENDS_FIRST) working = open_labelled(t, now->trial, "the second");
+    if (now->overlap == YOUNGER_ENDS_FIRST) {
+        working = first;
+        ended = open_labelled(t, now->trial, "the second");
+    }
+    tk_life_work(ended);
     tk_life_end(ended->instance);
     const tk_tree *tree = tk_tree_take(t, ended->instance->tmpdir);
-    tk_world *working = !overlaps ? tk_life_fresh(t, now->trial) : ended == older ? younger : older;
+    if (!working) working = open_labelled(t, now->trial, "the second");
     tk_life_work(working);
     tk_life_acknowledge(working->instance);
     tk_life_end(working->instance);
@@ -51,6 +56,8 @@ void tk_check_own_files(tk_test *t, const tk_trial *trial) {
     overlap last = tk_source_is_singleton(trial->source) ? ONE_AFTER_THE_OTHER : YOUNGER_ENDS_FIRST;
     for (pairing now = {trial, ONE_AFTER_THE_OTHER}; now.overlap <= last; now.overlap++) {
         tk_text_truncate(&t->journal, 0);
+        if (now.overlap == OLDER_ENDS_FIRST)
+            tk_test_hint(t, "if only one instance may exist at a time, declare 'singleton'");
         tk_child_run(t, work_beside, &now);
     }
 }

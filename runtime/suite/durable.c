@@ -118,15 +118,29 @@ static void change_queue(data *all, change kind, const char *after) {
                       tk_outcome_text(all->popper, got), after);
 }
 
+/* A key that the seed has taken is left to the `observe` hook. */
+static void avoid_seeded_keys(tk_map *map) {
+    const tk_method *asker = tk_method_can_fail(map->reader) ? map->reader : map->asker;
+    for (tk_entry *entry = map->entries; entry < map->entries + map->count && tk_method_can_fail(asker);
+         entry++)
+        if (tk_instance_call(map->instance, asker, (tk_inputs){.key = entry->key}).status == TK_STATUS_OK)
+            entry->presence = TK_REFUSED;
+}
+
+static void write_entry(tk_map *map, tk_entry *entry, const void *value) {
+    if (entry->presence != TK_REFUSED) tk_map_write(map, entry, value);
+}
+
 static void change_map(data *all, size_t number, change kind) {
     tk_map *map = all->world->maps[number];
     const void *(*values)[2] = all->values[number];
     if (!map->count) return;
+    if (kind == FILL && all->left->seeded) avoid_seeded_keys(map);
     size_t last = map->count - 1;
     tk_entry *first = map->entries, *middle = &map->entries[last / 2];
     for (size_t i = 0; kind == FILL && (i < last || i == 0); i++)
-        tk_map_write(map, &map->entries[i], values[i][0]);
-    if (kind == OVERWRITE && map->writer->verb == TK_VERB_PUT) tk_map_write(map, first, values[0][1]);
+        write_entry(map, &map->entries[i], values[i][0]);
+    if (kind == OVERWRITE && map->writer->verb == TK_VERB_PUT) write_entry(map, first, values[0][1]);
     if (kind == DELETE && map->deleter &&
         (middle->presence == TK_PRESENT || middle->presence == TK_EVICTABLE))
         tk_map_delete(map, middle);

@@ -167,9 +167,10 @@ static void fail_and_retry(tk_test *t, const void *context) {
         if (outcome.status != TK_STATUS_OK)
             TK_FAIL_CHECK(t, "'%s' gave %s on the attempt after a failure, want ok", method->name,
                           tk_outcome_text(method, outcome));
-        for (size_t i = 0;
-             i < world->map_count && method->verb != TK_VERB_OTHER && !trial->source.interface->evicts; i++)
-            tk_map_expect_all(world->maps[i], "after a failure and a second attempt");
+        tk_map *map = tk_world_map(world, method);
+        for (size_t i = 0; map && i < map->count; i++)
+            if (map->entries[i].key == inputs.key)
+                tk_map_expect(map, &map->entries[i], "after a failure and a second attempt");
         tk_world_close(world);
     }
 }

@@ -47,6 +47,17 @@ static void upgrade(tk_test *t, const void *context) {
     tk_life_acknowledge(world->instance);
 }
 
+/* The old data may hold the key already, or fill the map. */
+static void expect_writable(tk_world *world, tk_map *map) {
+    tk_outcome outcome = tk_world_call(world, map->writer, tk_world_inputs(world, map->writer, TK_NEW_KEY));
+    bool is_judged = !map->writer->call.status_assumed;
+    if (outcome.status == TK_STATUS_OK)
+        tk_map_expect_all(map, "after an upgrade");
+    else if (is_judged && outcome.status != TK_STATUS_EXISTS && outcome.status != TK_STATUS_FULL)
+        TK_FAIL_CHECK(world->t, "'%s' gave %s after an upgrade, want ok", map->writer->name,
+                      tk_outcome_text(map->writer, outcome));
+}
+
 /* A subject may put the upgrade off until it first writes. */
 static void use_upgraded(tk_test *t, const void *context) {
     const visit *now = context;
@@ -54,10 +65,7 @@ static void use_upgraded(tk_test *t, const void *context) {
     tk_world *world = tk_life_begin(t, now->source, "a second time over data of an old version");
     tk_expect_same(t, tk_world_state(world), now->seeded,
                    "data of version %lld changed when it was opened again", now->version);
-    for (size_t i = 0; i < world->map_count; i++) {
-        tk_map_fill(world->maps[i], 1);
-        tk_map_expect_all(world->maps[i], "after an upgrade");
-    }
+    for (size_t i = 0; i < world->map_count; i++) expect_writable(world, world->maps[i]);
     for (int i = 0; i < TK_SEEDED; i++) tk_world_step(world, false);
     tk_life_acknowledge(world->instance);
     tk_life_end(world->instance);

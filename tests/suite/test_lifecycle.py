@@ -34,6 +34,7 @@ CHECKS = [
         "oldest-refused": "could not be started over data of an old version",
         "upgrade-drops": "data of version 2 is not what the 'seed' hook gives",
         "upgrade-repeats": "data of version 1 changed when it was opened again",
+        "upgrade-read-only": "'put' gave failure .* after an upgrade, want ok",
         "stays-old": "has version 2 after use, want 3"}),
     Check("future-version", "versions", {
         "future-accepted": "data of version 4 was accepted",
@@ -95,6 +96,7 @@ CHECKS = [
         "failure-keeps-draft": "'put' failed, and yet created 'draft'",
         "failure-keeps-descriptor": "'put' failed, and left a descriptor",
         "failure-changes-state": "'put' failed, and yet changed the state",
+        "retry-does-nothing": "gave miss after a failure and a second attempt",
         "failure-wedges": "on the attempt after a failure, want ok"}),
     Check("phases", "phase", {
         "starts-before-init": "'start' was accepted before 'init'",
@@ -104,7 +106,7 @@ CHECKS = [
         "second-start-spawns": "was freed, and left a thread",
         "works-after-stop": "'put' was accepted after 'stop'",
         "stop-fails": "'stop' failed in its turn",
-        "unstarted-keeps-descriptor": "was freed, and left a descriptor"}),
+        "unstarted-keeps-descriptor": r"left a descriptor.*\n.*new instance.*\n.*main.*\n.*init.*\n.*destroy.*\nnote"}),
     Check("reset/resets", "resets", {
         "reset-does-nothing": "gave ok after a reset, want miss",
         "reset-keeps-seed": "the state is not that of a fresh instance",
@@ -121,7 +123,7 @@ CHECKS = [
         "binds-outside": OUTSIDE + "socket"}),
     Check("own-files", "confined", {
         "first-directory": "one instance changed 'log' in the directory of another",
-        "last-directory": "one instance created 'log' in the directory of another"}),
+        "last-directory": "one instance changed 'log' in the directory of another"}),
     Check("background", "background", {
         "drops-jobs": "freed with work unfinished: 1 left",
         "thread-outlives": "was freed, and left a thread",
@@ -273,6 +275,28 @@ def test_unmodified_library_is_durable_and_confined(kit, workshop, name):
     for check in ("durable", "durable-kill", "confined", "own-files", "background"):
         done = suite.check(check)
         assert done.returncode == 0, done.stdout
+
+
+def test_a_seeded_key_is_not_expected_to_miss(kit, workshop):
+    header = (kit.root / "examples/gdbm/gdbm.tk.h").read_text().replace("; durable", "")
+    suite = workshop.build(re.sub("(testkit:subject .*)", r"\1; durable", header), "gdbm", file="api.tk.h",
+                           flags=["-lgdbm"], source="""
+#include <testkit/fixture.h>
+static char keys[] = "abcde";
+TK_SAMPLE(gdbm, put, key, tk_bytes) { return (tk_bytes){.ptr = (void *)&keys[number % 5], .len = 1}; }
+TK_HOOK(gdbm, seed, GDBM_FILE) {
+    for (int i = 0; i < 5; i++) gdbm_store(*self, (datum){&keys[i], 1}, (datum){keys, 5}, GDBM_REPLACE);
+}
+TK_HOOK(gdbm, observe, GDBM_FILE) { tk_observe(t, "%d", gdbm_exists(*self, (datum){keys, 1})); }
+""")
+    done = suite.check("durable")
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.plain_only
+def test_thread_sanitizer_skips_what_needs_a_fork(workshop):
+    done = workshop.build(QUEUE, "log", flags=["-fsanitize=thread"]).check("durable", "--strict")
+    assert done.returncode == 77 and "ThreadSanitizer allows no thread" in done.stdout
 
 
 def test_an_ordinary_suite_has_no_lifecycle_check(faulty):

@@ -21,7 +21,7 @@ typedef struct {
     enum { CREATED, READY, RUNNING, STOPPED } stage;
     VaultData data;
     char directory[PATH_MAX / 2];
-    bool wedged, was_reset;
+    bool wedged, has_failed, was_reset;
     pthread_t worker;
     sem_t stopping;
 } Box;
@@ -92,6 +92,8 @@ static int save(const Box *box, const VaultData *data) {
 /* `lazily` is the fault under which this change waits for the next to be saved. */
 static int commit(Box *box, const VaultData *next, const char *lazily) {
     int error = box->wedged ? -EIO : fault(lazily) || fault("never-saved") ? 0 : save(box, next);
+    if (!error && box->has_failed && fault("retry-does-nothing")) return 0;
+    box->has_failed |= error != 0;
     if (!error || fault("failure-changes-state")) box->data = *next;
     box->wedged = error && fault("failure-wedges");
     return error;
@@ -201,6 +203,7 @@ static int init(Vault *self) {
     if (data->version == 1 && fault("oldest-refused")) return -EPROTO;
     box->stage = READY;
     if (fault("clock-doubled")) data->clock *= 2;
+    box->wedged = data->count && fault("upgrade-read-only");
     if (data->version >= VAULT_VERSION) return 0;
     if (data->version == 2 && fault("upgrade-drops")) data->count = 0;
     for (int i = 0; i < data->count; i++) data->entries[i].value *= -1;

@@ -27,17 +27,17 @@ typedef struct Vault Vault;
 //testkit:versions old=1,2 current=VAULT_VERSION future=4
 //testkit:confined; background
 struct Vault {
-    int (*init)(Vault *self);                      //testkit:phase init
-    int (*start)(Vault *self);                     //testkit:phase start
-    int (*stop)(Vault *self);                      //testkit:phase stop
-    void (*destroy)(Vault *self);                  //testkit:op free
+    int (*init)(Vault *self);     //testkit:phase init
+    int (*start)(Vault *self);    //testkit:phase start
+    int (*stop)(Vault *self);     //testkit:phase stop
+    void (*destroy)(Vault *self); //testkit:op free
     //testkit:op put; operation vault.put; clean-failure; order-after start else=-ENOTCONN
     int (*put)(Vault *self, int key, int value);
-    int (*get)(Vault *self, int key, int *value);  //testkit:op get; operation
-    int (*del)(Vault *self, int key);              //testkit:op del; operation
-    size_t (*count)(Vault *self);                  //testkit:op count
-    int (*clear)(Vault *self);                     //testkit:op clear
-    int (*reset)(Vault *self);                     //testkit:resets
+    int (*get)(Vault *self, int key, int *value); //testkit:op get; operation
+    int (*del)(Vault *self, int key);             //testkit:op del; operation
+    size_t (*count)(Vault *self);                 //testkit:op count
+    int (*clear)(Vault *self);                    //testkit:op clear
+    int (*reset)(Vault *self);                    //testkit:resets
     int (*compact)(Vault *self);
 };
 
