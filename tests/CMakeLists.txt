@@ -16,7 +16,7 @@ function(testkit_unit_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endfunction()
 
-file(GLOB found CONFIGURE_DEPENDS runtime/*/CMakeLists.txt tool/CMakeLists.txt)
+file(GLOB found CONFIGURE_DEPENDS runtime/*/CMakeLists.txt tool/CMakeLists.txt linearize/CMakeLists.txt)
 foreach(list_file IN LISTS found)
   cmake_path(GET list_file PARENT_PATH folder)
   add_subdirectory("${folder}")

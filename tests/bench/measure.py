@@ -16,6 +16,7 @@ class Setting:
     kit: Kit
     build: Path  # where that Testkit was built
     work: Path  # an empty folder
+    histories: Path | None = None
 
     def bare_parse(self) -> Path:
         """Builds the program that generation is measured against."""

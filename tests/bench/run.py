@@ -8,6 +8,7 @@ from pathlib import Path
 import check_cost
 import examples
 import generation
+import histories
 import idle_build
 import scaling
 import stubs
@@ -15,6 +16,7 @@ from kit import Kit
 from measure import Setting
 
 BENCHMARKS = {"generation": generation.figures, "scaling": scaling.figures, "check_cost": check_cost.figures,
+              "histories": histories.figures,
               "examples": examples.figures, "idle_build": idle_build.figures, "stubs": stubs.figures}
 
 
@@ -22,7 +24,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="a release build of Testkit, installed in its folder prefix/")
     parser.add_argument("names", nargs="*", help=f"any of: {', '.join(BENCHMARKS)}")
-    arguments = parser.parse_args()
+    parser.add_argument("--histories", type=Path, metavar="FOLDER", help="recorded histories and their verdicts")
+    arguments = parser.parse_intermixed_args()
     if unknown := set(arguments.names) - set(BENCHMARKS):
         parser.error(f"no benchmark {', '.join(sorted(unknown))}; there are {', '.join(BENCHMARKS)}")
 
@@ -30,7 +33,8 @@ def main() -> int:
     print(f"{'':8}{'target':>8}{'measured':>10}")
     for name in arguments.names or BENCHMARKS:
         with tempfile.TemporaryDirectory() as work:
-            for figure in BENCHMARKS[name](Setting(Kit(arguments.build / "prefix"), arguments.build, Path(work))):
+            setting = Setting(Kit(arguments.build / "prefix"), arguments.build, Path(work), arguments.histories)
+            for figure in BENCHMARKS[name](setting):
                 met = figure.measured <= figure.at_most
                 missed |= not met
                 detail = f" ({figure.detail})" if figure.detail else ""
