@@ -10,6 +10,7 @@ flags_changed = custom_target(output: 'flags.stamp', depfile: 'flags.d', command
 generators = {}
 foreach name, row : {
   'suite': ['suite', '_spec', ['.gen.c', '.gen.h']],
+  'model': ['model', '_model', ['.gen.c', '.gen.h']],
   'stub': ['stub', '_stub', ['.gen.c', '.gen.h']],
   'stub-selftest': ['stub', '_stub', ['.gen.c', '.gen.h', '.gen_test.c']],
 }

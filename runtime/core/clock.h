@@ -16,6 +16,10 @@ typedef struct tk_timers {
 /* Puts the virtual clock back to its epoch, and ends every timer. */
 void tk_clock_restart(tk_test *t);
 
+/* How long the runner lets a test stand still; zero is for ever. */
+tk_time tk_hang_limit(void);
+void tk_hang_limit_set(tk_time limit);
+
 /* Real time, from an arbitrary start. */
 tk_time tk_monotonic_now(void);
 

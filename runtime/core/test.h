@@ -35,6 +35,7 @@ struct tk_test {
     tk_test *outer;      /* the test that was current when this one began */
     tk_test *parent;     /* the test whose tk_rejects runs this one, or NULL */
     atomic_uint failures;
+    unsigned searches;       /* how many tk_for_all it has begun */
     atomic_bool drew_random; /* so a failure names the seed */
 
     /* Written by the test's thread only, and never while the subject runs, so that a signal handler or a

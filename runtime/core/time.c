@@ -31,3 +31,9 @@ void tk_duration_print(tk_time duration, tk_text *into) {
     while (duration % units[unit].length) unit++;
     tk_text_format(into, "%" PRId64 " %s", duration / units[unit].length, units[unit].name);
 }
+
+static tk_time hang_limit = TK_SECONDS(10);
+
+tk_time tk_hang_limit(void) { return hang_limit; }
+
+void tk_hang_limit_set(tk_time limit) { hang_limit = limit; }

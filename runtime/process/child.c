@@ -79,7 +79,6 @@ static _Noreturn void be_child(tk_test *t, tk_test_body *body, const void *conte
     t->messages = (tk_text){shared->messages, .capacity = TEXT_BYTES};
     t->hints = (tk_text){shared->hints, .capacity = TEXT_BYTES};
     t->progressed = &shared->progressed;
-    on_exit(leave_at_once, NULL);
     size_t mark = tk_test_mark(t);
     tk_test_execute(t, body, context);
     tk_test_unwind(t, mark);
@@ -164,6 +163,22 @@ static bool others_sleep(void *unused) {
 
 __attribute__((weak)) void __tsan_acquire(void *address);
 
+pid_t tk_child_fork(tk_test *t, const char *temporary) {
+    TK_RUNTIME_SCOPE;
+    pid_t parent = getpid();
+    (void)fflush(NULL);
+    tk_poll(t, TK_SECONDS(1), others_sleep, NULL);
+    pid_t child = fork();
+    if (child < 0) tk_fail_at(t, t->origin, "cannot start a second process: %s", strerror(errno));
+    if (child) return child;
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) _exit(EXIT_FAILURE);
+    setenv("TMPDIR", temporary, 1);
+    on_exit(leave_at_once, NULL);
+    return 0;
+}
+
 void tk_child_run(tk_test *t, tk_test_body *body, const void *context) {
     TK_RUNTIME_SCOPE;
     if (__tsan_acquire) {
@@ -172,19 +187,8 @@ void tk_child_run(tk_test *t, tk_test_body *body, const void *context) {
     }
     size_t mark = tk_test_mark(t);
     account *shared = tk_child_share(t, sizeof *shared);
-    const char *temporary = tk_tmpdir(t); /* a child that dies cannot remove its own */
-    pid_t parent = getpid();
-    (void)fflush(NULL);
-    tk_poll(t, TK_SECONDS(1), others_sleep, NULL);
-    pid_t child = fork();
-    if (child < 0) tk_fail_at(t, t->origin, "cannot start a second process: %s", strerror(errno));
-    if (child == 0) {
-        setpgid(0, 0);
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        if (getppid() != parent) _exit(EXIT_FAILURE);
-        setenv("TMPDIR", temporary, 1);
-        be_child(t, body, context, shared);
-    }
+    pid_t child = tk_child_fork(t, tk_tmpdir(t));
+    if (child == 0) be_child(t, body, context, shared);
     siginfo_t end = await(t, child, shared);
     adopt(t, shared);
     if (!shared->concluded) report_death(t, end);

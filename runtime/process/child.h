@@ -4,8 +4,14 @@
 
 #include "core/test.h"
 
+#include <sys/types.h>
+
 /* Zeroed memory that the test owns, and that it shares with the children it starts from now on. */
 void *tk_child_share(tk_test *t, size_t size);
+
+/* Forks a child that leads a process group and dies with its parent. It has `temporary` as its $TMPDIR, since
+ * one that dies cannot remove its own files. */
+pid_t tk_child_fork(tk_test *t, const char *temporary);
 
 /* Forks, runs `body` and its clean-ups there, and waits. The child's calls, verdict and clock become the
  * test's, and its crash fails the test. Whatever it has started ends with it. */

@@ -36,7 +36,7 @@ __attribute__((weak)) void AnnotateIgnoreReadsBegin(const char *file, int line);
  * own, and is heard only through its summary. */
 HOOK __attribute__((weak)) const char *__asan_default_options(void) { return "halt_on_error=1"; }
 HOOK __attribute__((weak)) const char *__tsan_default_options(void) {
-    return "halt_on_error=1:atexit_sleep_ms=0";
+    return "halt_on_error=1:atexit_sleep_ms=0:die_after_fork=0";
 }
 HOOK __attribute__((weak)) const char *__lsan_default_options(void) { return "print_summary=1"; }
 HOOK __attribute__((weak)) const char *__ubsan_default_options(void) {

@@ -173,6 +173,7 @@ void tk_guard_arm(tk_guard_settings wanted) {
     TK_RUNTIME_SCOPE;
     settings = wanted;
     guarded_process = getpid();
+    if (!settings.limit_is_total) tk_hang_limit_set((tk_time)(settings.limit * 1e9));
     tk_stack_protect_main_thread();
     catch_signals();
     on_exit(notice_exit, NULL);

@@ -27,6 +27,7 @@ typedef struct {
     size_t capacity;
     const void **outputs;
     tk_arena taken;
+    tk_arena passing; /* ends with the call */
     tk_outcome outcome;
     bool hands_out_unowned;
 } running_call;
@@ -152,7 +153,7 @@ static void *input_slot(running_call *running, size_t index) {
     return slot;
 }
 
-static void *output_slot(const running_call *running, const tk_role *role, unsigned char **guard) {
+static void *output_slot(running_call *running, const tk_role *role, unsigned char **guard) {
     tk_arena *arena = &running->instance->arena;
     if (role->passing == TK_PASS_OUTPUT || role->passing == TK_PASS_POINTER)
         return memset(tk_arena_alloc(arena, prefilled_size(role), role->type->alignment),
@@ -161,6 +162,11 @@ static void *output_slot(const running_call *running, const tk_role *role, unsig
     if (role->passing == TK_PASS_SPAN) return bytes;
     /* With room behind a small buffer, an overrun is seen and does no harm. */
     size_t size = running->inputs.has_capacity ? running->capacity + BUFFER_CAPACITY : running->capacity;
+    /* A method that nothing describes may keep the buffer. A model makes too many calls to keep all. */
+    const tk_method *method = running->method;
+    if (running->instance->source.is_modelled && method &&
+        (method->verb || method->nature == TK_NATURE_READS))
+        arena = &running->passing;
     bytes->ptr = memset(tk_arena_alloc(arena, size, 0), UNWRITTEN, size);
     bytes->len = bytes->cap = running->capacity;
     if (running->inputs.has_capacity) *guard = (unsigned char *)bytes->ptr + running->capacity;
@@ -191,8 +197,11 @@ static void run_thunk(running_call *running) {
 static unsigned open_journal_line(const running_call *running) {
     const tk_instance *instance = running->instance;
     tk_text *journal = instance->journal;
-    unsigned step = instance->source.step_base + (unsigned)journal->length;
+    static unsigned quiet_steps;
+    unsigned step = instance->source.is_quiet ? ++quiet_steps | 1U << 31
+                                              : instance->source.step_base + (unsigned)journal->length;
     tk_heap_set_step(step);
+    if (instance->source.is_quiet) return step;
     tk_journal_call(journal, running->call, running->frame.slots, running->inputs.nulled);
     if (instance->label) tk_text_format(journal, " /* on %s */", instance->label);
     if (running->inputs.has_capacity) tk_text_format(journal, " /* cap = %zu */", running->capacity);
@@ -234,7 +243,7 @@ tk_outcome tk_instance_evaluate(tk_instance *instance, const tk_callable *call, 
     fill_frame(&running, &guard);
     unsigned step = instance->journal ? open_journal_line(&running) : 0;
     run_thunk(&running);
-    if (instance->journal)
+    if (instance->journal && !instance->source.is_quiet)
         tk_journal_outcome(instance->journal, call, outcome->status,
                            outcome->has_result ? &outcome->result : NULL, running.outputs);
     hand_over(&running);
@@ -244,6 +253,7 @@ tk_outcome tk_instance_evaluate(tk_instance *instance, const tk_callable *call, 
         if (call->roles[i].passing == TK_PASS_INPUT && call->roles[i].copied)
             tk_scribble(call->roles[i].type, running.frame.slots[i]);
     outcome->overran = guard && !is_filled_with(guard, BUFFER_CAPACITY, UNWRITTEN);
+    if (running.passing.count) tk_arena_clear(&running.passing);
     outcome->outputs = running.outputs;
     const tk_role *first = tk_callable_role(call, "out");
     if (!first) first = tk_callable_role(call, "out1");

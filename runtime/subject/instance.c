@@ -27,7 +27,7 @@ static obstacle obstacle_to(tk_instance *instance, const tk_method *method) {
     const tk_interface *interface = instance->source.interface;
     for (; method; method = method->after) {
         const tk_role *context = tk_callable_role(&method->call, "ctx");
-        if (!method->call.thunk) return UNCALLABLE;
+        if (!method->call.thunk || (method->needs_model && !instance->source.is_modelled)) return UNCALLABLE;
         if (method->integration_only && !integration_wanted()) return INTEGRATION_ONLY;
         if (method->optional && !method->is_present(&(tk_frame){.self = instance->self})) return ABSENT;
         if (method->scope && !tk_fixture_hook(interface, "enter_scope")) return LACKS_SCOPE;
@@ -99,11 +99,11 @@ tk_outcome tk_instance_call(tk_instance *instance, const tk_method *method, tk_i
         tk_instance_call(instance, method->after, (tk_inputs){0});
     if (method->verb == TK_VERB_FREE && !inputs.nulled) tk_instance_stop(instance);
     instance->called[method - methods] = true;
-    hint_at_guesses(instance->t, method);
-    bool was_live = tk_heap_is_live(handle_of(instance));
+    if (!instance->source.is_quiet) hint_at_guesses(instance->t, method);
+    bool was_live = method->verb == TK_VERB_OTHER && tk_heap_is_live(handle_of(instance));
     tk_outcome outcome = tk_instance_evaluate(instance, &method->call, method, inputs);
     /* A method that is not marked `op free` may still be a destructor; freeing again would be our fault. */
-    bool freed = method->verb == TK_VERB_OTHER && was_live && !tk_heap_is_live(handle_of(instance));
+    bool freed = was_live && !tk_heap_is_live(handle_of(instance));
     if (freed || (method->verb == TK_VERB_FREE && !inputs.nulled)) instance->alive = false;
     if (method->phase > instance->phase && outcome.status == TK_STATUS_OK) instance->phase = method->phase;
     if (!method->phase) check_invariants(instance);

@@ -17,6 +17,8 @@ typedef struct tk_source {
     bool may_fail;         /* a failed construction leaves the instance not `alive`, and is no failure */
     bool unstarted;        /* the methods of the phases `init` and `start` are left to the check */
     void *configuration;   /* hook->argument for a fixture's constructor */
+    bool is_modelled;      /* a model makes the calls */
+    bool is_quiet;         /* they are many, and get no journal */
     struct tk_allocation_fault *fault;   /* to inject into a constructor that a directive gives */
     struct tk_allocation_fault *counter; /* of the allocations of every call */
 } tk_source;

@@ -13,14 +13,14 @@ static tk_generator generator_for(tk_instance *instance, const tk_role *role) {
     return (tk_generator){role->type, role->domain, instance->random, &instance->arena};
 }
 
-static bool is_sampled(const tk_instance *instance, const tk_method *method, const tk_role *role) {
+bool tk_is_sampled(const tk_instance *instance, const tk_method *method, const tk_role *role) {
     return role->sample || tk_fixture_sample(instance->source.interface, method, role);
 }
 
 void *tk_sample_plain(tk_instance *instance, const tk_method *method, const tk_role *role) {
     tk_generator generator = generator_for(instance, role);
     void *value = tk_value_new(role->type, generator.arena);
-    if (!is_sampled(instance, method, role)) {
+    if (!tk_is_sampled(instance, method, role)) {
         tk_value_plain(&generator, value);
         return value;
     }
@@ -42,14 +42,14 @@ void *tk_sample_plain(tk_instance *instance, const tk_method *method, const tk_r
 void *tk_sample_edge(tk_instance *instance, const tk_method *method, const tk_role *role, size_t index) {
     tk_generator generator = generator_for(instance, role);
     void *value = tk_value_new(role->type, generator.arena);
-    return !is_sampled(instance, method, role) && tk_value_edge(&generator, index, value) ? value : NULL;
+    return !tk_is_sampled(instance, method, role) && tk_value_edge(&generator, index, value) ? value : NULL;
 }
 
 void *tk_sample_relative(tk_instance *instance, const tk_method *method, const tk_role *role,
                          const void *value, size_t index) {
     tk_generator generator = generator_for(instance, role);
     void *relative = tk_value_new(role->type, generator.arena);
-    return !is_sampled(instance, method, role) && tk_value_relative(&generator, value, index, relative)
+    return !tk_is_sampled(instance, method, role) && tk_value_relative(&generator, value, index, relative)
                ? relative
                : NULL;
 }

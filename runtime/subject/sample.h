@@ -16,4 +16,7 @@ void *tk_sample_relative(tk_instance *instance, const tk_method *method, const t
 /* Overwrites a value, and all that it points to, with other valid contents. */
 void tk_scribble(const tk_type *type, void *value);
 
+/* Whether the user's function makes its values. */
+bool tk_is_sampled(const tk_instance *instance, const tk_method *method, const tk_role *role);
+
 #endif

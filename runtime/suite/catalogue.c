@@ -102,7 +102,7 @@ static const row catalogue[] = {
 
 const char *tk_hook_names(void) {
     return "seed observe break heal stall advance provoke poison cancel enter_scope leave_scope page "
-           "allocator " TK_LIFECYCLE_HOOKS;
+           "laws compare allocator " TK_LIFECYCLE_HOOKS;
 }
 
 bool tk_is_hook_name(const char *name) {
@@ -157,28 +157,35 @@ static bool starts_by_itself(const tk_check *check) {
                       (method->after && method->after->phase && strcmp(check->name, "order-after") == 0));
 }
 
-void tk_trial_run(tk_test *t, const void *context) {
-    TK_RUNTIME_SCOPE;
-    const tk_trial *trial = context;
+const char *tk_trial_begin(tk_test *t, const tk_trial *trial) {
     const tk_check *check = trial->check;
+    const char *kind = check->kind ? check->kind : check->name;
     if (trial->waiver || check->skipped) {
         t->waived = trial->waiver || check->waived;
         TK_SKIP_CHECK(t, "%s", trial->waiver ? trial->waiver : check->skipped);
     }
     tk_world_begin(t);
-    if (trial->own) {
-        run_own_check(t, trial);
-        return;
-    }
-    const char *kind = check->kind ? check->kind : check->name;
+    if (!trial->own) require_settling(t, trial, kind);
+    return kind;
+}
+
+void tk_trial_refuse(tk_test *t, const char *kind) {
+    TK_FAIL_CHECK(t, "this runtime has no check '%s'; it is older than the testkit that generated the suite",
+                  kind);
+}
+
+void tk_trial_run(tk_test *t, const void *context) {
+    TK_RUNTIME_SCOPE;
+    const tk_trial *trial = context;
+    const char *kind = tk_trial_begin(t, trial);
     const row *found = catalogue;
     while (found < catalogue + TK_COUNT(catalogue) && strcmp(found->kind, kind) != 0) found++;
-    if (found == catalogue + TK_COUNT(catalogue))
-        tk_fail_at(t, check->origin,
-                   "this runtime has no check '%s'; it is older than the testkit that generated the suite",
-                   kind);
-    require_settling(t, trial, kind);
     tk_trial fitted = *trial;
-    fitted.source.unstarted = starts_by_itself(check);
-    run_row(t, &fitted, found);
+    fitted.source.unstarted = starts_by_itself(trial->check);
+    if (trial->own)
+        run_own_check(t, trial);
+    else if (found < catalogue + TK_COUNT(catalogue))
+        run_row(t, &fitted, found);
+    else
+        tk_trial_refuse(t, kind);
 }

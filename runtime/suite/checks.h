@@ -11,6 +11,9 @@ typedef struct tk_trial {
     const tk_fixture_entry *own; /* the user's check */
     const char *waiver;          /* why the user has switched it off */
     bool watches_leaks;          /* `leaks` has not been switched off */
+    const tk_suite *suite;
+    const bool *holds_law; /* by the suite's laws: it has not been switched off */
+    tk_source first;       /* the interface's first subject */
 } tk_trial;
 
 /* What a check does with one fresh instance. */
@@ -18,6 +21,19 @@ typedef void tk_exercise(tk_instance *instance, const tk_check *check);
 
 /* A check that opens its own. */
 typedef void tk_procedure(tk_test *t, const tk_trial *trial);
+
+/* Lists each check of the suite on each subject, as <generator>/<interface>/... */
+typedef struct tk_listing {
+    const tk_suite *suite;
+    const char *generator;
+    tk_test_body *run; /* takes a tk_trial */
+} tk_listing;
+
+void tk_listing_register(tk_listing listing);
+
+/* Skips a trial that cannot run, and otherwise returns the kind of its check. */
+const char *tk_trial_begin(tk_test *t, const tk_trial *trial);
+void tk_trial_refuse(tk_test *t, const char *kind); /* as unknown */
 
 /* Runs a trial, as a tk_test_body. */
 void tk_trial_run(tk_test *t, const void *context);

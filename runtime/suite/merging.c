@@ -52,13 +52,13 @@ static void merge(const replicas *all, char into, char from) {
                 target->maps[i]->entries[n].presence = TK_PRESENT;
 }
 
-/* `plan` is pairs of target and source; the result is the state of the last target. */
+/* `plan` is pairs of target and source, or one target alone; the result is the state of the last target. */
 static const char *state_after(tk_test *t, const tk_trial *trial, const char *plan) {
     replicas all = {t, trial->check->method, {0}};
     for (size_t i = 0; i < REPLICAS; i++) all.worlds[i] = open_replica(t, trial, i);
     const tk_world *last = all.worlds[0];
-    for (; *plan; plan += 2) {
-        merge(&all, plan[0], plan[1]);
+    for (; *plan; plan += plan[1] ? 2 : 1) {
+        if (plan[1]) merge(&all, plan[0], plan[1]);
         last = all.worlds[plan[0] - 'a'];
     }
     const char *state = tk_world_require_state((tk_world *)last);
@@ -81,7 +81,7 @@ void tk_check_crdt_merge(tk_test *t, const tk_trial *trial) {
                        trial->check->method->name, laws[i].law);
     }
     /* A merge that did nothing would keep all three laws only if the replicas were alike. */
-    if (tk_same_text(state_after(t, trial, ""), state_after(t, trial, "abac")) &&
-        tk_same_text(state_after(t, trial, ""), state_after(t, trial, "ba")))
+    if (tk_same_text(state_after(t, trial, "a"), state_after(t, trial, "b")) &&
+        tk_same_text(state_after(t, trial, "a"), state_after(t, trial, "c")))
         TK_REQUIRE_HOOKS(tk_world_open(t, trial, 0)->instance, "seed");
 }

@@ -13,6 +13,8 @@ typedef struct {
     const tk_suite *suite;
     const tk_interface *interface;
     bool *used; /* by the fixture's skips */
+    const tk_listing *listing;
+    tk_source first;
 } lister;
 
 static char *keep(tk_case_list *list, tk_text *text) {
@@ -47,13 +49,15 @@ static const char *waiver_for(const lister *now, const tk_subject *subject, cons
     return reason;
 }
 
-static void add_case(const lister *now, const char *path, const char *const *requirements, tk_case added) {
+static void add_case(const lister *now, const char *path, const char *const *requirements, unsigned tier,
+                     tk_case added) {
+    static const char *const tiers[] = {"tier1", "tier1", "tier2", "tier3", "tier4", "tier5"};
     tk_text name = {0};
-    tk_text_format(&name, "suite/%s/%s", now->interface->label, path);
+    tk_text_format(&name, "%s/%s/%s", now->listing->generator, now->interface->label, path);
     size_t count = 0;
     while (requirements && requirements[count]) tk_text_format(&name, "/%s", requirements[count++]);
     const char **labels = tk_arena_alloc(&now->list->arena, (count + 3) * sizeof(const char *), 0);
-    labels[0] = "tier1";
+    labels[0] = tiers[tier];
     labels[1] = now->interface->label;
     if (count) memcpy(labels + 2, requirements, count * sizeof(const char *));
     added.name = keep(now->list, &name);
@@ -75,7 +79,7 @@ static void add_trial(const lister *now, const char *subject, tk_trial trial) {
     trial.waiver = waiver_for(now, trial.source.subject, path, check->name);
     void *context = memcpy(tk_arena_alloc(&now->list->arena, sizeof trial, 0), &trial, sizeof trial);
     add_case(now, path, check->method ? check->method->requirements : now->interface->requirements,
-             (tk_case){.origin = check->origin, .run = tk_trial_run, .context = context});
+             check->tier, (tk_case){.origin = check->origin, .run = now->listing->run, .context = context});
 }
 
 static const tk_method *method_named(const tk_interface *interface, const char *name) {
@@ -92,18 +96,28 @@ static bool exists_for(tk_source source, const tk_check *check) {
            (kind && strcmp(kind, check->only_with) == 0);
 }
 
-static void list_subject(const lister *now, tk_source source, const char *name) {
+static bool is_tier_1(const lister *now) { return !now->suite->checks->tier; }
+
+static bool is_on(const lister *now, tk_source source, const char *name, const tk_check *check) {
+    return !check->waived && !waiver_for(now, source.subject, path_of(now, name, check), check->name);
+}
+
+static void list_subject(lister *now, tk_source source, const char *name) {
     const tk_check *checks = now->suite->checks, *end = checks + now->suite->check_count;
-    bool watches_leaks = true;
+    bool *holds_law = tk_arena_alloc(&now->list->arena, now->suite->law_count * sizeof(bool), 0),
+         is_first = !now->first.interface;
+    if (is_first) now->first = source;
+    tk_trial trial = {source, .watches_leaks = true, .suite = now->suite, .holds_law = holds_law,
+                      .first = now->first};
+    for (size_t i = 0; i < now->suite->law_count; i++)
+        holds_law[i] = is_on(now, source, name, &now->suite->laws[i]);
     for (const tk_check *check = checks; check < end; check++)
-        if (strcmp(check->name, "leaks") == 0)
-            watches_leaks =
-                !check->waived && !waiver_for(now, source.subject, path_of(now, name, check), "leaks");
-    for (const tk_check *check = checks; check < end; check++)
-        if (exists_for(source, check))
-            add_trial(now, name, (tk_trial){source, check, .watches_leaks = watches_leaks});
+        if (strcmp(check->name, "leaks") == 0) trial.watches_leaks = is_on(now, source, name, check);
+    for (trial.check = checks; trial.check < end; trial.check++)
+        if (exists_for(source, trial.check) && !(is_first && strcmp(trial.check->name, "agrees") == 0))
+            add_trial(now, name, trial);
     const tk_fixture_entry *own = NULL;
-    for (size_t i = 0; (own = tk_fixture_of(now->interface, TK_ENTRY_CHECK, i)); i++) {
+    for (size_t i = 0; is_tier_1(now) && (own = tk_fixture_of(now->interface, TK_ENTRY_CHECK, i)); i++) {
         tk_check *check = tk_arena_alloc(&now->list->arena, sizeof *check, 0);
         *check = (tk_check){
             .name = own->name, .method = method_named(now->interface, own->detail), .origin = own->origin};
@@ -124,6 +138,16 @@ static bool is_wanted_hook(const tk_suite *suite, const char *name) {
     return wanted;
 }
 
+/* One fixture serves every tier, and those checks are another program's. */
+static bool names_search(const char *name) {
+    static const char *const searches[] = {"sequences", "exhaustive", "laws",        "agrees",
+                                           "corpus",    "workload",   "linearizable"};
+    const char *last = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
+    for (size_t i = 0; i < TK_COUNT(searches); i++)
+        if (strcmp(last, searches[i]) == 0) return true;
+    return false;
+}
+
 static const char *mistake_in(const lister *now, const tk_fixture_entry *entry, size_t *skips) {
     const tk_method *method = entry->kind == TK_ENTRY_CHECK || entry->kind == TK_ENTRY_SAMPLE
                                   ? method_named(now->interface, entry->detail)
@@ -137,7 +161,9 @@ static const char *mistake_in(const lister *now, const tk_fixture_entry *entry, 
         return role && role->passing == TK_PASS_INPUT
                    ? NULL
                    : "is not an input of that method; see 'testkit explain'";
-    case TK_ENTRY_SKIP: return now->used[(*skips)++] ? NULL : "is not the end of any check's name";
+    case TK_ENTRY_SKIP:
+        return now->used[(*skips)++] || names_search(entry->name) ? NULL
+                                                                  : "is not the end of any check's name";
     default: return NULL;
     }
 }
@@ -157,7 +183,7 @@ static void list_mistakes(const lister *now) {
     }
     if (text.length)
         add_case(
-            now, "fixture", NULL,
+            now, "fixture", NULL, 1,
             (tk_case){.origin = now->interface->origin, .run = report, .context = keep(now->list, &text)});
 }
 
@@ -169,16 +195,18 @@ static void list_missing_subject(const lister *now) {
                    "'TK_SUBJECT(%s, name, %s) { ... }' in a fixture",
                    interface->origin.file, interface->origin.line, interface->name, interface->name,
                    interface->self_type);
-    add_case(now, "subjects", NULL,
+    add_case(now, "subjects", NULL, now->suite->checks->tier,
              (tk_case){.origin = interface->origin, .run = report, .context = keep(now->list, &text)});
 }
 
 static void list_suite(tk_case_list *list, const void *context) {
-    const tk_suite *suite = context;
+    const tk_listing *listing = context;
+    const tk_suite *suite = listing->suite;
     const tk_interface *interface = suite->interface;
     size_t before = list->count, skips = 0;
     while (tk_fixture_of(interface, TK_ENTRY_SKIP, skips)) skips++;
-    lister now = {list, suite, interface, tk_arena_alloc(&list->arena, skips * sizeof(bool), 0)};
+    lister now = {list, suite, interface, tk_arena_alloc(&list->arena, skips * sizeof(bool), 0),
+                  .listing = listing};
     for (size_t i = 0; i < interface->subject_count; i++)
         list_subject(&now, (tk_source){interface, .subject = &interface->subjects[i]},
                      interface->subjects[i].name);
@@ -187,7 +215,7 @@ static void list_suite(tk_case_list *list, const void *context) {
         list_subject(&now, (tk_source){interface, .fixture = fixture}, fixture->name);
     if (list->count == before && interface->self_type) list_missing_subject(&now);
     if (list->count == before) list_subject(&now, (tk_source){.interface = interface}, NULL);
-    list_mistakes(&now);
+    if (is_tier_1(&now)) list_mistakes(&now);
 }
 
 static const tk_interface **interfaces;
@@ -208,9 +236,14 @@ static void warn_of_strays(tk_case_list *list, const void *context) {
     }
 }
 
-void tk_suite_register(const tk_suite *suite) {
+void tk_listing_register(tk_listing listing) {
     if (!interface_count) tk_cases_register(warn_of_strays, NULL);
     interfaces = tk_own_resize(interfaces, (interface_count + 1) * sizeof(const tk_interface *));
-    interfaces[interface_count++] = suite->interface;
-    tk_cases_register(list_suite, suite);
+    interfaces[interface_count++] = listing.suite->interface;
+    tk_listing *kept = memcpy(tk_own_alloc(sizeof listing, 0), &listing, sizeof listing);
+    tk_cases_register(list_suite, kept);
+}
+
+void tk_suite_register(const tk_suite *suite) {
+    tk_listing_register((tk_listing){suite, "suite", tk_trial_run});
 }

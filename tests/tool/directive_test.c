@@ -65,6 +65,8 @@ static const char *const valid[] = {
     "bounded 0..100",
     "invariant \"stays~sorted\" fn=sorted",
     "fuzz",
+    "search cases=9 steps=8 depth=3 capacity=4",
+    "weight 0",
     "hooks before after",
     "req REQ-1.2 R2",
     "eventually 2m",

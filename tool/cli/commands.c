@@ -44,6 +44,8 @@ static Names scaffolds(void) { return words_split("suite stub"); }
 const Command commands[] = {
     {"suite", "HEADER [NAME...] [-- COMPILER_FLAGS]", "Generate the conformance suite of an interface",
      GENERATING, .run = run_suite},
+    {"model", "HEADER [NAME...] [-- COMPILER_FLAGS]",
+     "Generate the search for a history that breaks an interface", GENERATING, .run = run_model},
     {"stub", "HEADER [NAME...] [-- COMPILER_FLAGS]",
      "Generate the stub of an interface, of functions or of a header, and its self-test",
      GENERATING | 1U << OPTION_WRAP, .run = run_stub},

@@ -58,6 +58,7 @@ extern const size_t command_count;
 const Command *command_find(const char *name); /* NULL if there is none */
 Names command_names(void);
 
+ExitStatus run_model(const Invocation *invocation);
 ExitStatus run_suite(const Invocation *invocation);
 ExitStatus run_stub(const Invocation *invocation);
 ExitStatus run_init(const Invocation *invocation);

@@ -173,16 +173,25 @@ static ExitStatus finish_job(Job *job) {
     return done ? EXIT_DONE : EXIT_FAULT;
 }
 
-ExitStatus run_suite(const Invocation *invocation) {
+static ExitStatus run_checks(const Invocation *invocation, const char *suffix,
+                             Generated (*generate)(Interfaces, const OutputNames *)) {
     Job job;
-    ExitStatus status = start_job(&job, invocation, "_spec.gen.c");
+    ExitStatus status = start_job(&job, invocation, suffix);
     if (status != EXIT_DONE) return status;
     Interfaces interfaces = header_resolve(job.reading.header, job.reading.names);
     if (error_count()) return EXIT_FAULT;
-    Generated generated = generate_suite(interfaces, &job.names);
+    Generated generated = generate(interfaces, &job.names);
     add_output(&job, ".h", generated.header, OUTPUT_SOURCE);
     add_output(&job, ".c", generated.source, OUTPUT_SOURCE);
     return finish_job(&job);
+}
+
+ExitStatus run_suite(const Invocation *invocation) {
+    return run_checks(invocation, "_spec.gen.c", generate_suite);
+}
+
+ExitStatus run_model(const Invocation *invocation) {
+    return run_checks(invocation, "_model.gen.c", generate_model);
 }
 
 ExitStatus run_stub(const Invocation *invocation) {

@@ -121,6 +121,9 @@ static void explain_interface(GString *out, const Interface *interface) {
                           : "none");
     EACH (check, interface->checks)
         if (!check->method) explain_check(out, "  ", check);
+    EACH (check, interface->searches)
+        line(out, "  ", pool_format("tier %u", check->tier),
+             check->skipped ? pool_format("skips %s: %s", check->name, check->skipped) : check->name);
     EACH (subject, interface->subjects) {
         g_string_append_printf(out, "\n  subject %s  (%s)\n", subject->name, place(subject->at));
         explain_call(out, &subject->call);

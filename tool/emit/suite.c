@@ -1,4 +1,4 @@
-/* Emits a conformance suite: an interface's tables, and the list of its checks. */
+/* Emits a suite or a model: an interface's tables, and the list of its checks. */
 #include "emit/generators.h"
 
 #include "emit/tables.h"
@@ -40,6 +40,7 @@ static void emit_check(Writer *writer, const Check *check, TableNames tables) {
     if (check->skipped) emit(writer, ", .skipped = %q", check->skipped);
     if (check->kind) emit(writer, ", .kind = %q", check->kind);
     if (check->only_with) emit(writer, ", .only_with = %q", check->only_with);
+    if (check->tier) emit(writer, ", .tier = %u", check->tier);
     if (check->waived) emit(writer, ", .waived = 1");
     /* The function of a check that is switched off is still one that a fixture may define. */
     bool has_terms = check->terms && (!check->skipped || check->terms->assertion);
@@ -48,23 +49,47 @@ static void emit_check(Writer *writer, const Check *check, TableNames tables) {
     if (has_terms && check->terms->numbers.count) emit_unblame(writer);
 }
 
-static void emit_suite(Writer *writer, const Interface *interface, const char *label) {
-    TableNames tables = emit_tables(writer, interface, label);
-    const char *checks = writer_identifier(writer, "checks", interface->name, NULL);
-    emit(writer, "static const tk_check %s[] = {\n", checks);
-    EACH (check, interface->checks) emit_check(writer, check, tables);
+static void emit_registration(Writer *writer, const Interface *interface, TableNames tables,
+                              const char *checks) {
     emit(writer, "};\n\n__attribute__((__constructor__)) static void %s(void) {\n",
          writer_identifier(writer, "register", interface->name, NULL));
     emit(writer,
          "    static const tk_suite tk_generated = {\n        .interface = &%s, .checks = %s, .check_count = "
-         "TK_COUNT(%s), "
-         ".interposer = TK_INTERPOSER};\n    tk_suite_register(&tk_generated);\n}\n\n",
+         "TK_COUNT(%s), .interposer = TK_INTERPOSER",
          tables.interface, checks, checks);
 }
 
-Generated generate_suite(Interfaces interfaces, const OutputNames *names) {
-    Writer *header = writer_new(names->header, "suite", names->include),
-           *source = writer_new(names->source, "suite", names->include);
+static void emit_suite(Writer *writer, const Interface *interface, TableNames tables) {
+    const char *checks = writer_identifier(writer, "checks", interface->name, NULL);
+    emit(writer, "static const tk_check %s[] = {\n", checks);
+    EACH (check, interface->checks) emit_check(writer, check, tables);
+    emit_registration(writer, interface, tables, checks);
+    emit(writer, "};\n    tk_suite_register(&tk_generated);\n}\n\n");
+}
+
+static void emit_model(Writer *writer, const Interface *interface, TableNames tables) {
+    const char *checks = writer_identifier(writer, "checks", interface->name, NULL),
+               *laws = writer_identifier(writer, "laws", interface->name, NULL);
+    const Directive *search = directives_find(interface->directives, DIRECTIVE_SEARCH);
+    size_t law_count = 0;
+    EACH (check, interface->checks) {
+        if (!check_is_law(check)) continue;
+        if (!law_count++) emit(writer, "static const tk_check %s[] = {\n", laws);
+        emit_check(writer, check, tables);
+    }
+    emit(writer, "%sstatic const tk_check %s[] = {\n", law_count ? "};\n\n" : "", checks);
+    EACH (check, interface->searches) emit_check(writer, check, tables);
+    emit_registration(writer, interface, tables, checks);
+    if (law_count) emit(writer, ",\n        .laws = %s, .law_count = %z", laws, law_count);
+    for (size_t i = 0; search && i < search->arguments.count; i++)
+        emit(writer, ", .%s = %s", search->arguments.items[i]->key, search->arguments.items[i]->text);
+    emit(writer, "};\n    tk_model_register(&tk_generated);\n}\n\n");
+}
+
+static Generated generate(Interfaces interfaces, const OutputNames *names, const char *generator,
+                          void (*emit_checks)(Writer *, const Interface *, TableNames)) {
+    Writer *header = writer_new(names->header, generator, names->include),
+           *source = writer_new(names->source, generator, names->include);
     const char *guard = constant_name(names->header);
     emit(header, "#ifndef TK_%s\n#define TK_%s\n\n#include \"%s\"\n\n#endif\n", guard, guard, names->include);
     emit(
@@ -74,9 +99,17 @@ Generated generate_suite(Interfaces interfaces, const OutputNames *names) {
     EACH (interface, interfaces) {
         /* One label for several interfaces would give their tests the same names. */
         bool shared = names->label && interfaces.count > 1;
-        emit_suite(source, interface,
-                   shared ? pool_format("%s-%s", names->label, interface->name) : names->label);
+        const char *label = shared ? pool_format("%s-%s", names->label, interface->name) : names->label;
+        emit_checks(source, interface, emit_tables(source, interface, label));
     }
     emit(source, "TK_GENERATED_END\n");
     return (Generated){source->text, header->text};
+}
+
+Generated generate_suite(Interfaces interfaces, const OutputNames *names) {
+    return generate(interfaces, names, "suite", emit_suite);
+}
+
+Generated generate_model(Interfaces interfaces, const OutputNames *names) {
+    return generate(interfaces, names, "model", emit_model);
 }

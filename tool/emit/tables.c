@@ -88,7 +88,8 @@ static void emit_requirements(Writer *writer, Names requirements) {
 
 /* A function whose smoke test is switched off may not even be there to link. */
 static bool gets_thunk(const Method *method) {
-    if (method->uncallable || method_directive(method, DIRECTIVE_DEPRECATED)) return false;
+    if ((method->uncallable && !method->needs_model) || method_directive(method, DIRECTIVE_DEPRECATED))
+        return false;
     bool has_contract = method->is_read_back || method->registers || method->asserts || method->acquire;
     has_contract |= method_declares(method, "flushes");
     EACH (directive, method->directives) has_contract |= directive->spec->check != NULL;
@@ -127,6 +128,17 @@ static void emit_lifecycle(Writer *writer, const Method *method) {
     if (method->is_helper || method_skips(method, "smoke")) emit(writer, " .never_alone = 1,");
 }
 
+static void emit_modelling(Writer *writer, const Method *method, const char *methods) {
+    const Directive *weight = method_directive(method, DIRECTIVE_WEIGHT);
+    if (method->needs_model) emit(writer, " .needs_model = 1,");
+    if (method->in_transaction) emit(writer, " .in_transaction = 1,");
+    if (method->shares_handle) emit(writer, " .shares_handle = 1,");
+    if (method->closer) emit(writer, " .closer = &%s[%z],", methods, method->closer->index);
+    if (method_is_left_out(method)) emit(writer, " .left_out = 1,");
+    if (method_is_compared(method)) emit(writer, " .compared = 1,");
+    if (weight) emit(writer, " .weight = %s + 1,", directive_word(weight));
+}
+
 static void emit_method(Writer *writer, const Interface *interface, const Method *method, CallNames names,
                         const char *methods) {
     emit(writer, "    {.name = %q, .origin = ", method->name);
@@ -143,6 +155,7 @@ static void emit_method(Writer *writer, const Interface *interface, const Method
     if (method_directive(method, DIRECTIVE_INTEGRATION_ONLY)) emit(writer, " .integration_only = 1,");
     emit_lifecycle(writer, method);
     emit_conduct(writer, interface, method);
+    emit_modelling(writer, method, methods);
     emit_requirements(writer, method->requirements);
     if (names.thunk) emit_call_field(writer, &method->call, names);
     emit(writer, "},\n");
@@ -214,6 +227,7 @@ void emit_assertion(Writer *writer, const Assertion *assertion, const char *meth
 static void emit_laws(Writer *writer, const Interface *interface, const char *methods) {
     if (interface->singleton) emit(writer, " .singleton = 1,");
     if (interface->model && same(interface->model->name, "stack")) emit(writer, " .is_stack = 1,");
+    if (interface->model) emit(writer, " .model = %q,", interface->model->name);
     if (interface->settles_in)
         emit(writer, " .settles_in = %s,", pool_format("%" G_GUINT64_FORMAT, interface->settles_in));
     if (!interface->invariants.count) return;

@@ -277,6 +277,7 @@ static void resolve_interface(Header *header, Interface *interface) {
             resolve_statuses(header, interface, method, method->directives, &method->call);
     resolve_ownership(header, interface);
     EACH (method, interface->methods) resolve_shape(interface, method);
+    resolve_model_methods(interface);
     resolve_conduct(header, interface);
     plan_checks(header, interface);
 }

@@ -12,6 +12,7 @@ typedef struct {
     bool yields;        /* without an output parameter, the result is $out */
     bool gives_value;   /* $out has the type of $val */
     bool runs;          /* the runtime knows when calling it is sound */
+    bool needs_model;   /* but only a model does */
     bool walks;         /* the same, if its call turns out to go through a map's entries */
 } Verb;
 
@@ -128,6 +129,8 @@ typedef struct Method {
     Nature nature;
     const struct Method *acquire, *release; /* of the lease that it is one end of */
     const struct Method *closer;            /* frees the cursor that it opens */
+    bool needs_model;                       /* tier 1 takes it as uncallable, and a model can call it */
+    bool in_transaction, shares_handle;     /* it can only be called in one; and its $h is that */
     bool is_helper;                         /* only other methods' checks call it */
     bool asserts;                           /* a directive names it as a function that must hold */
     bool is_read_back;                      /* a directive compares what it gives */
@@ -172,6 +175,7 @@ typedef struct {
     Location at;
     const char *skipped; /* why it cannot run; NULL if it can */
     bool waived;         /* by the user's own word */
+    unsigned tier;       /* zero is 1 */
     bool latent;         /* few fixtures have its `only_with`, so `explain` leaves it out */
 } Check;
 
@@ -197,7 +201,7 @@ typedef struct {
     GHashTable *method_by_name;
     const Method **writers; /* by group */
     LIST(Subject *) subjects;
-    LIST(Check *) checks;
+    LIST(Check *) checks, searches; /* of tier 1, and of tiers 2 and 3 */
     LIST(const Assertion *) invariants;
     Names partitions;     /* what `partition` names, on any method */
     const CType *context; /* of $ctx */
@@ -258,6 +262,11 @@ bool method_skips(const Method *method, const char *check);
 
 /* Its `concurrent`, or the interface's if it may be called at any time and as often as one likes; or NULL. */
 const Directive *method_concurrency(const Interface *interface, const Method *method);
+
+/* Of tiers 2 and 3; and between subjects, where there is no model. */
+bool method_is_left_out(const Method *method);
+bool method_is_compared(const Method *method);
+bool check_is_law(const Check *check);
 
 Role *call_role(const Call *call, const char *name);
 bool call_can_fail(const Call *call);

@@ -34,7 +34,7 @@ static Handouts handouts_of(const Method *method) {
          (call->result == RESULT_OTHER && ctype_is(call->result_type, CTYPE_RECORD))))
         PUSH(handouts, NEW(Handout, "ret", call->result == RESULT_POINTER ? "$ret" : NULL, call->result_type,
                            is_mutable_pointer(call->result_type)));
-    if (call->handle_type && method_is(method, "first"))
+    if (call->handle_type && method_is(method, "first seek"))
         PUSH(handouts,
              NEW(Handout, "h", ctype_pointee(call->handle_type) ? "$h" : NULL, call->handle_type, false));
     if (call->error_type && ctype_pointee(call->error_type))

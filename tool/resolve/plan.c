@@ -157,8 +157,8 @@ static void plan_verb(Planner *planner, const Method *method) {
     } else if (method_is(method, "each first")) {
         plan_add(planner, method, "stream", method->at, walk_obstacle(planner, method))->terms =
             method_is(method, "first") ? cursor_terms(planner, method) : NULL;
-    } else if (method->verb && !method_is(method, "free other next")) {
-        plan_add(planner, method, "model", method->at, "models are not built yet");
+    } else if (method->verb && !method->verb->runs && !method->verb->walks) {
+        plan_add(planner, method, "model", method->at, "its model is not built yet");
     }
 }
 
@@ -188,7 +188,7 @@ static void plan_method(Planner *planner, const Method *method) {
         if (deprecated)
             check->skipped =
                 pool_format("'%s' is deprecated; use '%s'", method->name, directive_word(deprecated));
-        check->waived |= deprecated != NULL;
+        check->waived |= deprecated || method->needs_model;
     }
 }
 
@@ -208,5 +208,6 @@ void plan_checks(Header *header, Interface *interface) {
     EACH (method, interface->methods)
         if (!method->is_helper) plan_method(&planner, method);
     plan_interface(&planner);
+    plan_model(interface);
     plan_skips(interface);
 }

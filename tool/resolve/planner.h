@@ -32,6 +32,7 @@ void plan_method_habits(Planner *planner, const Method *method);
 void plan_interface_habits(Planner *planner);
 void plan_lifecycle(Planner *planner);
 
+void plan_model(Interface *interface);
 void plan_skips(const Interface *interface);
 
 Terms *lease_terms(const Method *method);

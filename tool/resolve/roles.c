@@ -125,7 +125,7 @@ static Form shared_form(const Binder *binder, const Method *method, const char *
                         const Evidence *evidence) {
     bool is_key = same(name, "key"), is_value = same(name, "val") || carries_value(method, name);
     /* A cursor gives bytes where the keys or values are text. */
-    if (method_is(method, "first next") && g_str_has_prefix(name, "out") &&
+    if (method_is(method, "first next seek") && g_str_has_prefix(name, "out") &&
         (!evidence->form.kind || evidence->form.kind == FORM_BYTES))
         *(same(name, "out2") ? &is_value : &is_key) = true;
     Form declared = is_key ? binder->declared_key : binder->declared_value;
@@ -308,12 +308,11 @@ static void bind_method(const Binder *binder, Method *method) {
             refuse(method, at,
                    pool_format("'%s' has no handle type for $self; give it with 'self=' on 'interface'",
                                binder->interface->name));
-        bool needs_model =
-            same(name, "blk") || (same(name, "h") && !method->acquire && !method_is(method, "first next"));
-        if (needs_model && !method->uncallable)
-            method->uncallable =
-                pool_format("only a model can make a valid $%s, and models are not built yet", name);
-        if (words_contain("h ctx", name) && !needs_model) bind_opaque(binder, method, name, at);
+        bool is_stray =
+            same(name, "blk") || (same(name, "h") && !method->acquire && !method_has_verb(method));
+        if (is_stray && !method->uncallable)
+            method->uncallable = pool_format("only a method with a verb can be given a valid $%s", name);
+        if (words_contain("h ctx", name) && !is_stray) bind_opaque(binder, method, name, at);
         if (!words_contain(AMBIENT_ROLES, name)) bind(binder, method, name, at);
     }
     EACH (directive, method->directives) {
@@ -325,8 +324,7 @@ static void bind_method(const Binder *binder, Method *method) {
     }
     require_roles(binder->interface, method);
     if (method->verb && !method->verb->runs && !method->verb->walks && !method->uncallable)
-        method->uncallable = pool_format("only a model can call '%s' soundly, and models are not built yet",
-                                         method->verb->name);
+        method->uncallable = pool_format("no model that is built can call '%s' soundly", method->verb->name);
 }
 
 static Form declared_form(const Binder *binder, const char *key) {

@@ -7,8 +7,9 @@
 #define MODEL_CHECKS \
     "smoke read-after-write overwrite miss add delete-removes count clear leaks order end stream"
 /* Whether these exist depends on much, so a needless skip of one is no mistake. */
-#define IMPLICIT_CHECKS \
-    "out-of-memory buffer-sizes outputs-written isolation allocator-honoured members model shape"
+#define IMPLICIT_CHECKS                                                                            \
+    "out-of-memory buffer-sizes outputs-written isolation allocator-honoured members model shape " \
+    "sequences exhaustive laws agrees corpus workload linearizable"
 
 /* `skip latency` covers `latency-within-1ms`, and `skip each` covers `each/RED`. */
 static const char *kind_of(const Check *check) {
@@ -66,7 +67,8 @@ static void apply_skips(const Interface *interface, const Method *method, Direct
                         CheckRange checks) {
     if (!directives_find(directives, DIRECTIVE_SKIP)) return;
     g_autoptr(GHashTable) skippable = skippable_names(checks);
-    report_idle_skips(interface, method, directives, skippable);
+    if (checks.items != interface->searches.items)
+        report_idle_skips(interface, method, directives, skippable);
     g_autoptr(GHashTable) skips = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (directive, directives)
         if (directive->id == DIRECTIVE_SKIP)
@@ -93,6 +95,8 @@ static void check_subject_skips(const Interface *interface, CheckRange checks) {
 void plan_skips(const Interface *interface) {
     CheckRange all = {interface->checks.items, interface->checks.count};
     apply_skips(interface, NULL, interface->directives, all);
+    apply_skips(interface, NULL, interface->directives,
+                (CheckRange){interface->searches.items, interface->searches.count});
     size_t end = 0;
     EACH (method, interface->methods) {
         size_t first = end;

@@ -76,6 +76,7 @@ void resolve_shape(const Interface *interface, Method *method);
 
 /* Gives a method without a verb the status that its type implies. `success` may be NULL. */
 void assume_status(Method *method, const char *success);
+void resolve_model_methods(Interface *interface);
 void resolve_conduct(Header *header, Interface *interface);
 void plan_checks(Header *header, Interface *interface);
 

@@ -31,6 +31,10 @@
 #define TK_CHECK(Interface, method, name, SelfType) \
     TK_ENTRY(CHECK, Interface, check_##method##_##name, #name, #method, SelfType)
 
+/* A step of your own, which a model mixes in with the methods. It may use <testkit/property.h>, and must
+ * leave what the model knows as it is. */
+#define TK_ACTION(Interface, name, SelfType) TK_ENTRY(ACTION, Interface, action_##name, #name, 0, SelfType)
+
 /* The values of a method's input: the body returns the one for `number`, which is copied. A sample of `key`
  * or `val` serves all methods of the map. Bytes are a tk_bytes. */
 #define TK_SAMPLE(Interface, method, role, Type)                                                   \
@@ -76,7 +80,8 @@ typedef enum tk_entry_kind {
     TK_ENTRY_HOOK,
     TK_ENTRY_CHECK,
     TK_ENTRY_SAMPLE,
-    TK_ENTRY_SKIP
+    TK_ENTRY_SKIP,
+    TK_ENTRY_ACTION
 } tk_entry_kind;
 
 typedef struct tk_fixture_entry {

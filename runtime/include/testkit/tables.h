@@ -48,6 +48,20 @@ typedef enum tk_verb {
     TK_VERB_EACH,
     TK_VERB_FIRST,
     TK_VERB_NEXT,
+    TK_VERB_SEEK,
+    TK_VERB_BEGIN,
+    TK_VERB_COMMIT,
+    TK_VERB_ABORT,
+    TK_VERB_SKIP,
+    TK_VERB_ALLOC,
+    TK_VERB_REALLOC,
+    TK_VERB_RELEASE,
+    TK_VERB_SIZE,
+    TK_VERB_READ,
+    TK_VERB_WRITE,
+    TK_VERB_ERASE,
+    TK_VERB_SYNC,
+    TK_VERB_TRUNCATE,
 } tk_verb;
 
 /* What checks may assume of a method without a verb. */
@@ -152,9 +166,16 @@ typedef struct tk_method {
     const char *const *requirements; /* ends with NULL */
     _Bool absent_ok, integration_only, may_leak;
     _Bool optional;
-    _Bool concurrent; /* with every other that is */
-    _Bool lends;      /* its output is the subject's, and another call may end it */
-    _Bool in_pair;    /* it acquires or releases a lease, and is called only with its counterpart */
+    _Bool concurrent;     /* with every other that is */
+    _Bool lends;          /* its output is the subject's, and another call may end it */
+    _Bool in_pair;        /* it acquires or releases a lease, and is called only with its counterpart */
+    _Bool needs_model;    /* nothing else knows when calling it is sound */
+    _Bool in_transaction; /* it can only be called in one */
+    _Bool shares_handle;  /* and its $h is the transaction */
+    const struct tk_method *closer; /* frees the cursor that it opens */
+    _Bool left_out;                 /* of tiers 2 and 3 */
+    _Bool compared;                 /* between subjects, where there is no model */
+    unsigned weight;                /* in a workload, plus one */
     tk_nature nature;
     const char *scope; /* that it must be called in */
     tk_phase phase;
@@ -197,7 +218,8 @@ typedef struct tk_interface {
     int64_t settles_in; /* how long a write may take to show, in nanoseconds */
     const tk_assertion *invariants;
     size_t invariant_count;
-    _Bool evicts; /* a cache */
+    _Bool evicts;      /* a cache */
+    const char *model; /* as declared */
     const tk_method *methods;
     size_t method_count;
     const tk_subject *subjects;
@@ -225,6 +247,7 @@ typedef struct tk_check {
     const char *kind;          /* what the runtime knows it as, where that is not its name */
     const char *only_with;     /* a hook without which it does not exist */
     const tk_terms *terms;
+    unsigned tier; /* zero is 1 */
 } tk_check;
 
 typedef struct tk_suite {
@@ -232,10 +255,15 @@ typedef struct tk_suite {
     const tk_check *checks;
     size_t check_count;
     const char *interposer; /* only there to link it */
+    /* For a model: the tier 1 checks that are its laws, and what `search` says. */
+    const tk_check *laws;
+    size_t law_count;
+    size_t cases, steps, depth, capacity;
 } tk_suite;
 
 /* For a constructor. */
 void tk_suite_register(const tk_suite *suite);
+void tk_model_register(const tk_suite *model);
 
 #define TK_COUNT(array) (sizeof(array) / sizeof *(array))
 #define TK_IS_SIGNED(Type) ((Type)-1 < (Type)1)

@@ -1,0 +1,73 @@
+/* The table of tier 2 and tier 3 checks, and running one of them on one subject. */
+#include "model/machine.h"
+
+#include "core/own.h"
+#include "suite/world.h"
+
+#include <string.h>
+
+enum { WORKLOADS = 4, WORKLOAD_FACTOR = 10, EXHAUSTED_CASES = 20000, ALPHABET = 2, USUAL_SECONDS = 10 };
+
+static tk_reference_maker
+    *const modelled[] = {tk_add_map_references, tk_add_queue_reference, tk_add_reading_laws, NULL},
+           *const lawful[] = {tk_add_laws, NULL}, *const rivalled[] = {tk_add_rival, NULL};
+
+typedef struct {
+    const char *kind;
+    tk_reference_maker *const *makers;
+    enum { SAMPLED, EXHAUSTED, SUSTAINED } manner;
+    tk_procedure *procedure; /* in place of a search */
+} row;
+
+static const row catalogue[] = {
+    {"sequences", modelled, .manner = SAMPLED},       {"exhaustive", modelled, .manner = EXHAUSTED},
+    {"workload", modelled, .manner = SUSTAINED},      {"laws", lawful, .manner = SAMPLED},
+    {"lawful-workload", lawful, .manner = SUSTAINED}, {"agrees", rivalled, .manner = SAMPLED},
+};
+
+static bool watches_leaks(const tk_trial *trial) {
+    const tk_suite *suite = trial->suite;
+    for (size_t i = 0; i < suite->law_count; i++)
+        if (strcmp(suite->laws[i].name, "leaks") == 0)
+            return trial->holds_law[i] && (trial->source.subject || trial->source.fixture);
+    return false;
+}
+
+static void search(tk_test *t, const tk_trial *trial, const row *found) {
+    const tk_suite *suite = trial->suite;
+    tk_machine_plan plan = {trial, found->makers, found->manner == SUSTAINED};
+    tk_property property = {tk_machine_run,
+                            &plan,
+                            trial->check->origin,
+                            .cases = suite->cases ? suite->cases : TK_USUAL_CASES,
+                            .steps = suite->steps ? suite->steps : TK_USUAL_STEPS,
+                            .time_limit = suite->cases || suite->steps ? 0 : TK_SECONDS(USUAL_SECONDS),
+                            .watches_leaks = watches_leaks(trial)};
+    if (found->manner == SUSTAINED) {
+        property.cases = WORKLOADS;
+        property.steps *= WORKLOAD_FACTOR;
+        property.is_uniform = true;
+    } else if (found->manner == EXHAUSTED) {
+        property.cases = EXHAUSTED_CASES;
+        property.depth = (unsigned)suite->depth;
+        property.alphabet = ALPHABET;
+        property.time_limit = TK_SECONDS(USUAL_SECONDS / 2);
+    }
+    tk_search_run(t, &property);
+}
+
+static void run_trial(tk_test *t, const void *context) {
+    TK_RUNTIME_SCOPE;
+    const tk_trial *trial = context;
+    const char *kind = tk_trial_begin(t, trial);
+    for (const row *found = catalogue; found < catalogue + TK_COUNT(catalogue); found++) {
+        if (strcmp(found->kind, kind) != 0) continue;
+        found->procedure ? found->procedure(t, trial) : search(t, trial, found);
+        return;
+    }
+    tk_trial_refuse(t, kind);
+}
+
+void tk_model_register(const tk_suite *model) {
+    tk_listing_register((tk_listing){model, "model", run_trial});
+}

@@ -1,0 +1,106 @@
+/* One case of a generated search: a fresh subject, and the steps that are drawn for it. */
+#ifndef TK_MODEL_MACHINE_H
+#define TK_MODEL_MACHINE_H
+
+#include "engine/search.h"
+#include "interpose/faults.h"
+#include "suite/checks.h"
+
+typedef struct tk_machine tk_machine;
+
+/* What knows how some of the methods must behave. Each kind has this as its first member. */
+typedef struct tk_reference {
+    tk_machine *machine;
+    /* How often a step should be this method, where 10 is usual; negative if the method is not this one's. */
+    int (*weigh)(const struct tk_reference *reference, const tk_method *method);
+    /* Draws the inputs, calls and compares. It may also do nothing, where the call is not allowed now. */
+    void (*step)(struct tk_reference *reference, const tk_method *method);
+    /* The rest may be NULL. */
+    /* Proposes the closing steps, which look at all that the subject holds; NULL after the last. */
+    const tk_method *(*audit)(struct tk_reference *reference, size_t index);
+    void (*let_go)(struct tk_reference *reference);    /* of all it holds, before the subject is freed */
+    void (*pass_time)(struct tk_reference *reference); /* without it, the clock stands still */
+    bool survives_reopening;
+} tk_reference;
+
+enum { TK_MOST_REFERENCES = 9 };
+
+struct tk_machine {
+    tk_stream *stream;
+    tk_test *t;
+    const tk_trial *trial;
+    const tk_interface *interface;
+    tk_instance *instance;
+    tk_reference *references[TK_MOST_REFERENCES];
+    size_t reference_count;
+    struct tk_method_state *methods;
+    size_t doomed;  /* the number of the allocation that is to fail in the next call that may bear it */
+    bool grows;     /* a write has allocated memory */
+    bool is_over;   /* the subject's state can no longer be known */
+    bool succeeded; /* the step's own method gave ok */
+    const tk_method *stepping;
+};
+
+/* Each adds the references of its kind that suit the subject. */
+typedef void tk_reference_maker(tk_machine *machine);
+tk_reference_maker tk_add_map_references, tk_add_queue_reference, tk_add_laws, tk_add_reading_laws,
+    tk_add_rival;
+
+/* Zeroed, of `size` bytes, and lasting as long as the case. */
+tk_reference *tk_machine_add(tk_machine *machine, size_t size, tk_reference reference);
+
+typedef struct tk_machine_plan {
+    const tk_trial *trial;
+    tk_reference_maker *const *makers; /* ends with NULL. The first to claim a method has it */
+    bool is_workload;
+} tk_machine_plan;
+
+/* The body of a tk_property whose context is a tk_machine_plan. */
+void tk_machine_run(tk_stream *stream, const void *plan);
+
+/* The first method with this verb that the search may call, or NULL. */
+const tk_method *tk_machine_find(const tk_machine *machine, tk_verb verb, unsigned group);
+
+/* The method's tier 1 check of this name or kind, unless it lacks one or that is switched off. */
+const tk_check *tk_machine_law(const tk_machine *machine, const tk_method *method, const char *name);
+
+/* A value for an input, which lasts as long as the case. It may be any in the domain where a verb or a
+ * `domain` allows that, and is an ordinary one otherwise. */
+void *tk_machine_draw(tk_machine *machine, const tk_method *method, const tk_role *role, unsigned pool);
+
+/* One for each input. */
+tk_inputs tk_machine_draw_all(tk_machine *machine, const tk_method *method);
+
+/* Calls, counts the outcome, and holds it to `monotonic`, `bounded` and the invariants. */
+tk_outcome tk_machine_call(tk_machine *machine, const tk_method *method, tk_inputs inputs);
+
+/* Whether a writer may add to so many. One that cannot refuse may have a size that its caller must respect,
+ * so it stops at `safe` until it is seen to allocate. */
+bool tk_machine_has_room(tk_machine *machine, const tk_method *writer, size_t held, size_t safe);
+
+/* Fails the case: "get gave <outcome>, want <format>". */
+_Noreturn void tk_machine_diverge(tk_machine *machine, const tk_method *method, tk_outcome outcome,
+                                  const char *format, ...) TK_PRINTF(4, 5);
+
+/* Whether a number is zero, negative or all ones, as those are that mean "none". */
+bool tk_may_be_sentinel(const tk_type *type, const void *value);
+
+/* Text that lasts as long as the case. */
+const char *tk_machine_show(tk_machine *machine, const tk_type *type, const void *value);
+
+/* What is kept for each method. */
+typedef struct tk_method_state {
+    tk_reference *owner;
+    tk_tally *tally;
+    const tk_check *monotonic, *bounded;
+    bool is_offered, bears_faults;
+    bool has_last;
+    long double last;
+    tk_inputs last_inputs;
+} tk_method_state;
+
+static inline tk_method_state *tk_machine_state(const tk_machine *machine, const tk_method *method) {
+    return &machine->methods[method - machine->interface->methods];
+}
+
+#endif

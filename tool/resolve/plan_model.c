@@ -1,0 +1,69 @@
+/* Lists an interface's tier 2 and tier 3 checks, and finds the methods that only a model can call. */
+#include "resolve/planner.h"
+
+#include "support/words.h"
+
+static const Method *first_with(const Interface *interface, const char *verbs) {
+    EACH (method, interface->methods)
+        if (method_is(method, verbs) && (!method->uncallable || method->needs_model)) return method;
+    return NULL;
+}
+
+void resolve_model_methods(Interface *interface) {
+    const Method *opener = first_with(interface, "begin");
+    const CType *transaction = opener ? opener->call.handle_type : NULL;
+    EACH (method, interface->methods) {
+        if (method->uncallable || !method_has_verb(method)) continue;
+        const CType *handle = method->call.handle_type;
+        bool ends = method_is(method, "begin commit abort");
+        method->shares_handle = !ends && transaction && handle && ctype_alike(handle, transaction);
+        method->in_transaction = !ends && opener && (method->shares_handle || method->after == opener);
+        if (opener && method->after == opener) method->after = NULL; /* the model opens one each time */
+        method->needs_model = method->verb->needs_model || method->in_transaction;
+        if (method->needs_model)
+            method->uncallable = "only a model knows when it may be called, so testkit_add_model checks it";
+        else if (handle && !method->acquire && !method_is(method, "first next"))
+            method->uncallable = "nothing makes its $h; mark the method that does with 'op begin'";
+    }
+}
+
+bool method_is_left_out(const Method *method) {
+    return method->is_helper || method->asserts || method_skips(method, "model") ||
+           method_declares(method, "deprecated");
+}
+
+/* A method that starts or ends something may not be one to repeat. */
+bool method_is_compared(const Method *method) {
+    if (method->uncallable || method_has_verb(method) || method->acquire || method->call.callback ||
+        template_uses(method->call.template, "other") || method->nature == NATURE_BATCHES)
+        return false;
+    return method->nature != NATURE_UNKNOWN ||
+           (!words_contain("Lifecycle VoidLifecycle", method->shape) && !method_skips(method, "smoke") &&
+            !method_declares(method, "lifecycle-after-close") &&
+            !words_contain("PointerReader", method->shape));
+}
+
+static Check *add(Interface *interface, const char *name, unsigned tier) {
+    Check *check = NEW(Check, .name = name, .at = interface->at, .tier = tier);
+    PUSH(interface->searches, check);
+    return check;
+}
+
+void plan_model(Interface *interface) {
+    bool has_reference = first_with(interface, "put add push"), has_unknown_writer = false;
+    EACH (method, interface->methods)
+        has_unknown_writer |=
+            method->nature == NATURE_WRITES && !method->uncallable && !method_is_left_out(method);
+    if (has_reference) add(interface, "sequences", 2);
+    if (has_reference) add(interface, "exhaustive", 2);
+    if (!has_reference || has_unknown_writer) add(interface, "laws", 2);
+    if (!has_reference && !interface->singleton) add(interface, "agrees", 2);
+    add(interface, "workload", 3)->kind = has_reference ? NULL : "lawful-workload";
+}
+
+/* These hold after any history, so a search holds every step to them. */
+bool check_is_law(const Check *check) {
+    return !check->skipped &&
+           words_contain("leaks pure idempotent monotonic bounded atomic out-of-memory emptiness",
+                         check->kind ? check->kind : check->name);
+}
