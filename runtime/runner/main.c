@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 /* As in testkit/criterion.h, which a target without Criterion cannot include. */
 int tk_main(int argc, char **argv);
@@ -26,7 +27,18 @@ static int run(const tk_catalog *catalog, const tk_options *options) {
     return status;
 }
 
+/* What the code under test printed while it was loaded must not become part of a name. */
+static void divert_pending_output(void) {
+    int output = dup(STDOUT_FILENO);
+    if (output < 0) return;
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    (void)fflush(stdout);
+    dup2(output, STDOUT_FILENO);
+    close(output);
+}
+
 static int list(const tk_catalog *catalog, const tk_options *options) {
+    divert_pending_output();
     tk_catalog_print(catalog, options->action == TK_ACTION_LIST_LABELS);
     return finish_printing(options);
 }

@@ -35,7 +35,6 @@ static bool add_destination(tk_report *report, const tk_format *format, const ch
 static bool add_destinations(tk_report *report) {
     const tk_options *options = report->options;
     bool output_taken = false;
-    (void)fflush(stdout);
     for (size_t index = 0; index < TK_FORMAT_COUNT; index++) {
         const char *path = options->reports[index];
         if (path && !add_destination(report, &tk_formats[index], path)) return false;
@@ -44,6 +43,7 @@ static bool add_destinations(tk_report *report) {
     /* Meson shows only the standard error of a TAP test, so the console stays; a person needs only one. */
     bool redundant = output_taken && isatty(STDOUT_FILENO);
     if (output_taken) dup2(STDERR_FILENO, STDOUT_FILENO);
+    (void)fflush(stdout); /* what the code under test printed while it was loaded */
     if (options->quiet || redundant) return true;
     return add_destination(report, options->verbose ? &tk_format_verbose_console : &tk_format_console, "-");
 }

@@ -13,6 +13,7 @@
 #include <testkit/files.h>
 #include <testkit/golden.h>
 #include <testkit/poll.h>
+#include <testkit/property.h>
 #include <testkit/random.h>
 #include <testkit/test.h>
 

@@ -57,6 +57,11 @@ class TestSelection:
     def test_list_honours_it(self, run, words, names):
         assert run("--list", *words).stdout.splitlines() == names
 
+    def test_what_is_printed_while_loading_spoils_neither_the_list_nor_a_report(self, run):
+        listed = run("--list", "goodness", BANNER="ready> ")
+        assert (listed.stdout, listed.stderr) == ("goodness\n", "ready> ")
+        assert run("--tap", "goodness", BANNER="ready> ").stdout.startswith("TAP version")
+
     def test_labels_are_listed(self, run):
         listed = run("--list=labels").stdout.splitlines()
         assert {"good/plain\ttier1,Store", "passes/with_context\tunit"} <= set(listed)
@@ -407,7 +412,8 @@ class TestLinking:
 
     def test_the_users_main_wins(self, kit, tmp_path):
         program = build(kit, tmp_path, "small_unit.c", "own_main.c")
-        assert kit.run(program, "--list").stdout == "own main\n" + self.SMALL
+        listed = kit.run(program, "--list")
+        assert (listed.stdout, listed.stderr) == (self.SMALL, "own main\n")
         done = kit.run(program)
         assert done.returncode == 1
         assert "as it should" in done.stderr

@@ -10,6 +10,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
+__attribute__((constructor)) static void greet(void) {
+    if (getenv("BANNER")) (void)fputs(getenv("BANNER"), stdout);
+}
+
 static void say(void *line) { printf("%s\n", (const char *)line); }
 
 static void say_fini(void) { say("fini"); }
