@@ -13,6 +13,7 @@ typedef struct tk_allocation_fault {
     /* Told of the first failure before the code that asked is, since that may then crash. */
     void (*on_failure)(void *context, const void *caller);
     void *context;
+    void (*on_each)(void); /* runs before each allocation */
 } tk_allocation_fault;
 
 /* Applies to this thread until it is called with NULL. */

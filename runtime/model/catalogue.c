@@ -2,6 +2,7 @@
 #include "model/machine.h"
 
 #include "core/own.h"
+#include "concurrent/campaign.h"
 #include "suite/world.h"
 
 #include <string.h>
@@ -20,9 +21,10 @@ typedef struct {
 } row;
 
 static const row catalogue[] = {
-    {"sequences", modelled, .manner = SAMPLED},       {"exhaustive", modelled, .manner = EXHAUSTED},
-    {"workload", modelled, .manner = SUSTAINED},      {"laws", lawful, .manner = SAMPLED},
-    {"lawful-workload", lawful, .manner = SUSTAINED}, {"agrees", rivalled, .manner = SAMPLED},
+    {"sequences", modelled, .manner = SAMPLED},           {"exhaustive", modelled, .manner = EXHAUSTED},
+    {"workload", modelled, .manner = SUSTAINED},          {"laws", lawful, .manner = SAMPLED},
+    {"lawful-workload", lawful, .manner = SUSTAINED},     {"agrees", rivalled, .manner = SAMPLED},
+    {"linearizable", .procedure = tk_check_linearizable},
 };
 
 static bool watches_leaks(const tk_trial *trial) {

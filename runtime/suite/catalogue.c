@@ -145,7 +145,8 @@ static void run_row(tk_test *t, const tk_trial *trial, const row *found) {
 static void require_settling(tk_test *t, const tk_trial *trial, const char *kind) {
     const tk_interface *interface = trial->source.interface;
     bool reads_its_writes = strcmp(kind, "smoke") != 0 && strcmp(kind, "leaks") != 0 &&
-                            strcmp(kind, "eventually") != 0 && strcmp(kind, "members") != 0;
+                            strcmp(kind, "eventually") != 0 && strcmp(kind, "members") != 0 &&
+                            strcmp(kind, "linearizable") != 0;
     if (interface->settles_in && reads_its_writes)
         tk_require_hooks(t, interface, (const char *const[]){"advance", NULL});
 }

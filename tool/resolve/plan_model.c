@@ -49,6 +49,27 @@ static Check *add(Interface *interface, const char *name, unsigned tier) {
     return check;
 }
 
+/* Its terms are the methods that threads call, each with the words of its directive. */
+static void plan_linearizable(Interface *interface) {
+    Terms *terms = pool_alloc(sizeof *terms);
+    Location at = interface->at;
+    EACH (method, interface->methods) {
+        const Directive *directive = method_concurrency(interface, method);
+        if (!directive || method_is_left_out(method) || method_skips(method, "concurrent") ||
+            method_skips(method, "linearizable"))
+            continue;
+        Names words = {0};
+        EACH (flag, directive->arguments) PUSH(words, flag->text);
+        if (!terms->methods.count) at = directive->at;
+        PUSH(terms->methods, method);
+        PUSH(terms->words, names_join(words, " "));
+    }
+    if (!terms->methods.count) return;
+    Check *check = add(interface, "linearizable", 3);
+    check->at = at;
+    check->terms = terms;
+}
+
 void plan_model(Interface *interface) {
     bool has_reference = first_with(interface, "put add push"), has_unknown_writer = false;
     EACH (method, interface->methods)
@@ -59,6 +80,7 @@ void plan_model(Interface *interface) {
     if (!has_reference || has_unknown_writer) add(interface, "laws", 2);
     if (!has_reference && !interface->singleton) add(interface, "agrees", 2);
     add(interface, "workload", 3)->kind = has_reference ? NULL : "lawful-workload";
+    plan_linearizable(interface);
 }
 
 /* These hold after any history, so a search holds every step to them. */
