@@ -7,6 +7,7 @@ enable_testing()
 
 add_library(store store.h hashed.c sorted.c)
 testkit_add_suite(store Store FIXTURE store_fixture.c)
+testkit_add_model(store Store)
 
 option(STORE_PLANT_BUG "Plant a bug in the sorted store, to see it caught" OFF)
 if(STORE_PLANT_BUG)

@@ -35,7 +35,8 @@ static void print_tally(const tk_tally *tally, tk_text *into) {
     for (size_t i = 1; i <= TK_COUNT(tally->outcomes); i++) {
         tk_status status = (tk_status)(i % TK_COUNT(tally->outcomes));
         if (!tally->outcomes[status]) continue;
-        tk_text_format(into, "%s%zu %s", separator, tally->outcomes[status], tk_status_name(status));
+        tk_text_format(into, "%s%zu %s", separator, tally->outcomes[status],
+                       status == TK_STATUS_FAILURE ? "not ok" : tk_status_name(status));
         separator = ", ";
     }
     if (!tally->outcomes[TK_STATUS_OK])

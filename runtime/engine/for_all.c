@@ -46,6 +46,7 @@ void tk_for_all_at(tk_test *t, tk_origin origin, void (*body)(tk_test *t, void *
                             t->searches > 1 ? part : NULL,
                             .cases = search.cases ? search.cases : TK_USUAL_CASES,
                             .steps = search.steps ? search.steps : TK_USUAL_STEPS,
+                            .patience = search.patience,
                             .depth = search.depth,
                             .alphabet = !search.depth     ? 0
                                         : search.alphabet ? search.alphabet

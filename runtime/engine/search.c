@@ -63,10 +63,15 @@ static void save(tk_test *t, const tk_property *property, const tk_tape *tape, c
     if (property->on_failure) property->on_failure(t, property, tape, stem);
 }
 
+static tk_time patience_of(const tk_property *property) {
+    return tk_hang_limit() && property->patience ? property->patience : tk_hang_limit();
+}
+
 /* How long a case may stand still while it is being shrunk: a hang must not cost the whole limit each time.
  */
-static tk_time short_patience(tk_failure failure) {
-    tk_time limit = tk_hang_limit(), brief = failure == TK_FAILURE_HANG ? TK_MILLISECONDS(50) : TK_SECONDS(1);
+static tk_time short_patience(const tk_property *property, tk_failure failure) {
+    tk_time limit = patience_of(property),
+            brief = failure == TK_FAILURE_HANG ? TK_MILLISECONDS(50) : TK_SECONDS(1);
     return limit && limit < brief ? limit : brief;
 }
 
@@ -81,15 +86,15 @@ static void shrink_and_report(tk_test *t, const tk_property *property, tk_worker
     tk_shrinker shrinker = {worker,
                             &best,
                             found,
-                            short_patience(found),
+                            short_patience(property, found),
                             tk_monotonic_now() + TK_SECONDS(SHRINKING_SECONDS),
                             .attempts_left = MOST_ATTEMPTS};
     tk_tape_copy(tk_worker_candidate(worker), &best);
     bool is_whole = tk_worker_try(worker, shrinker.patience) != found || tk_shrink(&shrinker);
-    tk_failure failure = repeat(worker, &best, tk_hang_limit());
+    tk_failure failure = repeat(worker, &best, patience_of(property));
     if (!failure && shrinker.successes) {
         best = first;
-        failure = repeat(worker, &best, tk_hang_limit());
+        failure = repeat(worker, &best, patience_of(property));
     }
     if (failure) {
         adopt_failure(t, worker, failure);
@@ -136,11 +141,11 @@ static void search(tk_test *t, const tk_property *property) {
         tk_search_replay(t, property, saved);
         return;
     }
-    tk_failure failure = is_saved ? tk_worker_try(worker, tk_hang_limit()) : TK_FAILURE_NONE;
+    tk_failure failure = is_saved ? tk_worker_try(worker, patience_of(property)) : TK_FAILURE_NONE;
     if (failure) tk_test_hint(t, "the saved reproducer still fails");
     if (!failure) {
         memset(&window->coverage, 0, sizeof window->coverage);
-        failure = tk_worker_search(worker, schedule, tk_hang_limit());
+        failure = tk_worker_search(worker, schedule, patience_of(property));
         if (failure)
             tk_test_hint(t, "found in case %zu with TESTKIT_SEED=%" PRIu64,
                          window->coverage.cases + (failure == TK_FAILURE_CRASH || failure == TK_FAILURE_HANG),

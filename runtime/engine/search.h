@@ -14,6 +14,7 @@ typedef struct tk_property {
     const char *part; /* tells its reproducer from those of the test's other searches; may be NULL */
     size_t cases, steps;
     tk_time time_limit; /* at which it stops short of `cases`; zero is never */
+    tk_time patience;   /* for a case that stands still; zero is the runner's limit */
     bool is_uniform;    /* every case has all the steps */
     /* An exhaustive search has an alphabet. Without a depth, it goes as deep as `cases` cases allow. */
     unsigned depth, alphabet;

@@ -2,6 +2,7 @@
 #include "engine/worker.h"
 
 #include "core/own.h"
+#include "primitives/disk.h"
 #include "process/child.h"
 
 #include <errno.h>
@@ -14,6 +15,7 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 /* The journal is address space only: a page costs nothing until it is written. */
@@ -152,6 +154,21 @@ static tk_failure describe_end(tk_worker *worker, tk_failure failure, tk_time pa
     return failure;
 }
 
+/* How much of the last tick the process had to itself. To wait for a processor is not to hang. */
+static tk_time time_granted(pid_t process, tk_time *used) {
+    clockid_t clock = 0;
+    struct timespec now = {0};
+    if (clock_getcpuclockid(process, &clock) == 0) clock_gettime(clock, &now);
+    tk_time before = *used, tick = TK_MILLISECONDS(TICK_MILLISECONDS);
+    *used = TK_SECONDS(now.tv_sec) + now.tv_nsec;
+    tk_text path = {0}, status = {0};
+    tk_text_format(&path, "/proc/%d/status", process);
+    bool is_runnable = tk_disk_read(path.data, &status) == 0 && strstr(tk_text_string(&status), "State:\tR");
+    tk_text_free(&path);
+    tk_text_free(&status);
+    return is_runnable && *used - before < tick ? *used - before : tick;
+}
+
 /* Ticks are counted, not time, so that a machine that stands still is no hang. */
 static tk_failure obey(tk_worker *worker, order given, tk_time patience) {
     TK_RUNTIME_SCOPE;
@@ -165,9 +182,10 @@ static tk_failure obey(tk_worker *worker, order given, tk_time patience) {
     }
     send(worker->socket, &signal, 1, MSG_NOSIGNAL);
     unsigned pulse = worker->window->pulse;
-    for (tk_time still = 0; poll(&(struct pollfd){worker->socket, POLLIN, 0}, 1, TICK_MILLISECONDS) <= 0;) {
+    for (tk_time still = 0, used = 0;
+         poll(&(struct pollfd){worker->socket, POLLIN, 0}, 1, TICK_MILLISECONDS) <= 0;) {
         tk_test_progress(worker->t);
-        still = pulse == worker->window->pulse ? still + TK_MILLISECONDS(TICK_MILLISECONDS) : 0;
+        still = pulse == worker->window->pulse ? still + time_granted(worker->process, &used) : 0;
         pulse = worker->window->pulse;
         if (patience && still >= patience) return describe_end(worker, TK_FAILURE_HANG, patience);
         /* A process that the subject has started may hold the socket open. */

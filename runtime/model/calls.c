@@ -136,8 +136,11 @@ static void judge_number(tk_machine *machine, const tk_method *method, tk_inputs
 static void check_invariants(tk_machine *machine) {
     tk_failure blame = machine->stream->blame;
     machine->stream->blame = TK_FAILURE_INVARIANT;
-    for (size_t i = 0; i < machine->interface->invariant_count; i++)
+    for (size_t i = 0; i < machine->interface->invariant_count; i++) {
+        size_t shown = machine->t->journal.length;
         tk_instance_assert(machine->instance, &machine->interface->invariants[i], (tk_inputs){0}, NULL);
+        tk_text_truncate(&machine->t->journal, shown); /* one that holds would only clutter the report */
+    }
     machine->stream->blame = blame;
 }
 

@@ -7,6 +7,7 @@
 #define TESTKIT_FIXTURE_H
 
 #include <testkit/clock.h>
+#include <testkit/property.h>
 #include <testkit/test.h>
 #include <testkit/type.h>
 

@@ -6,6 +6,7 @@
 #define TESTKIT_PROPERTY_H
 
 #include <stdint.h>
+#include <testkit/clock.h>
 #include <testkit/heap.h>
 #include <testkit/test.h>
 #include <testkit/type.h>
@@ -16,6 +17,7 @@ typedef struct tk_search {
     unsigned steps;     /* of the longest run of a state machine; by default 4,000 */
     unsigned depth;     /* if set, every case with so many steps or list elements is run, and no other */
     unsigned alphabet;  /* how many values a draw then has; by default 2 */
+    tk_time patience;   /* how long a case or a step may take before it counts as a hang; by default 10 s */
     const char *replay; /* the text of a reproducer: only that is run, in this process */
     _Bool ignores_leaks;
     const char *interposer; /* only there to link it */
