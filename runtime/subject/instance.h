@@ -7,6 +7,11 @@
 #include <testkit/fixture.h>
 #include <testkit/tables.h>
 
+/* Which of a method's checks the user has switched off for a subject: each is the reason, or NULL. */
+typedef struct tk_exemption {
+    const char *smoke, *shape;
+} tk_exemption;
+
 /* Where instances come from: a directive, a fixture or, for an interface without state, neither. */
 typedef struct tk_source {
     const tk_interface *interface;
@@ -21,7 +26,12 @@ typedef struct tk_source {
     bool is_quiet;         /* they are many, and get no journal */
     struct tk_allocation_fault *fault;   /* to inject into a constructor that a directive gives */
     struct tk_allocation_fault *counter; /* of the allocations of every call */
+    const tk_exemption *exemptions;      /* by method, or NULL */
 } tk_source;
+
+static inline tk_exemption tk_source_exemption(tk_source source, const tk_method *method) {
+    return source.exemptions ? source.exemptions[method - source.interface->methods] : (tk_exemption){0};
+}
 
 typedef struct tk_instance {
     tk_test *t;

@@ -163,7 +163,7 @@ static void change_blindly(tk_world *world, change kind) {
     for (const tk_method *method = interface->methods; method < interface->methods + interface->method_count;
          method++)
         if ((method->verb == TK_VERB_PUSH ||
-             (method->verb == TK_VERB_OTHER && method->nature == TK_NATURE_WRITES)) &&
+             (method->verb == TK_VERB_OTHER && tk_world_nature(world, method) == TK_NATURE_WRITES)) &&
             !method->in_pair && !method->call.callback && tk_instance_offers(world->instance, method))
             found[writers++] = method;
     for (int i = 0; i < (int)kind; i++) tk_random_next(world->instance->random); /* new inputs each time */

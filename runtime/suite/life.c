@@ -60,7 +60,7 @@ void tk_life_tour(tk_test *t, const tk_trial *trial, tk_visit *visit) {
     if (tk_heap_watch()) tk_defer(t, stop_watching, NULL);
     for (const tk_method *method = interface->methods; method < interface->methods + interface->method_count;
          method++) {
-        if (!may_stand_alone(method)) continue;
+        if (!may_stand_alone(method) || tk_source_exemption(trial->source, method).smoke) continue;
         tk_world *world = tk_life_fresh(t, trial);
         if (tk_instance_offers(world->instance, method)) {
             tk_world_seed(world, 1);

@@ -5,7 +5,9 @@
 #include "value/scalar.h"
 #include "value/value.h"
 
+#include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 const char *tk_outcome_text(const tk_method *method, tk_outcome outcome) {
     tk_text text = {0};
@@ -53,6 +55,27 @@ static bool takes_inputs(const tk_method *method) {
     return false;
 }
 
+/* In snake case or camel case. */
+static bool has_word(const char *name, const char *word) {
+    size_t length = strlen(word);
+    for (const char *at = name; *at; at++) {
+        bool starts =
+            at == name || at[-1] == '_' || (islower((unsigned char)at[-1]) && isupper((unsigned char)*at));
+        if (starts && strncasecmp(at, word, length) == 0 && !islower((unsigned char)at[length])) return true;
+    }
+    return false;
+}
+
+/* A call that has no effect may still record its error, or leave more room than there was. */
+static bool shows_state(const tk_world *world, const tk_method *method) {
+    static const char *const incidental[] = {"err",    "error",    "errors", "errno",    "errcode",
+                                             "errmsg", "strerror", "cap",    "capacity", "allocated"};
+    for (size_t i = 0; i < TK_COUNT(incidental); i++)
+        if (has_word(method->name, incidental[i])) return false;
+    return tk_world_nature(world, method) == TK_NATURE_READS && !takes_inputs(method) &&
+           !method->call.callback && !tk_source_exemption(world->instance->source, method).shape;
+}
+
 /* Other getters may count calls or tell the time, so they serve only where no verb does. */
 static bool read_all(tk_world *world, tk_text *into) {
     const tk_interface *interface = world->instance->source.interface;
@@ -64,11 +87,13 @@ static bool read_all(tk_world *world, tk_text *into) {
     for (int by_nature = 0; by_nature < 2 && !(by_nature && any); by_nature++)
         for (const tk_method *method = interface->methods;
              method < interface->methods + interface->method_count; method++) {
-            bool reads = by_nature ? method->nature == TK_NATURE_READS && !takes_inputs(method) &&
-                                         !method->call.callback
+            bool reads = by_nature ? shows_state(world, method)
                                    : method->verb == TK_VERB_COUNT ||
                                          (method->verb == TK_VERB_PEEK && tk_method_can_fail(method));
             if (!reads || !tk_instance_offers(world->instance, method)) continue;
+            if (by_nature)
+                tk_test_hint(world->t, "the state is what the getters give; an 'observe' hook can leave out "
+                                       "what may change");
             read_into(world, method, (tk_inputs){0}, "", into);
             any = true;
         }

@@ -73,10 +73,19 @@ static const char *path_of(const lister *now, const char *subject, const tk_chec
     return keep(now->list, &path);
 }
 
+/* These call a method with made-up inputs as `smoke` does, and no contract has asked for them. */
+static const char *inherited_waiver(tk_source source, const tk_check *check) {
+    static const char *const implied[] = {"shape", "out-of-memory", "buffer-sizes", "outputs-written"};
+    for (size_t i = 0; i < TK_COUNT(implied) && check->method && check->method->verb == TK_VERB_OTHER; i++)
+        if (strcmp(check->name, implied[i]) == 0) return tk_source_exemption(source, check->method).smoke;
+    return NULL;
+}
+
 static void add_trial(const lister *now, const char *subject, tk_trial trial) {
     const tk_check *check = trial.check;
     const char *path = path_of(now, subject, check);
     trial.waiver = waiver_for(now, trial.source.subject, path, check->name);
+    if (!trial.waiver && !check->waived) trial.waiver = inherited_waiver(trial.source, check);
     void *context = memcpy(tk_arena_alloc(&now->list->arena, sizeof trial, 0), &trial, sizeof trial);
     add_case(now, path, check->method ? check->method->requirements : now->interface->requirements,
              check->tier, (tk_case){.origin = check->origin, .run = now->listing->run, .context = context});
@@ -102,7 +111,22 @@ static bool is_on(const lister *now, tk_source source, const char *name, const t
     return !check->waived && !waiver_for(now, source.subject, path_of(now, name, check), check->name);
 }
 
+static const tk_exemption *exemptions_of(const lister *now, tk_source source, const char *name) {
+    const tk_check *checks = now->suite->checks;
+    tk_exemption *all = tk_arena_alloc(&now->list->arena, now->interface->method_count * sizeof *all, 0);
+    for (const tk_check *check = checks; check < checks + now->suite->check_count; check++) {
+        bool is_smoke = strcmp(check->name, "smoke") == 0;
+        if (!check->method || (!is_smoke && strcmp(check->name, "shape") != 0)) continue;
+        tk_exemption *own = &all[check->method - now->interface->methods];
+        *(is_smoke ? &own->smoke : &own->shape) =
+            check->waived ? check->skipped
+                          : waiver_for(now, source.subject, path_of(now, name, check), check->name);
+    }
+    return all;
+}
+
 static void list_subject(lister *now, tk_source source, const char *name) {
+    source.exemptions = exemptions_of(now, source, name);
     const tk_check *checks = now->suite->checks, *end = checks + now->suite->check_count;
     bool *holds_law = tk_arena_alloc(&now->list->arena, now->suite->law_count * sizeof(bool), 0),
          is_first = !now->first.interface;

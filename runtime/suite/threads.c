@@ -207,7 +207,8 @@ static void mix_all(tk_test *t, const tk_trial *trial, bool spsc, bool judged) {
     for (size_t turn = 0; turn < (size_t)THREADS * CALLS / 2; turn++) {
         const tk_method *method =
             &interface->methods[tk_random_between(&t->random, 0, interface->method_count - 1)];
-        if (!joins_in(world->instance, method)) method = trial->check->method;
+        bool is_spared = method->verb == TK_VERB_OTHER && tk_source_exemption(trial->source, method).smoke;
+        if (is_spared || !joins_in(world->instance, method)) method = trial->check->method;
         if (!joins_in(world->instance, method) ||
             (method->verb > TK_VERB_ADD && method->verb < TK_VERB_COUNT && !tk_method_can_fail(method)))
             continue;

@@ -24,6 +24,10 @@ const char *tk_kept(tk_text *text) {
     return tk_text_string(text);
 }
 
+tk_nature tk_world_nature(const tk_world *world, const tk_method *method) {
+    return tk_source_exemption(world->instance->source, method).smoke ? TK_NATURE_UNKNOWN : method->nature;
+}
+
 tk_map *tk_world_map(const tk_world *world, const tk_method *method) {
     for (size_t i = 0; i < world->map_count; i++)
         if (world->maps[i]->writer->group == method->group) return world->maps[i];
@@ -172,6 +176,7 @@ tk_outcome tk_world_call(tk_world *world, const tk_method *method, tk_inputs inp
 
 static unsigned weight_of(tk_world *world, const tk_method *method, bool reads_only) {
     if (!tk_instance_offers(world->instance, method) || method->in_pair || method->call.callback) return 0;
+    tk_nature nature = tk_world_nature(world, method);
     switch (method->verb) {
     case TK_VERB_GET:
     case TK_VERB_HAS: return tk_method_can_fail(method);
@@ -184,9 +189,7 @@ static unsigned weight_of(tk_world *world, const tk_method *method, bool reads_o
     case TK_VERB_DEL:
     case TK_VERB_POP: return !reads_only && (tk_method_can_fail(method) || method->absent_ok);
     case TK_VERB_OTHER:
-        return method->nature == TK_NATURE_READS                   ? 1
-               : method->nature == TK_NATURE_WRITES && !reads_only ? 3
-                                                                   : 0;
+        return nature == TK_NATURE_READS ? 1 : nature == TK_NATURE_WRITES && !reads_only ? 3 : 0;
     default: return 0;
     }
 }

@@ -37,6 +37,9 @@ void tk_world_close(tk_world *world);
 /* Runs the `seed` hook, and writes so many entries to each map and queue. */
 tk_world *tk_world_seed(tk_world *world, size_t count);
 
+/* Unknown where the method's `smoke` is switched off for this subject. */
+tk_nature tk_world_nature(const tk_world *world, const tk_method *method);
+
 /* The map of the method's group, or NULL. */
 tk_map *tk_world_map(const tk_world *world, const tk_method *method);
 

@@ -278,4 +278,14 @@ PROOFS = [
         int s_paint(S *s, s_colour colour) { return colour == s_BLUE && fault("forgotten") ? -EINVAL : 0; }
         TK_HOOK(S, s_paints, S *) { if (s_paint(*self, (s_colour)hook->value)) tk_fail(t, "no %s", hook->name); }
         """, {"forgotten": Bug("each/BLUE", "no BLUE")}, about="each s_colour fn=s_paints"),
+    Proof("atomic", TOTAL + BREAKABLE + """
+        int s_last_error(const S *s) { return s->items[0]; } //testkit:shape Aggregator
+        int s_getCapacity(const S *s) { return s->items[1]; }
+        int s_terrain(const S *s) { return s->items[2]; }
+        int s_now(const S *s) { return serial++; } //testkit:skip shape "it tells the time"
+        //testkit:atomic
+        int s_grow(S *s, int by) {
+            s->items[1] += by, s->items[2] += fault("spills");
+            return s->flag ? s->items[0] = -EIO : (s->n += by, 0);
+        }""", {"spills": Bug("grow/atomic", "got:  terrain(): ok (1)")}, skips=["now/shape"]),
 ]

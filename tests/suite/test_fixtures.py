@@ -140,3 +140,34 @@ def test_suite_runs_through_a_stub_of_plain_functions(kit, workshop):
     verdicts = suite.run()
     assert (verdicts.failed, verdicts.skipped) == ({}, {})
     assert suite.check("box_put/read-after-write", DROP="1").returncode == 1
+
+
+def test_method_whose_smoke_is_switched_off_is_not_called(workshop):
+    suite = workshop.build("""
+        //testkit:interface Dial; confined; status ok=0 nomem=-1
+        typedef struct Dial { int n; } Dial;
+        Dial *dial_new(void); //testkit:subject spared; skip smoke "it needs a device"
+        void dial_free(Dial *dial); //testkit:op free
+        int dial_turn(Dial *dial, int by);
+        int dial_read(const Dial *dial, int *n);
+        unsigned dial_ticket(Dial *dial); //testkit:monotonic
+        int dial_fire(Dial *dial); //testkit:skip smoke "it never returns"
+        """, source="""
+        #include <stdlib.h>
+        #include <testkit/fixture.h>
+        Dial *dial_new(void) { return calloc(1, sizeof(Dial)); }
+        void dial_free(Dial *dial) { free(dial); }
+        int dial_turn(Dial *dial, int by) { (void)dial, (void)by, abort(); }
+        int dial_read(const Dial *dial, int *n) { return *n = dial->n, 0; }
+        unsigned dial_ticket(Dial *dial) { return (unsigned)++dial->n; }
+        TK_SUBJECT(Dial, skipped, Dial *) { *self = dial_new(); }
+        TK_SUBJECT(Dial, exposed, Dial *) { *self = dial_new(); }
+        TK_HOOK(Dial, check_output, Dial *) {}
+        TK_SKIP(Dial, "skipped/dial_turn/smoke", "it needs a device");""")
+    verdicts = suite.run()
+    calling = "dial_turn/smoke dial_turn/out-of-memory dial_ticket/monotonic confined valid-outputs".split()
+    assert {f"exposed/{check}" for check in calling} <= set(verdicts.failed)
+    assert [name for name in verdicts.failed if not name.startswith("exposed/")] == []
+    assert {"spared/confined", "skipped/confined", "skipped/valid-outputs"} <= set(verdicts.passed)
+    for check in "skipped/dial_turn/out-of-memory", "skipped/dial_fire/out-of-memory":
+        assert suite.check(check, "--strict").returncode == 77

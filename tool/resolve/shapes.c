@@ -33,6 +33,15 @@ typedef struct {
     ResultKind result;
 } Signature;
 
+/* `ferror` and `last_error_code` are; `interrupts` and `error_count` are not. */
+static bool is_named_for_error(const Method *method) {
+    Names endings =
+        words_split("err error errno errnum errcode err_code error_code error_state error_status");
+    EACH (ending, endings)
+        if (g_str_has_suffix(snake_case(method->name), ending)) return true;
+    return false;
+}
+
 static const char *shape_without_inputs(const Method *method, Signature signature) {
     if (signature.outputs) return signature.outputs > 1 ? "MultiAggregator" : "Aggregator";
     if (signature.result == RESULT_VOID) return "VoidLifecycle";
@@ -45,7 +54,7 @@ static const char *shape_without_inputs(const Method *method, Signature signatur
     bool is_status = !type || ctype_is(type, CTYPE_ENUM) ||
                      (signature.result == RESULT_INTEGER && ctype_alike(type, ctype_builtin("int")));
     if (is_status && !signature.const_receiver) return "Lifecycle";
-    if (is_status && strstr(method->name, "err")) return "PoisonAccessor";
+    if (is_status && is_named_for_error(method)) return "PoisonAccessor";
     return signature.result == RESULT_INTEGER ? "Aggregator" : "Pure";
 }
 
