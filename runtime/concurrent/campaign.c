@@ -156,8 +156,9 @@ static void report_coverage(const search *now) {
     const tk_campaign *campaign = &now->campaign;
     tk_text text = {0};
     tk_text_format(&text,
-                   "%s: %zu histories of %zu calls, %zu more undecided; %zu lock operations, %zu switches\n",
-                   campaign->t->name, now->histories, now->calls, now->undecided,
+                   "%s: %zu histories of %zu calls, %zu more undecided within %d MiB; %zu lock operations, "
+                   "%zu switches\n",
+                   campaign->t->name, now->histories, now->calls, now->undecided, TK_JUDGE_MEBIBYTES,
                    campaign->tally.lock_operations, campaign->tally.switches);
     for (const tk_actor *actor = campaign->actors; actor < campaign->actors + campaign->actor_count; actor++)
         if (actor->method->concurrent) describe_actor(actor, &text);

@@ -103,6 +103,8 @@ typedef struct tk_timing {
     tk_time pause;         /* of real time, before each move of the order */
 } tk_timing;
 
+enum { TK_JUDGE_MEBIBYTES = 4 }; /* for one history; beyond that it is undecided */
+
 typedef struct tk_judgement {
     tk_linearizability verdict;
     bool conflict[TK_MOST_MOVES]; /* the moves that a no rests on */

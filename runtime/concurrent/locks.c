@@ -43,7 +43,7 @@ typedef enum { WAIT, TRY, UNLOCK } lock_action;
     static int detour_##name(Lock *lock) {                                                               \
         if (action != UNLOCK) tk_turns_before_lock(action == WAIT ? lock : NULL, TK_LOCK_##mode);        \
         int error = ((int (*)(Lock *))real_##name)(lock);                                                \
-        if (!error && action != UNLOCK) tk_turns_locked(lock, TK_LOCK_##mode);                           \
+        if (action != UNLOCK) tk_turns_after_lock(error ? NULL : lock, TK_LOCK_##mode);                  \
         if (!error && action == UNLOCK) tk_turns_unlocked(lock);                                         \
         return error;                                                                                    \
     }

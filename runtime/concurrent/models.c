@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { SEARCH_MEMORY = 4 << 20 };
-
 /* What a key holds: nothing, a value's number, a value that is not known, or any of those. */
 enum { ABSENT = 0, SOME_VALUE = TK_VALUE_UNSEEN, ANYTHING = TK_VALUE_FOREIGN + 1 };
 
@@ -159,8 +157,9 @@ tk_judgement tk_judge_by_model(tk_campaign *campaign, const tk_recording *record
                                   is_map ? (in.is_whole ? script->keys : 1) * sizeof(uint16_t) : 0,
                               .step = is_map ? step_map : step_queue,
                               .context = &in};
-    tk_linearize_result result = tk_linearize(campaign->t, .model = &model, .calls = calls, .count = count,
-                                              .memory_limit = SEARCH_MEMORY, .verdict_only = !narrowed);
+    tk_linearize_result result =
+        tk_linearize(campaign->t, .model = &model, .calls = calls, .count = count,
+                     .memory_limit = (size_t)TK_JUDGE_MEBIBYTES << 20, .verdict_only = !narrowed);
     judgement.verdict = result.verdict;
     for (size_t i = 0; i < result.conflict_count; i++)
         judgement.conflict[(const tk_take *)calls[result.conflict[i]].operation - recording->takes] = true;

@@ -212,26 +212,41 @@ static void run_lane(unsigned lane, void *context) {
     }
 }
 
-static void note_deadlock(void *context) {
-    tk_test_hint(((run *)context)->instance->t,
-                 "each thread that had not ended wanted a lock that another held");
-}
-
 static void free_views(void *context) {
     for (size_t i = 0; i < TK_MOST_LANES; i++) tk_arena_clear(&((run *)context)->views[i].arena);
+}
+
+static void journal_wait(tk_text *journal, const tk_turn_wait *waits, int lane) {
+    int holder = waits[lane].holder;
+    if (holder == lane)
+        tk_text_add(journal, "  <- waits for a lock that it holds itself");
+    else if (holder != TK_NO_LANE)
+        tk_text_format(journal, "  <- waits for a lock that thread %d %s", holder + 1,
+                       waits[holder].holder == TK_NO_LANE ? "never released" : "holds");
+}
+
+/* With `waits`, it leaves out the calls that were not begun. */
+static void journal_lanes(const run *now, const tk_turn_wait *waits) {
+    const tk_recording *recording = now->recording;
+    tk_text *journal = &now->instance->t->journal;
+    size_t calls[TK_MOST_LANES] = {0};
+    for (size_t i = 0; i < recording->script.count; i++) {
+        int lane = recording->script.moves[i].lane;
+        if (!tk_move_is_threaded(&recording->script.moves[i]) || (waits && calls[lane] == waits[lane].calls))
+            continue;
+        if (!calls[lane]++) tk_text_format(journal, "    /* thread %d: */\n", lane + 1);
+        tk_text_format(journal, "    %s", recording->text.data + recording->takes[i].call);
+        if (waits && calls[lane] == waits[lane].calls) journal_wait(journal, waits, lane);
+        tk_text_add(journal, "\n");
+    }
 }
 
 /* The journal gets the calls beforehand, in case one of them crashes or hangs. */
 static void call_on_threads(run *now, tk_timing timing) {
     const tk_script *script = &now->recording->script;
     tk_test *t = now->instance->t;
-    for (size_t i = 0; i < script->count; i++) {
-        const tk_move *move = &script->moves[i];
-        if (!tk_move_is_threaded(move)) continue;
-        if (!i || move[-1].lane != move->lane)
-            tk_text_format(&t->journal, "    /* thread %d: */\n", move->lane + 1);
-        tk_text_format(&t->journal, "    %s\n", now->recording->text.data + now->recording->takes[i].call);
-    }
+    size_t journal_before = t->journal.length;
+    journal_lanes(now, NULL);
     tk_text_add(&t->journal, "    /* those threads run at once */");
     for (size_t i = 0; i < TK_MOST_LANES; i++) {
         now->views[i] = *now->instance;
@@ -239,12 +254,17 @@ static void call_on_threads(run *now, tk_timing timing) {
         now->views[i].journal = NULL;
     }
     tk_arena_defer(&now->instance->arena, free_views, now);
-    int error =
-        tk_turns_run((tk_turn_plan){timing.pace, timing.seed, script->lanes, run_lane, note_deadlock, now},
-                     &now->campaign->tally);
+    tk_turn_ending ending = tk_turns_run(
+        (tk_turn_plan){timing.pace, timing.seed, script->lanes, run_lane, now}, &now->campaign->tally);
     tk_text_add(&t->journal, "\n");
+    if (ending.deadlocked) {
+        tk_test_pin(t);
+        tk_text_truncate(&t->journal, journal_before);
+        journal_lanes(now, ending.waits);
+        TK_FAIL_CHECK(t, "deadlock: each thread that has not ended waits for a lock that is held");
+    }
     if (t->verdict != TK_PASSED) tk_test_stop(t);
-    if (error) TK_SKIP_CHECK(t, "cannot start a thread: %s", strerror(error));
+    if (ending.error) TK_SKIP_CHECK(t, "cannot start a thread: %s", strerror(ending.error));
     for (size_t i = 0; i < script->count; i++)
         if (tk_move_is_threaded(&script->moves[i]) && !now->recording->takes[i].returned)
             TK_FAIL_CHECK(t, "'%s' ended the thread that called it", script->moves[i].actor->method->name);

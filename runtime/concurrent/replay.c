@@ -76,7 +76,8 @@ tk_judgement tk_judge_by_replay(tk_campaign *campaign, const tk_recording *recor
     }
     size_t mark = tk_test_mark(campaign->t);
     judgement.verdict = tk_linearize(campaign->t, .model = &(tk_history_model){.step = step, .context = &now},
-                                     .calls = calls, .count = script->count, .verdict_only = true)
+                                     .calls = calls, .count = script->count,
+                                     .memory_limit = (size_t)TK_JUDGE_MEBIBYTES << 20, .verdict_only = true)
                             .verdict;
     tk_test_unwind(campaign->t, mark);
     if (judgement.verdict == TK_LINEARIZABLE_NO && (now.gave_up || any_refused))

@@ -18,14 +18,16 @@
 enum {
     MOST_HELD = 16,
     LOOK_NANOSECONDS = 1000000,
+    DEADLOCK_LOOK_NANOSECONDS = 50000000,
+    DEADLOCK_LOOKS = 20,
     SPIN_NANOSECONDS = 2000000, /* of processor time without a chance to switch */
     LONGEST_WAIT = 200000,      /* spins that a lane spends on waiting for a partner, over all its calls */
     LONGEST_STAGGER_BITS = 9,
 };
 
 typedef struct {
-    const volatile void *lock;
-    tk_lock_mode mode;
+    const volatile void *_Atomic lock;
+    _Atomic tk_lock_mode mode;
 } claim;
 
 typedef struct lane {
@@ -35,11 +37,12 @@ typedef struct lane {
     atomic_uint may_run; /* a futex */
     uint64_t random;
     unsigned patience;
-    size_t lock_operations, switches;
-    /* Only the lane whose turn it is touches these, of any lane. */
-    claim held[MOST_HELD], wanted;
-    unsigned held_count;
-    bool done;
+    atomic_size_t lock_operations;
+    size_t switches;
+    /* Only the lane itself writes these. */
+    claim held[MOST_HELD], wanted; /* an unused one has no lock */
+    atomic_size_t calls;
+    atomic_bool done;
 } lane;
 
 typedef struct crew {
@@ -48,7 +51,7 @@ typedef struct crew {
     lane lanes[TK_MOST_LANES];
     lane *_Atomic running;
     atomic_bool released; /* there are no turns, or no more */
-    atomic_bool cancelled, deadlocked;
+    atomic_bool cancelled;
     atomic_uint chances, arrivals;
     atomic_uint unfinished; /* a futex */
 } crew;
@@ -81,14 +84,17 @@ static void release(crew *all) {
     for (unsigned i = 0; i < all->plan.lanes; i++) wake(&all->lanes[i]);
 }
 
+static bool holds(const lane *holder, const volatile void *lock, tk_lock_mode against) {
+    for (const claim *held = holder->held; lock && held < holder->held + MOST_HELD; held++)
+        if (held->lock == lock && (against == TK_LOCK_EXCLUSIVE || held->mode == TK_LOCK_EXCLUSIVE))
+            return true;
+    return false;
+}
+
 static bool can_run(const lane *candidate) {
     const crew *all = candidate->crew;
-    claim wanted = candidate->wanted;
-    for (const lane *other = all->lanes; wanted.lock && other < all->lanes + all->plan.lanes; other++)
-        for (unsigned i = 0; other != candidate && i < other->held_count; i++)
-            if (other->held[i].lock == wanted.lock &&
-                (wanted.mode == TK_LOCK_EXCLUSIVE || other->held[i].mode == TK_LOCK_EXCLUSIVE))
-                return false;
+    for (const lane *other = all->lanes; other < all->lanes + all->plan.lanes; other++)
+        if (other != candidate && holds(other, candidate->wanted.lock, candidate->wanted.mode)) return false;
     return !candidate->done;
 }
 
@@ -100,10 +106,8 @@ static void pass_turn(lane *self) {
         waiting += !other->done;
         if (other != self && can_run(other) && !draw(&self->random, ++candidates)) next = other;
     }
-    if (!next && waiting && !can_run(self)) {
-        all->deadlocked = true;
-        release(all);
-    }
+    if (!next && waiting && !can_run(self))
+        release(all); /* the locks themselves will tell if it is a deadlock */
     if (!next) return;
     bool returns = !self->done;
     self->switches += returns;
@@ -135,7 +139,9 @@ uint64_t tk_turns_now(void) {
 }
 
 void tk_turns_between_calls(void) {
-    if (own) offer_turn(own);
+    if (!own) return;
+    offer_turn(own);
+    own->calls++;
 }
 
 /* Lanes go in pairs: an even arrival waits for the next. */
@@ -162,20 +168,30 @@ void tk_turns_yield(void) {
     if (self && !self->crew->released) pass_turn(self);
 }
 
+static void change_claim(lane *self, const volatile void *from, const volatile void *to, tk_lock_mode mode) {
+    for (claim *held = self->held; held < self->held + MOST_HELD; held++) {
+        if (held->lock != from) continue;
+        held->mode = mode;
+        held->lock = to;
+        return;
+    }
+}
+
 void tk_turns_before_lock(const volatile void *lock, tk_lock_mode mode) {
     lane *self = lane_in_subject();
     if (!self) return;
     self->lock_operations++;
-    if (self->crew->released) return;
-    self->wanted = (claim){lock, mode};
+    self->wanted.mode = mode;
+    self->wanted.lock = lock;
     offer_turn(self);
-    if (!self->crew->released) self->wanted.lock = NULL;
 }
 
-void tk_turns_locked(const volatile void *lock, tk_lock_mode mode) {
+void tk_turns_after_lock(const volatile void *taken, tk_lock_mode mode) {
     lane *self = lane_in_subject();
-    if (!self || self->crew->released) return;
-    if (self->held_count < MOST_HELD) self->held[self->held_count++] = (claim){lock, mode};
+    if (!self) return;
+    self->wanted.lock = NULL;
+    if (!taken) return;
+    change_claim(self, NULL, taken, mode);
     offer_turn(self);
 }
 
@@ -183,11 +199,7 @@ void tk_turns_unlocked(const volatile void *lock) {
     lane *self = lane_in_subject();
     if (!self) return;
     self->lock_operations++;
-    for (unsigned i = 0; i < self->held_count && !self->crew->released; i++) {
-        if (self->held[i].lock != lock) continue;
-        self->held[i] = self->held[--self->held_count];
-        break;
-    }
+    change_claim(self, lock, NULL, TK_LOCK_SHARED);
     tk_turns_within_call();
 }
 
@@ -195,8 +207,8 @@ static void leave(void *given) {
     lane *self = given;
     crew *all = self->crew;
     own = NULL;
+    self->done = true;
     if (!all->released) {
-        self->done = true;
         all->chances++;
         pass_turn(self);
     }
@@ -254,6 +266,45 @@ static void supervise(crew *all) {
     }
 }
 
+/* Another lane is named before the waiter itself. A reader may wait for a reader, behind a writer. */
+static int holder_for(const lane *waiter) {
+    const crew *all = waiter->crew;
+    for (unsigned step = 1; step <= all->plan.lanes; step++) {
+        unsigned other = ((unsigned)(waiter - all->lanes) + step) % all->plan.lanes;
+        if (holds(&all->lanes[other], waiter->wanted.lock, TK_LOCK_EXCLUSIVE)) return (int)other;
+    }
+    return TK_NO_LANE;
+}
+
+/* False if the lanes end. A lane counts as stuck only while it sleeps or spins inside one lock operation, so
+ * a busy machine cannot make it look so. */
+static bool await_deadlock(crew *all, tk_turn_wait *waits) {
+    size_t operations[TK_MOST_LANES] = {0};
+    int64_t used[TK_MOST_LANES] = {0};
+    for (unsigned left, looks = 0; (left = all->unfinished);) {
+        futex(&all->unfinished, FUTEX_WAIT, left, &(struct timespec){.tv_nsec = DEADLOCK_LOOK_NANOSECONDS});
+        if (all->unfinished != left) {
+            looks = 0;
+            continue;
+        }
+        bool all_wait = !all->cancelled, all_tried = true;
+        for (unsigned i = 0; i < all->plan.lanes && all_wait; i++) {
+            const lane *each = &all->lanes[i];
+            waits[i] = (tk_turn_wait){each->calls, holder_for(each)};
+            if (each->done) continue;
+            size_t operations_now = each->lock_operations;
+            int64_t used_now = processor_time(each);
+            all_wait = waits[i].holder != TK_NO_LANE && operations_now == operations[i];
+            all_tried &= used_now > used[i] || is_asleep(each);
+            operations[i] = operations_now;
+            used[i] = used_now;
+        }
+        looks = all_wait ? looks + all_tried : 0;
+        if (looks == DEADLOCK_LOOKS) return true;
+    }
+    return false;
+}
+
 /* Two lanes on one processor would never run together. */
 static void place(pthread_attr_t *attributes, unsigned ordinal) {
     cpu_set_t allowed, chosen;
@@ -274,30 +325,32 @@ static int start(lane *added, bool placed, unsigned ordinal) {
     return error && placed ? start(added, false, 0) : error;
 }
 
-int tk_turns_run(tk_turn_plan plan, tk_turn_tally *tally) {
+tk_turn_ending tk_turns_run(tk_turn_plan plan, tk_turn_tally *tally) {
     static const unsigned odds[] = {2, 3, 5, 10};
-    crew all = {plan, .switch_odds = odds[draw(&plan.seed, sizeof odds / sizeof *odds)]};
+    crew *all = tk_own_alloc(sizeof *all, 0);
+    *all = (crew){plan, .switch_odds = odds[draw(&plan.seed, sizeof odds / sizeof *odds)]};
     bool parallel = plan.pace == TK_PACE_PARALLEL;
     unsigned started = 0, first_processor = draw(&plan.seed, CPU_SETSIZE);
-    int error = 0;
+    tk_turn_ending ending = {0};
     for (; started < plan.lanes; started++) {
-        lane *added = &all.lanes[started];
-        *added = (lane){&all, .random = draw(&plan.seed, UINT32_MAX), .patience = LONGEST_WAIT};
-        if ((error = start(added, parallel, first_processor + started))) break;
+        lane *added = &all->lanes[started];
+        *added = (lane){all, .random = draw(&plan.seed, UINT32_MAX), .patience = LONGEST_WAIT};
+        if ((ending.error = start(added, parallel, first_processor + started))) break;
     }
-    all.unfinished = started;
-    all.cancelled = error != 0;
-    all.running = &all.lanes[draw(&plan.seed, plan.lanes)];
-    if (error || parallel)
-        release(&all);
+    all->unfinished = started;
+    all->cancelled = ending.error != 0;
+    all->running = &all->lanes[draw(&plan.seed, plan.lanes)];
+    if (ending.error || parallel)
+        release(all);
     else
-        wake(all.running);
-    supervise(&all);
-    if (all.deadlocked) plan.deadlocked(plan.context);
-    for (const lane *ended = all.lanes; ended < all.lanes + started; ended++) {
-        pthread_join(ended->thread, NULL);
-        tally->lock_operations += ended->lock_operations;
-        tally->switches += ended->switches;
+        wake(all->running);
+    supervise(all);
+    ending.deadlocked = await_deadlock(all, ending.waits);
+    for (const lane *each = all->lanes; each < all->lanes + started; each++) {
+        ending.deadlocked ? pthread_detach(each->thread) : pthread_join(each->thread, NULL);
+        tally->lock_operations += each->lock_operations;
+        tally->switches += each->switches;
     }
-    return error;
+    ending.deadlocked ? tk_own_keep_reachable(all) : tk_own_free(all);
+    return ending;
 }

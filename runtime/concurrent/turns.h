@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { TK_MOST_LANES = 4 };
+enum { TK_MOST_LANES = 4, TK_NO_LANE = -1 };
 
 typedef enum tk_pace {
     TK_PACE_ALONE,    /* no threads: the caller makes the calls */
@@ -23,7 +23,6 @@ typedef struct tk_turn_plan {
     uint64_t seed;
     unsigned lanes;
     void (*work)(unsigned lane, void *context);
-    void (*deadlocked)(void *context); /* on the caller's thread, if each lane waits for another's lock */
     void *context;
 } tk_turn_plan;
 
@@ -31,23 +30,34 @@ typedef struct tk_turn_tally {
     size_t lock_operations, switches;
 } tk_turn_tally;
 
-/* Runs `work` for each lane on a new thread, and waits for them. Returns 0, or why a thread did not start. */
-int tk_turns_run(tk_turn_plan plan, tk_turn_tally *tally);
+typedef struct tk_turn_wait {
+    size_t calls; /* that the lane has begun */
+    int holder;   /* of the lock that its last call waits for, or TK_NO_LANE if it has ended */
+} tk_turn_wait;
+
+typedef struct tk_turn_ending {
+    int error;       /* why a thread did not start, or 0 */
+    bool deadlocked; /* the threads are left as they are, and `waits` describes them */
+    tk_turn_wait waits[TK_MOST_LANES];
+} tk_turn_ending;
+
+/* Runs `work` for each lane on a new thread, and waits for them. */
+tk_turn_ending tk_turns_run(tk_turn_plan plan, tk_turn_tally *tally);
 
 /* Like tk_history_now, which a sanitizer may take for synchronisation. */
 uint64_t tk_turns_now(void);
 
 /* The rest are for the lanes, and do nothing on other threads. */
-void tk_turns_between_calls(void);
-void tk_turns_at_call(void); /* just before the subject is entered */
+void tk_turns_between_calls(void); /* and before the first */
+void tk_turns_at_call(void);       /* just before the subject is entered */
 void tk_turns_within_call(void);
 void tk_turns_yield(void);
 
 typedef enum tk_lock_mode { TK_LOCK_EXCLUSIVE, TK_LOCK_SHARED } tk_lock_mode;
 
-/* `lock` is NULL for an attempt that does not wait. */
+/* `lock` is NULL for an attempt that does not wait, and `taken` for one that failed. */
 void tk_turns_before_lock(const volatile void *lock, tk_lock_mode mode);
-void tk_turns_locked(const volatile void *lock, tk_lock_mode mode);
+void tk_turns_after_lock(const volatile void *taken, tk_lock_mode mode);
 void tk_turns_unlocked(const volatile void *lock);
 
 /* Makes the lock operations of the program, and of the libraries that are loaded, call the above; or undoes

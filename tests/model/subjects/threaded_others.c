@@ -47,6 +47,7 @@ int queue_push(Queue *queue, int item) {
 
 int queue_pop(Queue *queue, int *item) {
     if (!arrive(queue, "busy-when-contended")) return BUSY;
+    if (!queue->count && queue->callers > 1 && habit("keeps-lock")) return EMPTY;
     if (!queue->count) return depart(queue, EMPTY);
     *item = queue->items[0];
     gap(&queue->lock, "pops-after-peeking");
