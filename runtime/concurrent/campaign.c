@@ -197,6 +197,18 @@ static void restore_locks(void *context) {
     tk_locks_divert(false);
 }
 
+static void free_crew(void *crew) {
+    TK_RUNTIME_SCOPE;
+    tk_crew_free(crew);
+}
+
+static void start_crew(tk_campaign *campaign) {
+    int error = 0;
+    campaign->crew = tk_crew_new(&error);
+    tk_defer(campaign->t, free_crew, campaign->crew);
+    if (error) TK_SKIP_CHECK(campaign->t, "cannot start a thread: %s", strerror(error));
+}
+
 void tk_check_linearizable(tk_test *t, const tk_trial *trial) {
     TK_RUNTIME_SCOPE;
     require_fresh_instances(t, trial->source);
@@ -207,6 +219,7 @@ void tk_check_linearizable(tk_test *t, const tk_trial *trial) {
                   tk_recording_new(t),
                   tk_recording_new(t),
                   .replay_fits = true};
+    start_crew(&now.campaign);
     tk_thread_watch_begin(&now.campaign);
     tk_cast_actors(&now.campaign, now.scratch);
     if (!now.campaign.unjudged) rehearse(&now);

@@ -45,6 +45,7 @@ typedef struct tk_campaign {
     size_t capacity;      /* what `space` gives on a fresh instance, or 0 */
     size_t instances;
     tk_thread_watch threads;
+    tk_crew *crew;
     tk_turn_tally tally;
 } tk_campaign;
 

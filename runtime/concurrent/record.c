@@ -255,7 +255,8 @@ static void call_on_threads(run *now, tk_timing timing) {
     }
     tk_arena_defer(&now->instance->arena, free_views, now);
     tk_turn_ending ending = tk_turns_run(
-        (tk_turn_plan){timing.pace, timing.seed, script->lanes, run_lane, now}, &now->campaign->tally);
+        now->campaign->crew, (tk_turn_plan){timing.pace, timing.seed, script->lanes, run_lane, now},
+        &now->campaign->tally);
     tk_text_add(&t->journal, "\n");
     if (ending.deadlocked) {
         tk_test_pin(t);
@@ -264,7 +265,6 @@ static void call_on_threads(run *now, tk_timing timing) {
         TK_FAIL_CHECK(t, "deadlock: each thread that has not ended waits for a lock that is held");
     }
     if (t->verdict != TK_PASSED) tk_test_stop(t);
-    if (ending.error) TK_SKIP_CHECK(t, "cannot start a thread: %s", strerror(ending.error));
     for (size_t i = 0; i < script->count; i++)
         if (tk_move_is_threaded(&script->moves[i]) && !now->recording->takes[i].returned)
             TK_FAIL_CHECK(t, "'%s' ended the thread that called it", script->moves[i].actor->method->name);

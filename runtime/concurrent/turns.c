@@ -8,6 +8,7 @@
 #include <linux/futex.h>
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
@@ -31,8 +32,9 @@ typedef struct {
 } claim;
 
 typedef struct lane {
-    struct crew *crew;
+    tk_crew *crew;
     pthread_t thread;
+    sem_t begun, ended; /* order a run for a sanitizer, as starting and joining a thread would */
     atomic_int id;
     atomic_uint may_run; /* a futex */
     uint64_t random;
@@ -45,16 +47,18 @@ typedef struct lane {
     atomic_bool done;
 } lane;
 
-typedef struct crew {
+struct tk_crew {
+    unsigned size;
+    cpu_set_t processors;
     tk_turn_plan plan;
     unsigned switch_odds; /* one in so many */
     lane lanes[TK_MOST_LANES];
     lane *_Atomic running;
     atomic_bool released; /* there are no turns, or no more */
-    atomic_bool cancelled;
+    bool dismissed, deadlocked;
     atomic_uint chances, arrivals;
     atomic_uint unfinished; /* a futex */
-} crew;
+};
 
 static _Thread_local lane *own __attribute__((tls_model("initial-exec")));
 
@@ -79,7 +83,7 @@ static void await_turn(lane *self) {
     while (!atomic_exchange(&self->may_run, 0)) futex(&self->may_run, FUTEX_WAIT, 0, NULL);
 }
 
-static void release(crew *all) {
+static void release(tk_crew *all) {
     all->released = true;
     for (unsigned i = 0; i < all->plan.lanes; i++) wake(&all->lanes[i]);
 }
@@ -92,14 +96,14 @@ static bool holds(const lane *holder, const volatile void *lock, tk_lock_mode ag
 }
 
 static bool can_run(const lane *candidate) {
-    const crew *all = candidate->crew;
+    const tk_crew *all = candidate->crew;
     for (const lane *other = all->lanes; other < all->lanes + all->plan.lanes; other++)
         if (other != candidate && holds(other, candidate->wanted.lock, candidate->wanted.mode)) return false;
     return !candidate->done;
 }
 
 static void pass_turn(lane *self) {
-    crew *all = self->crew;
+    tk_crew *all = self->crew;
     lane *next = NULL;
     unsigned candidates = 0, waiting = 0;
     for (lane *other = all->lanes; other < all->lanes + all->plan.lanes; other++) {
@@ -117,7 +121,7 @@ static void pass_turn(lane *self) {
 }
 
 static void offer_turn(lane *self) {
-    crew *all = self->crew;
+    tk_crew *all = self->crew;
     if (all->released) return;
     all->chances++;
     if (!can_run(self) || !draw(&self->random, all->switch_odds)) pass_turn(self);
@@ -148,7 +152,7 @@ void tk_turns_between_calls(void) {
 void tk_turns_at_call(void) {
     lane *self = own;
     if (!self || self->crew->plan.pace != TK_PACE_PARALLEL) return;
-    crew *all = self->crew;
+    tk_crew *all = self->crew;
     unsigned arrived = ++all->arrivals;
     if (arrived % 2) {
         while (self->patience && all->arrivals == arrived && all->unfinished > 1) self->patience--;
@@ -205,7 +209,7 @@ void tk_turns_unlocked(const volatile void *lock) {
 
 static void leave(void *given) {
     lane *self = given;
-    crew *all = self->crew;
+    tk_crew *all = self->crew;
     own = NULL;
     self->done = true;
     if (!all->released) {
@@ -213,17 +217,27 @@ static void leave(void *given) {
         pass_turn(self);
     }
     if (!--all->unfinished) futex(&all->unfinished, FUTEX_WAKE, 1, NULL);
+    sem_post(&self->ended);
+}
+
+static void await(sem_t *signal) {
+    while (sem_wait(signal) != 0) continue;
+}
+
+static void work(lane *self) {
+    const tk_crew *all = self->crew;
+    own = self;
+    await_turn(self);
+    pthread_cleanup_push(leave, self); /* the subject may call pthread_exit */
+    all->plan.work((unsigned)(self - all->lanes), all->plan.context);
+    pthread_cleanup_pop(1);
 }
 
 static void *run_lane(void *given) {
     TK_RUNTIME_SCOPE;
-    lane *self = own = given;
-    const crew *all = self->crew;
+    lane *self = given;
     self->id = (int)syscall(SYS_gettid);
-    await_turn(self);
-    pthread_cleanup_push(leave, self); /* the subject may call pthread_exit */
-    if (!all->cancelled) all->plan.work((unsigned)(self - all->lanes), all->plan.context);
-    pthread_cleanup_pop(1);
+    for (await(&self->begun); !self->crew->dismissed; await(&self->begun)) work(self);
     return NULL;
 }
 
@@ -248,7 +262,7 @@ static int64_t processor_time(const lane *which) {
 
 /* The lane whose turn it is may wait for another in a way that is not seen here: on a condition, a semaphore
  * or a spin lock of its own. The turns then end. One that is only kept off the processor keeps its turn. */
-static void supervise(crew *all) {
+static void supervise(tk_crew *all) {
     unsigned chances = 0;
     int64_t stood_since = -1;
     for (unsigned left; (left = all->unfinished) && !all->released;) {
@@ -268,7 +282,7 @@ static void supervise(crew *all) {
 
 /* Another lane is named before the waiter itself. A reader may wait for a reader, behind a writer. */
 static int holder_for(const lane *waiter) {
-    const crew *all = waiter->crew;
+    const tk_crew *all = waiter->crew;
     for (unsigned step = 1; step <= all->plan.lanes; step++) {
         unsigned other = ((unsigned)(waiter - all->lanes) + step) % all->plan.lanes;
         if (holds(&all->lanes[other], waiter->wanted.lock, TK_LOCK_EXCLUSIVE)) return (int)other;
@@ -278,7 +292,7 @@ static int holder_for(const lane *waiter) {
 
 /* False if the lanes end. A lane counts as stuck only while it sleeps or spins inside one lock operation, so
  * a busy machine cannot make it look so. */
-static bool await_deadlock(crew *all, tk_turn_wait *waits) {
+static bool await_deadlock(tk_crew *all, tk_turn_wait *waits) {
     size_t operations[TK_MOST_LANES] = {0};
     int64_t used[TK_MOST_LANES] = {0};
     for (unsigned left, looks = 0; (left = all->unfinished);) {
@@ -287,7 +301,7 @@ static bool await_deadlock(crew *all, tk_turn_wait *waits) {
             looks = 0;
             continue;
         }
-        bool all_wait = !all->cancelled, all_tried = true;
+        bool all_wait = true, all_tried = true;
         for (unsigned i = 0; i < all->plan.lanes && all_wait; i++) {
             const lane *each = &all->lanes[i];
             waits[i] = (tk_turn_wait){each->calls, holder_for(each)};
@@ -305,52 +319,75 @@ static bool await_deadlock(crew *all, tk_turn_wait *waits) {
     return false;
 }
 
-/* Two lanes on one processor would never run together. */
-static void place(pthread_attr_t *attributes, unsigned ordinal) {
-    cpu_set_t allowed, chosen;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
-    ordinal %= (unsigned)CPU_COUNT(&allowed);
-    CPU_ZERO(&chosen);
-    for (int processor = 0; !CPU_COUNT(&chosen); processor++)
-        if (CPU_ISSET(processor, &allowed) && !ordinal--) CPU_SET(processor, &chosen);
-    pthread_attr_setaffinity_np(attributes, sizeof chosen, &chosen);
+/* Two lanes on one processor would never run together. Where this fails, they stay where they are. */
+static void place(const lane *which, unsigned ordinal) {
+    const tk_crew *all = which->crew;
+    cpu_set_t chosen = all->processors;
+    if (!CPU_COUNT(&chosen)) return;
+    ordinal %= (unsigned)CPU_COUNT(&chosen);
+    for (int processor = 0; processor < CPU_SETSIZE && all->plan.pace == TK_PACE_PARALLEL; processor++)
+        if (CPU_ISSET(processor, &chosen) && ordinal--) CPU_CLR(processor, &chosen);
+    pthread_setaffinity_np(which->thread, sizeof chosen, &chosen);
 }
 
-static int start(lane *added, bool placed, unsigned ordinal) {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    if (placed) place(&attributes, ordinal);
-    int error = pthread_create(&added->thread, &attributes, run_lane, added);
-    pthread_attr_destroy(&attributes);
-    return error && placed ? start(added, false, 0) : error;
+static void begin(lane *which, uint64_t random) {
+    which->may_run = 0;
+    which->random = random;
+    which->patience = LONGEST_WAIT;
+    which->lock_operations = which->switches = which->calls = 0;
+    which->done = false;
+    for (claim *held = which->held; held < which->held + MOST_HELD; held++) held->lock = NULL;
+    sem_post(&which->begun);
 }
 
-tk_turn_ending tk_turns_run(tk_turn_plan plan, tk_turn_tally *tally) {
+tk_turn_ending tk_turns_run(tk_crew *all, tk_turn_plan plan, tk_turn_tally *tally) {
     static const unsigned odds[] = {2, 3, 5, 10};
-    crew *all = tk_own_alloc(sizeof *all, 0);
-    *all = (crew){plan, .switch_odds = odds[draw(&plan.seed, sizeof odds / sizeof *odds)]};
-    bool parallel = plan.pace == TK_PACE_PARALLEL;
-    unsigned started = 0, first_processor = draw(&plan.seed, CPU_SETSIZE);
-    tk_turn_ending ending = {0};
-    for (; started < plan.lanes; started++) {
-        lane *added = &all->lanes[started];
-        *added = (lane){all, .random = draw(&plan.seed, UINT32_MAX), .patience = LONGEST_WAIT};
-        if ((ending.error = start(added, parallel, first_processor + started))) break;
-    }
-    all->unfinished = started;
-    all->cancelled = ending.error != 0;
+    all->plan = plan;
+    all->switch_odds = odds[draw(&plan.seed, sizeof odds / sizeof *odds)];
+    all->released = false;
+    all->arrivals = 0;
+    all->unfinished = plan.lanes;
     all->running = &all->lanes[draw(&plan.seed, plan.lanes)];
-    if (ending.error || parallel)
-        release(all);
-    else
-        wake(all->running);
+    for (unsigned i = 0, first_processor = draw(&plan.seed, CPU_SETSIZE); i < plan.lanes; i++) {
+        place(&all->lanes[i], first_processor + i);
+        begin(&all->lanes[i], draw(&plan.seed, UINT32_MAX));
+    }
+    plan.pace == TK_PACE_PARALLEL ? release(all) : wake(all->running);
     supervise(all);
-    ending.deadlocked = await_deadlock(all, ending.waits);
-    for (const lane *each = all->lanes; each < all->lanes + started; each++) {
-        ending.deadlocked ? pthread_detach(each->thread) : pthread_join(each->thread, NULL);
+    tk_turn_ending ending = {0};
+    all->deadlocked = ending.deadlocked = await_deadlock(all, ending.waits);
+    for (lane *each = all->lanes; each < all->lanes + plan.lanes && !ending.deadlocked; each++) {
+        await(&each->ended);
         tally->lock_operations += each->lock_operations;
         tally->switches += each->switches;
     }
-    ending.deadlocked ? tk_own_keep_reachable(all) : tk_own_free(all);
     return ending;
+}
+
+tk_crew *tk_crew_new(int *error) {
+    tk_crew *all = tk_own_alloc(sizeof *all, 0);
+    sched_getaffinity(0, sizeof all->processors, &all->processors);
+    for (*error = 0; !*error && all->size < TK_MOST_LANES; all->size += !*error) {
+        lane *added = &all->lanes[all->size];
+        added->crew = all;
+        sem_init(&added->begun, 0, 0);
+        sem_init(&added->ended, 0, 0);
+        *error = pthread_create(&added->thread, NULL, run_lane, added);
+    }
+    return all;
+}
+
+void tk_crew_free(tk_crew *all) {
+    if (all->deadlocked) {
+        tk_own_keep_reachable(all);
+        return;
+    }
+    all->dismissed = true;
+    for (lane *each = all->lanes; each < all->lanes + all->size; each++) {
+        sem_post(&each->begun);
+        pthread_join(each->thread, NULL);
+        sem_destroy(&each->begun);
+        sem_destroy(&each->ended);
+    }
+    tk_own_free(all);
 }

@@ -36,13 +36,19 @@ typedef struct tk_turn_wait {
 } tk_turn_wait;
 
 typedef struct tk_turn_ending {
-    int error;       /* why a thread did not start, or 0 */
     bool deadlocked; /* the threads are left as they are, and `waits` describes them */
     tk_turn_wait waits[TK_MOST_LANES];
 } tk_turn_ending;
 
-/* Runs `work` for each lane on a new thread, and waits for them. */
-tk_turn_ending tk_turns_run(tk_turn_plan plan, tk_turn_tally *tally);
+/* A thread for each lane. They serve run after run, since a subject may have room for only so many. */
+typedef struct tk_crew tk_crew;
+
+/* `error` gets 0, or why a thread did not start; the crew can then only be freed. */
+tk_crew *tk_crew_new(int *error);
+void tk_crew_free(tk_crew *all);
+
+/* Runs `work` for each lane, and waits for them. No run may follow a deadlock, or one that ended a thread. */
+tk_turn_ending tk_turns_run(tk_crew *all, tk_turn_plan plan, tk_turn_tally *tally);
 
 /* Like tk_history_now, which a sanitizer may take for synchronisation. */
 uint64_t tk_turns_now(void);

@@ -1,8 +1,10 @@
 /* The queues of threaded.h, and the subjects that have no model. */
+#define _GNU_SOURCE
 #include "guard.h"
 #include "threaded.h"
 
 #include <time.h>
+#include <unistd.h>
 
 enum { CAPACITY = 6 };
 
@@ -162,6 +164,9 @@ void tickets_free(Tickets *tickets) { free(tickets); }
 
 long tickets_draw(Tickets *tickets) {
     static _Thread_local long drawn_here;
+    static atomic_int threads_seen;
+    if (habit("has-few-thread-slots") && !drawn_here++ && ++threads_seen > 8) abort();
+    if (habit("ends-its-thread") && gettid() != getpid()) pthread_exit(NULL);
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     if (habit("tells-the-time")) return now.tv_sec * 50 + now.tv_nsec / 20000000;
