@@ -51,7 +51,8 @@ static tk_failure run_once(tk_test *t, const tk_property *property, tk_window *w
                         .blame = TK_FAILURE_LAW,
                         .narrates = setup.narrates};
     tk_stream *outer = tk_stream_switch(&stream);
-    const tk_random random = t->random; /* the same in each case, so that a tape alone repeats one */
+    const tk_random random = t->random;
+    t->random = tk_random_from_seed(0); /* so that a tape alone repeats a case, under any name and seed */
     size_t mark = tk_test_mark(t);
     window->made.count = 0;
     tk_stream_beat(&stream);

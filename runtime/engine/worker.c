@@ -81,6 +81,8 @@ static _Noreturn void serve(tk_worker *worker, int socket) {
     t->journal = worker->journal;
     t->hints = (tk_text){shared->hints, .capacity = TEXT_BYTES};
     t->stop = NULL;
+    t->verdict = TK_PASSED; /* `on_failure` may run a case again */
+    tk_text_truncate(&t->messages, 0);
     for (char signal = 0; t->verdict == TK_PASSED && recv(socket, &signal, 1, 0) == 1;) {
         shared->failure = shared->order == ORDER_SEARCH
                               ? tk_schedule_run(t, worker->property, worker->window, shared->schedule)

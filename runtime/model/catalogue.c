@@ -1,8 +1,8 @@
 /* The table of tier 2 and tier 3 checks, and running one of them on one subject. */
 #include "model/machine.h"
 
-#include "core/own.h"
 #include "concurrent/campaign.h"
+#include "core/own.h"
 #include "suite/world.h"
 
 #include <string.h>
@@ -44,7 +44,8 @@ static void search(tk_test *t, const tk_trial *trial, const row *found) {
                             .cases = suite->cases ? suite->cases : TK_USUAL_CASES,
                             .steps = suite->steps ? suite->steps : TK_USUAL_STEPS,
                             .time_limit = suite->cases || suite->steps ? 0 : TK_SECONDS(USUAL_SECONDS),
-                            .watches_leaks = watches_leaks(trial)};
+                            .watches_leaks = watches_leaks(trial),
+                            .on_failure = tk_regression_write};
     if (found->manner == SUSTAINED) {
         property.cases = WORKLOADS;
         property.steps *= WORKLOAD_FACTOR;
@@ -55,10 +56,10 @@ static void search(tk_test *t, const tk_trial *trial, const row *found) {
         property.alphabet = ALPHABET;
         property.time_limit = TK_SECONDS(USUAL_SECONDS / 2);
     }
-    tk_search_run(t, &property);
+    trial->pinned ? tk_search_replay(t, &property, trial->pinned) : tk_search_run(t, &property);
 }
 
-static void run_trial(tk_test *t, const void *context) {
+void tk_model_run(tk_test *t, const void *context) {
     TK_RUNTIME_SCOPE;
     const tk_trial *trial = context;
     const char *kind = tk_trial_begin(t, trial);
@@ -71,5 +72,5 @@ static void run_trial(tk_test *t, const void *context) {
 }
 
 void tk_model_register(const tk_suite *model) {
-    tk_listing_register((tk_listing){model, "model", run_trial});
+    tk_listing_register((tk_listing){model, "model", tk_model_run});
 }

@@ -4,6 +4,7 @@
 
 #include "engine/search.h"
 #include "interpose/faults.h"
+#include "model/regression.h"
 #include "suite/checks.h"
 
 typedef struct tk_machine tk_machine;
@@ -57,6 +58,9 @@ typedef struct tk_machine_plan {
 
 /* The body of a tk_property whose context is a tk_machine_plan. */
 void tk_machine_run(tk_stream *stream, const void *plan);
+
+/* Runs a tk_trial of a model. */
+tk_test_body tk_model_run;
 
 /* The first method with this verb that the search may call, or NULL. */
 const tk_method *tk_machine_find(const tk_machine *machine, tk_verb verb, unsigned group);

@@ -74,6 +74,20 @@ const char *tk_map_wanted(tk_map_reference *map, const tk_slot *slot) {
     return map->value_role ? tk_machine_show(machine, map->value_role->type, slot->belief.value) : "ok";
 }
 
+/* Fails the case, where the call has not given what the slot holds. */
+static _Noreturn void diverge_from(tk_map_reference *map, const tk_method *method, tk_outcome outcome,
+                                   const tk_slot *slot) {
+    tk_belief belief = slot->belief;
+    bool gives_value = method->verb == TK_VERB_GET && map->value_role;
+    if (!belief.may_be_present)
+        tk_transcript_expect((tk_wanted){.status = TK_STATUS_MISS});
+    else if (!belief.other && !belief.is_any_value)
+        tk_transcript_expect((tk_wanted){TK_STATUS_OK, gives_value ? belief.value : NULL,
+                                         .may_miss = !tk_entries_is_sure(&map->entries, slot)});
+    tk_machine_diverge(map->reference.machine, method, outcome, "%s",
+                       gives_value || !belief.may_be_present ? tk_map_wanted(map, slot) : "ok");
+}
+
 static bool is_text_key(const tk_map_reference *map) {
     return map->key_field && map->key_field->type->kind == TK_KIND_TEXT &&
            map->key_role->type->kind == TK_KIND_STRING;
@@ -132,8 +146,10 @@ static void write_key(tk_map_reference *map, const tk_method *method, tk_slot *s
     bool is_written = outcome.status == TK_STATUS_OK;
     if (outcome.status == TK_STATUS_EXISTS && !slot->belief.may_be_present && slot->is_valid)
         tk_machine_diverge(machine, method, outcome, "ok, since the key is absent");
-    if (adds && is_sure && is_written && map->value_role)
+    if (adds && is_sure && is_written && map->value_role) {
+        tk_transcript_expect((tk_wanted){.status = TK_STATUS_EXISTS});
         tk_machine_diverge(machine, method, outcome, "exists");
+    }
     if (adds && is_sure && outcome.status != TK_STATUS_NOMEM &&
         (is_written || tk_map_is_class(method, outcome.status, TK_STATUS_EXISTS)))
         return;
@@ -155,15 +171,13 @@ static void expect_miss(tk_map_reference *map, const tk_method *method, tk_slot 
     if (tk_entries_is_sure(&map->entries, slot)) {
         if (misses && map->entries.most > 2)
             tk_test_hint(machine->t, "a map that may evict entries is 'model=cache'");
-        tk_machine_diverge(machine, method, outcome, "%s",
-                           method->verb == TK_VERB_GET ? tk_map_wanted(map, slot) : "ok");
+        diverge_from(map, method, outcome, slot);
     }
     if (!misses && slot->is_valid) tk_machine_diverge(machine, method, outcome, "miss");
     if (misses) tk_map_confirm_absent(map, slot);
 }
 
 static void read_key(tk_map_reference *map, const tk_method *method, tk_slot *slot) {
-    tk_machine *machine = map->reference.machine;
     if (!tk_method_can_fail(method) && !tk_entries_is_sure(&map->entries, slot)) return;
     tk_outcome outcome = tk_map_call(map, method, (tk_inputs){.key = slot->key});
     bool gives_value = method->verb == TK_VERB_GET && map->value_role;
@@ -178,7 +192,7 @@ static void read_key(tk_map_reference *map, const tk_method *method, tk_slot *sl
         expect_miss(map, method, slot, outcome);
     else if ((gives_value && !outcome.value) ||
              !tk_map_confirm(map, slot, gives_value ? outcome.value : NULL))
-        tk_machine_diverge(machine, method, outcome, "%s", tk_map_wanted(map, slot));
+        diverge_from(map, method, outcome, slot);
 }
 
 static void delete_key(tk_map_reference *map, const tk_method *method, tk_slot *slot) {
@@ -193,7 +207,7 @@ static void delete_key(tk_map_reference *map, const tk_method *method, tk_slot *
     else if (outcome.status != TK_STATUS_OK)
         expect_miss(map, method, slot, outcome);
     else if (!slot->belief.may_be_present && !method->absent_ok)
-        tk_machine_diverge(machine, method, outcome, "miss");
+        diverge_from(map, method, outcome, slot);
     else
         tk_map_confirm_absent(map, slot);
 }
@@ -204,12 +218,14 @@ static void count(tk_map_reference *map, const tk_method *method) {
     size_t counted = 0;
     if (outcome.status == TK_STATUS_NOMEM) return;
     if (!outcome.value || !tk_value_to_size(outcome.type, outcome.value, &counted) ||
-        counted < entries->least || counted > entries->most)
+        counted < entries->least || counted > entries->most) {
+        tk_transcript_expect((tk_wanted){TK_STATUS_OK, .is_count = true, entries->least, entries->most});
         tk_machine_diverge(map->reference.machine, method, outcome, "%s%zu",
                            entries->least == entries->most ? ""
                            : counted < entries->least      ? "at least "
                                                            : "at most ",
                            counted < entries->least ? entries->least : entries->most);
+    }
 }
 
 static void clear(tk_map_reference *map, const tk_method *method) {

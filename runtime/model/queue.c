@@ -28,7 +28,10 @@ static size_t ask_number(queue *all, const tk_method *method) {
     bool is_count = method->verb == TK_VERB_COUNT;
     if (!outcome.value || !tk_value_to_size(outcome.type, outcome.value, &number))
         tk_machine_diverge(machine, method, outcome, "a number");
-    if (is_count && number != held(all)) tk_machine_diverge(machine, method, outcome, "%zu", held(all));
+    if (is_count && number != held(all)) {
+        tk_transcript_expect((tk_wanted){TK_STATUS_OK, .is_count = true, held(all), held(all)});
+        tk_machine_diverge(machine, method, outcome, "%zu", held(all));
+    }
     if (!is_count) all->room = number;
     return number;
 }
@@ -66,8 +69,11 @@ static void take(queue *all, const tk_method *method) {
     tk_outcome outcome = tk_machine_call(machine, method, (tk_inputs){0});
     if (outcome.status == TK_STATUS_NOMEM) return;
     if (!held(all)) {
-        if (outcome.status != TK_STATUS_MISS && !tk_map_is_class(method, outcome.status, TK_STATUS_END))
+        if (outcome.status != TK_STATUS_MISS && !tk_map_is_class(method, outcome.status, TK_STATUS_END)) {
+            tk_transcript_expect(
+                (tk_wanted){TK_STATUS_END, .may_miss = tk_callable_gives(&method->call, TK_STATUS_MISS)});
             tk_machine_diverge(machine, method, outcome, "end");
+        }
         return;
     }
     bool is_stack = machine->interface->is_stack;
@@ -78,9 +84,11 @@ static void take(queue *all, const tk_method *method) {
                                 tk_may_be_sentinel(all->type, wanted);
     if (outcome.status != TK_STATUS_OK
             ? !may_be_taken_for_end
-            : outcome.type && !(outcome.value && tk_value_equal(all->type, outcome.value, wanted)))
+            : outcome.type && !(outcome.value && tk_value_equal(all->type, outcome.value, wanted))) {
+        tk_transcript_expect((tk_wanted){TK_STATUS_OK, .value = wanted});
         tk_machine_diverge(machine, method, outcome, "the %s item, %s", is_stack ? "newest" : "oldest",
                            tk_machine_show(machine, all->type, wanted));
+    }
     if (method->verb == TK_VERB_POP) is_stack ? all->end-- : all->first++;
 }
 

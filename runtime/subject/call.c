@@ -32,6 +32,8 @@ typedef struct {
     bool hands_out_unowned;
 } running_call;
 
+tk_witness *tk_instance_witness;
+
 const tk_role *tk_callable_role(const tk_callable *call, const char *name) {
     for (size_t i = 0; i < call->role_count; i++)
         if (strcmp(call->roles[i].name, name) == 0) return &call->roles[i];
@@ -116,6 +118,7 @@ void tk_frame_return(tk_frame *frame, tk_status status) {
     running->outcome.status = status;
     tk_allocation_fault_arm(NULL);
     TK_RUNTIME_SCOPE;
+    if (tk_instance_witness) tk_instance_witness->on_return(tk_instance_witness, status);
     for (size_t i = 0; i < running->call->role_count; i++) {
         const tk_role *role = &running->call->roles[i];
         if (role->passing == TK_PASS_BUFFER)
@@ -242,6 +245,8 @@ tk_outcome tk_instance_evaluate(tk_instance *instance, const tk_callable *call, 
     unsigned char *guard = NULL;
     fill_frame(&running, &guard);
     unsigned step = instance->journal ? open_journal_line(&running) : 0;
+    if (tk_instance_witness)
+        tk_instance_witness->on_call(tk_instance_witness, instance, method, &running.frame, inputs);
     run_thunk(&running);
     if (instance->journal && !instance->source.is_quiet)
         tk_journal_outcome(instance->journal, call, outcome->status,

@@ -146,6 +146,16 @@ tk_outcome tk_instance_evaluate(tk_instance *instance, const tk_callable *call, 
 void tk_instance_assert(tk_instance *instance, const tk_assertion *assertion, tk_inputs inputs,
                         tk_hook *hook);
 
+/* Is told of all that is done to subjects in this process. `method` is NULL for a constructor. */
+typedef struct tk_witness {
+    void (*on_call)(struct tk_witness *witness, const tk_instance *instance, const tk_method *method,
+                    const tk_frame *frame, tk_inputs inputs);
+    void (*on_return)(struct tk_witness *witness, tk_status status);
+    void (*on_fixture)(struct tk_witness *witness, const tk_fixture_entry *entry);
+} tk_witness;
+
+extern tk_witness *tk_instance_witness; /* usually NULL */
+
 const tk_method *tk_interface_destructor(const tk_interface *interface);
 const tk_role *tk_callable_role(const tk_callable *call, const char *name);
 

@@ -12,8 +12,9 @@ typedef struct tk_trial {
     const char *waiver;          /* why the user has switched it off */
     bool watches_leaks;          /* `leaks` has not been switched off */
     const tk_suite *suite;
-    const bool *holds_law; /* by the suite's laws: it has not been switched off */
-    tk_source first;       /* the interface's first subject */
+    const bool *holds_law;        /* by the suite's laws: it has not been switched off */
+    tk_source first;              /* the interface's first subject */
+    const struct tk_tape *pinned; /* the one case that a search is to run */
 } tk_trial;
 
 /* What a check does with one fresh instance. */

@@ -1,6 +1,7 @@
 /* Emits a suite or a model: an interface's tables, and the list of its checks. */
 #include "emit/generators.h"
 
+#include "emit/plain_calls.h"
 #include "emit/tables.h"
 
 /* Numbers are the user's C, so the compiler blames their directive. */
@@ -69,7 +70,8 @@ static void emit_suite(Writer *writer, const Interface *interface, TableNames ta
 
 static void emit_model(Writer *writer, const Interface *interface, TableNames tables) {
     const char *checks = writer_identifier(writer, "checks", interface->name, NULL),
-               *laws = writer_identifier(writer, "laws", interface->name, NULL);
+               *laws = writer_identifier(writer, "laws", interface->name, NULL),
+               *plain_calls = emit_plain_calls(writer, interface);
     const Directive *search = directives_find(interface->directives, DIRECTIVE_SEARCH);
     size_t law_count = 0;
     EACH (check, interface->checks) {
@@ -80,6 +82,7 @@ static void emit_model(Writer *writer, const Interface *interface, TableNames ta
     emit(writer, "%sstatic const tk_check %s[] = {\n", law_count ? "};\n\n" : "", checks);
     EACH (check, interface->searches) emit_check(writer, check, tables);
     emit_registration(writer, interface, tables, checks);
+    emit(writer, ",\n        .plain_calls = %s, .include = %q", plain_calls, writer->include);
     if (law_count) emit(writer, ",\n        .laws = %s, .law_count = %z", laws, law_count);
     for (size_t i = 0; search && i < search->arguments.count; i++)
         emit(writer, ", .%s = %s", search->arguments.items[i]->key, search->arguments.items[i]->text);

@@ -75,8 +75,9 @@ void emit(Writer *writer, const char *format, ...) {
 }
 
 Writer *writer_new(const char *name, const char *generator, const char *include) {
-    Writer *writer = NEW(Writer, .text = pool_text(), .name = name, .identifiers = pool_names(),
-                         .descriptors = pool_addresses(), .arrays = pool_names());
+    Writer *writer =
+        NEW(Writer, .text = pool_text(), .name = name, .include = include, .identifiers = pool_names(),
+            .descriptors = pool_addresses(), .arrays = pool_names());
     /* A path may hold the two characters that end a comment. */
     const char *shown = pool_take(g_strdelimit(g_strdup(include), "*", '_'));
     emit(writer, "/* " GENERATED_MARK " %s from %s. Do not edit. */\n", generator, shown);

@@ -7,6 +7,7 @@
 typedef struct {
     GString *text;
     const char *name;      /* of the file, without its directory */
+    const char *include;   /* the user's header */
     size_t counted, lines; /* how far line ends have been counted, and how many there were */
     GHashTable *identifiers, *descriptors;
     GHashTable *arrays; /* the name of each shared array, by the text of its items */

@@ -75,6 +75,10 @@ typedef _Bool tk_condition(tk_test *t, void *context);
 #define tk_never(t, condition, context) \
     tk_add_law(t, (tk_law){TK_HERE, #condition, condition, context, 0, 0, 1})
 
+/* Runs one case of a generated model that is linked into this program, such as
+ * "model/Store/hashed/sequences". `reproducer` is the text of a .repro file. */
+void tk_replay_check(tk_test *t, const char *check, const char *reproducer);
+
 /* The rest serves the macros. */
 
 typedef struct tk_law {

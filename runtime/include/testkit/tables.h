@@ -250,6 +250,20 @@ typedef struct tk_check {
     unsigned tier; /* zero is 1 */
 } tk_check;
 
+/* The blanks in a plain call: the number of the call, an input's literal, the length of that or of a buffer,
+ * and the number of $h. */
+enum { TK_BLANK_NUMBER = 1, TK_BLANK_VALUE, TK_BLANK_LENGTH, TK_BLANK_HANDLE };
+
+/* A call as plain C, for regression tests. */
+typedef struct tk_plain_call {
+    const char *statement;       /* NULL if it cannot be written so */
+    const char *const *roles;    /* the statements that declare each */
+    const char *handle;          /* the declaration of $h */
+    const char *output, *length; /* the first output; or its bytes, and their number if the call gives that */
+    const char *release;         /* the statements that free what it handed out */
+    const char *conditions[TK_STATUS_UNSUPPORTED + 1];
+} tk_plain_call;
+
 typedef struct tk_suite {
     const tk_interface *interface;
     const tk_check *checks;
@@ -259,6 +273,8 @@ typedef struct tk_suite {
     const tk_check *laws;
     size_t law_count;
     size_t cases, steps, depth, capacity;
+    const tk_plain_call *plain_calls; /* of the methods, and then of the subjects */
+    const char *include;              /* the user's header */
 } tk_suite;
 
 /* For a constructor. */
