@@ -18,14 +18,10 @@ static inline int database_open(struct database *db, const char *directory) {
     return rc ? rc : mdb_txn_commit(txn);
 }
 
-/* A cursor is opened in the transaction at hand, and has to be closed if it finds nothing. */
 static inline int cursor_start(MDB_txn *txn, MDB_dbi dbi, MDB_cursor **cursor, MDB_val *key, MDB_val *value,
                                MDB_cursor_op where) {
     int rc = mdb_cursor_open(txn, dbi, cursor);
-    if (rc) return rc;
-    rc = mdb_cursor_get(*cursor, key, value, where);
-    if (rc) mdb_cursor_close(*cursor);
-    return rc;
+    return rc ? rc : mdb_cursor_get(*cursor, key, value, where);
 }
 
 static inline size_t database_count(MDB_txn *txn, MDB_dbi dbi) {

@@ -9,14 +9,13 @@
     ((const unsigned[]){    \
         __VA_ARGS__})[tk_roll(stream, sizeof((const unsigned[]){__VA_ARGS__}) / sizeof(unsigned))]
 
-enum { ALL_BYTES = 256, UNICODE = 257, LONG_CASE = 200 };
+enum { ALL_BYTES = 256, UNICODE = 257, LONG_CASE = 200, DRAWS_A_STYLE = 4000 };
 
 static void choose_style(tk_stream *stream, tk_pool *pool, unsigned number) {
     bool is_long = stream->length > LONG_CASE;
-    *pool = (tk_pool){.is_styled = true,
-                      .variety = number != TK_POOL_KEYS ? UINT_MAX
-                                 : is_long              ? ANY_OF(stream, 6, 20, 70, 150, 300, 2000)
-                                                        : ANY_OF(stream, 1, 2, 3, 4, 6, 10, 20, UINT_MAX)};
+    pool->variety = number != TK_POOL_KEYS ? UINT_MAX
+                    : is_long              ? ANY_OF(stream, 6, 20, 70, 150, 300, 2000)
+                                           : ANY_OF(stream, 1, 2, 3, 4, 6, 10, 20, UINT_MAX);
     pool->novelty = number == TK_POOL_KEYS ? ANY_OF(stream, 4, 8, 12) : ANY_OF(stream, 8, 12, 15, 16);
     pool->kinship = ANY_OF(stream, 0, 0, 4, 8, 14);
     pool->extremity = is_long ? ANY_OF(stream, 0, 0, 0, 1) : ANY_OF(stream, 0, 0, 1, 2, 8);
@@ -37,7 +36,8 @@ tk_drawing tk_drawing_begin(tk_stream *stream, unsigned number) {
         drawing.letter = (unsigned)tk_pick(stream, stream->odometer->alphabet);
         return drawing;
     }
-    if (!pool->is_styled && !stream->odometer) choose_style(stream, pool, number);
+    /* A workload is a few cases, and must not stake all on the tastes that it began with. */
+    if (!stream->odometer && pool->draws++ % DRAWS_A_STYLE == 0) choose_style(stream, pool, number);
     if (!earlier && pool->count) {
         bool is_new = pool->count < pool->variety && tk_roll(stream, 16) < pool->novelty;
         drawing.deviates = is_new && tk_roll(stream, 16) < pool->kinship;

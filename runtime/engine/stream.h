@@ -47,7 +47,7 @@ enum {
 /* How a case makes the values of one pool. Each case has tastes of its own, since a bug that needs many
  * alike is out of reach of an even mix. */
 typedef struct tk_pool {
-    bool is_styled;
+    size_t draws;
     unsigned variety;                     /* how many different ones it makes before it only repeats them */
     unsigned novelty, kinship, extremity; /* in 16ths: a new one; one like an earlier one; a boundary */
     unsigned magnitude, stride;           /* of numbers, in bits */

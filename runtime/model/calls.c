@@ -32,7 +32,8 @@ const tk_check *tk_machine_law(const tk_machine *machine, const tk_method *metho
 void *tk_machine_draw(tk_machine *machine, const tk_method *method, const tk_role *role, unsigned pool) {
     tk_stream *stream = machine->stream;
     tk_instance *instance = machine->instance;
-    bool is_judged = method->verb != TK_VERB_OTHER && pool != TK_POOL_INPUTS;
+    bool is_plain = pool == TK_POOL_INPUTS || (pool == TK_POOL_KEYS && machine->has_plain_keys);
+    bool is_judged = method->verb != TK_VERB_OTHER && !is_plain;
     if ((is_judged || role->domain) && !tk_is_sampled(instance, method, role)) {
         void *value = tk_value_new(role->type, &stream->arena);
         tk_space space = tk_space_of(&(tk_generator){role->type, role->domain, .arena = &stream->arena});
@@ -156,9 +157,10 @@ tk_outcome tk_machine_call(tk_machine *machine, const tk_method *method, tk_inpu
     tk_outcome outcome = tk_instance_call(machine->instance, method, inputs);
     if (state->tally) state->tally->outcomes[outcome.status]++;
     machine->succeeded |= method == machine->stepping && outcome.status == TK_STATUS_OK;
-    machine->grows |= fault.seen && (method->verb == TK_VERB_PUT || method->verb == TK_VERB_ADD ||
-                                     method->verb == TK_VERB_PUSH);
+    machine->grows |= fault.seen && tk_method_fills(method);
     machine->is_over |= !machine->instance->alive;
+    for (size_t i = 0; method->verb == TK_VERB_CLEAR && i < machine->interface->method_count; i++)
+        machine->methods[i].has_last = false;
     if (state->monotonic || state->bounded) judge_number(machine, method, inputs, outcome);
     if (machine->instance->alive) check_invariants(machine);
     return outcome;

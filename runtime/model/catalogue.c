@@ -37,7 +37,7 @@ static bool watches_leaks(const tk_trial *trial) {
 
 static void search(tk_test *t, const tk_trial *trial, const row *found) {
     const tk_suite *suite = trial->suite;
-    tk_machine_plan plan = {trial, found->makers, found->manner == SUSTAINED};
+    tk_machine_plan plan = {trial, found->makers, found->manner == SUSTAINED, tk_subject_grows(t, trial)};
     tk_property property = {tk_machine_run,
                             &plan,
                             trial->check->origin,

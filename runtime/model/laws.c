@@ -26,11 +26,14 @@ static void expect_same(tk_machine *machine, const tk_check *law, const char *go
 }
 
 static const char *state_of(tk_machine *machine, const tk_method *method, tk_inputs inputs) {
-    const tk_method *reader = inputs.key ? reader_of(machine, method) : NULL;
+    const tk_method *reader = reader_of(machine, method);
+    const tk_role *key = reader ? tk_callable_role(&reader->call, "key") : NULL;
+    for (size_t i = 0; key && !inputs.key && i < method->call.role_count; i++)
+        if (method->call.roles[i].type == key->type && !key->domain) inputs.key = inputs.all[i];
     const char *state = tk_world_state(&(tk_world){machine->instance, machine->t, .map_count = 0});
     tk_text text = {0};
     tk_text_add(&text, state ? state : "");
-    if (tk_method_can_fail(reader))
+    if (inputs.key && tk_method_can_fail(reader))
         tk_text_add(&text, tk_outcome_text(reader, tk_instance_call(machine->instance, reader,
                                                                     (tk_inputs){.key = inputs.key})));
     return tk_kept(&text);
@@ -118,9 +121,9 @@ static void step(tk_reference *reference, const tk_method *method) {
         return;
     }
     tk_inputs inputs = tk_machine_draw_all(machine, method);
-    bool fills = method->verb == TK_VERB_PUT || method->verb == TK_VERB_ADD || method->verb == TK_VERB_PUSH;
-    if (fills && !tk_machine_has_room(machine, method, all->writes++,
-                                      method->verb == TK_VERB_PUSH ? SAFE_ITEMS : SAFE_KEYS))
+    if (tk_method_fills(method) &&
+        !tk_machine_has_room(machine, method, all->writes++,
+                             method->verb == TK_VERB_PUSH ? SAFE_ITEMS : SAFE_KEYS))
         return;
     tk_outcome outcome = tk_machine_call(machine, method, inputs);
     if (machine->is_over) return;
@@ -142,9 +145,11 @@ static int weigh(const tk_reference *reference, const tk_method *method) {
                    : 0;
     switch (method->verb) {
     case TK_VERB_OTHER:
-        return method->nature == TK_NATURE_READS                   ? 5
-               : method->nature == TK_NATURE_WRITES && !only_reads ? 30
-                                                                   : 0;
+        if (method->nature == TK_NATURE_READS) return 5;
+        if (only_reads) return 0;
+        return method->nature == TK_NATURE_WRITES                      ? 30
+               : tk_machine_state(reference->machine, method)->bounded ? 10
+                                                                       : 0;
     case TK_VERB_PUT:
     case TK_VERB_ADD:
     case TK_VERB_PUSH: return only_reads ? 0 : 30;
@@ -169,8 +174,14 @@ static laws *add(tk_machine *machine) {
 }
 
 void tk_add_laws(tk_machine *machine) {
+    const tk_interface *interface = machine->interface;
     tk_instance_hook(machine->instance, "seed", NULL);
-    add(machine);
+    const laws *all = add(machine);
+    for (const tk_method *method = interface->methods; method < interface->methods + interface->method_count;
+         method++)
+        machine->has_plain_keys |= method->verb == TK_VERB_OTHER &&
+                                   tk_machine_state(machine, method)->is_offered &&
+                                   weigh(&all->reference, method) > 0;
 }
 
 void tk_add_reading_laws(tk_machine *machine) { add(machine)->only_reads = true; }

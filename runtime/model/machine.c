@@ -181,7 +181,8 @@ void tk_machine_run(tk_stream *stream, const void *context) {
     const tk_machine_plan *plan = context;
     run *now = tk_arena_alloc(&stream->arena, sizeof *now, 0);
     tk_machine *machine = &now->machine;
-    *machine = (tk_machine){stream, stream->t, plan->trial, plan->trial->source.interface, .instance = NULL};
+    *machine =
+        (tk_machine){stream, stream->t, plan->trial, plan->trial->source.interface, .grows = plan->grows};
     now->source = plan->trial->source;
     now->source.is_modelled = true;
     now->source.is_quiet = !stream->narrates;

@@ -35,10 +35,11 @@ struct tk_machine {
     tk_reference *references[TK_MOST_REFERENCES];
     size_t reference_count;
     struct tk_method_state *methods;
-    size_t doomed;  /* the number of the allocation that is to fail in the next call that may bear it */
-    bool grows;     /* a write has allocated memory */
-    bool is_over;   /* the subject's state can no longer be known */
-    bool succeeded; /* the step's own method gave ok */
+    size_t doomed;       /* the number of the allocation that is to fail in the next call that may bear it */
+    bool grows;          /* a write has allocated memory */
+    bool has_plain_keys; /* the verbs get only such keys as a method without one may be given */
+    bool is_over;        /* the subject's state can no longer be known */
+    bool succeeded;      /* the step's own method gave ok */
     const tk_method *stepping;
 };
 
@@ -54,6 +55,7 @@ typedef struct tk_machine_plan {
     const tk_trial *trial;
     tk_reference_maker *const *makers; /* ends with NULL. The first to claim a method has it */
     bool is_workload;
+    bool grows; /* what tk_subject_grows has said */
 } tk_machine_plan;
 
 /* The body of a tk_property whose context is a tk_machine_plan. */
@@ -81,6 +83,12 @@ tk_outcome tk_machine_call(tk_machine *machine, const tk_method *method, tk_inpu
 /* Whether a writer may add to so many. One that cannot refuse may have a size that its caller must respect,
  * so it stops at `safe` until it is seen to allocate. */
 bool tk_machine_has_room(tk_machine *machine, const tk_method *writer, size_t held, size_t safe);
+
+bool tk_subject_grows(tk_test *t, const tk_trial *trial);
+
+static inline bool tk_method_fills(const tk_method *method) {
+    return method->verb == TK_VERB_PUT || method->verb == TK_VERB_ADD || method->verb == TK_VERB_PUSH;
+}
 
 /* Fails the case: "get gave <outcome>, want <format>". */
 _Noreturn void tk_machine_diverge(tk_machine *machine, const tk_method *method, tk_outcome outcome,

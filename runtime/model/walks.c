@@ -100,7 +100,7 @@ static bool follow_cursor(walk *now, const tk_method *opener, size_t stretch) {
                 all[i] = key;
         got = tk_map_call(map, map->next, (tk_inputs){.all = all, .handle = first.handle});
     }
-    if (first.status == TK_STATUS_OK && opener->closer && !now->problem)
+    if (tk_outcome_has_cursor(opener, first) && opener->closer && !now->problem)
         tk_machine_call(machine, opener->closer, (tk_inputs){.handle = first.handle});
     /* A key to seek may be one that the subject refuses. */
     const tk_slot *sought =

@@ -266,3 +266,11 @@ tk_outcome tk_instance_evaluate(tk_instance *instance, const tk_callable *call, 
     outcome->value = first ? running.outputs[first - call->roles] : NULL;
     return *outcome;
 }
+
+bool tk_outcome_has_cursor(const tk_method *method, tk_outcome outcome) {
+    bool is_empty = outcome.status == TK_STATUS_END || outcome.status == TK_STATUS_MISS ||
+                    outcome.status == TK_STATUS_FAILURE;
+    for (size_t i = 0; is_empty && outcome.handle && i < method->call.handle_size; i++)
+        if (((const char *)outcome.handle)[i]) return true;
+    return outcome.status == TK_STATUS_OK;
+}

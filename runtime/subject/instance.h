@@ -133,6 +133,9 @@ typedef struct tk_outcome {
     const tk_role *unwritten; /* an output that still holds its prefill */
 } tk_outcome;
 
+/* Whether `first` or `seek` has left a cursor to be freed, as it may where it found nothing. */
+bool tk_outcome_has_cursor(const tk_method *method, tk_outcome outcome);
+
 /* Calls the method with copies of the inputs, after the one that it is ordered after if that is still due,
  * and then checks the interface's invariants. */
 tk_outcome tk_instance_call(tk_instance *instance, const tk_method *method, tk_inputs inputs);

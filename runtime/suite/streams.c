@@ -65,7 +65,7 @@ static void walk_cursor(tk_world *world, const tk_terms *ends, visitor *seen) {
     }
     if (seen->visits > TK_MAP_MOST_ENTRIES)
         TK_FAIL_CHECK(world->t, "the cursor of '%s' does not end", next->name);
-    if (first.status == TK_STATUS_OK && ends->count > 2)
+    if (tk_outcome_has_cursor(ends->methods[0], first) && ends->count > 2)
         tk_instance_call(world->instance, ends->methods[2], (tk_inputs){.handle = first.handle});
 }
 

@@ -7,7 +7,7 @@ import pytest
 
 @pytest.fixture(scope="module")
 def maps(modeller):
-    return modeller.build("maps", "Tree", "Ledger", "Ids", "Cache")
+    return modeller.build("maps", "Tree", "Ledger", "Ids", "Names", "Cache")
 
 
 def calls(report):
@@ -23,9 +23,9 @@ def test_a_correct_subject_passes_with_every_method_reached(maps, subject, check
 
 @pytest.mark.parametrize("subject, fault, message, shown", [
     ("Tree/listed", "prefix", "divergence: ", "(put|add) \\w+"),
-    ("Tree/listed", "short-first", "divergence: the walk", "put (put each|seek)"),
+    ("Tree/listed", "short-first", "divergence: the walk", "put (put each|seek free)"),
     ("Tree/listed", "each-drops-last", "divergence: the walk from 'tree_each' left out", "put (del put|put del) each"),
-    ("Tree/listed", "seek-skips-equal", "divergence: the walk from 'tree_seek' left out", "put seek"),
+    ("Tree/listed", "seek-skips-equal", "divergence: the walk from 'tree_seek' left out", "put seek free"),
     ("Tree/listed", "cursor-keeps-value", "with the wrong value", "put put seek( next)?"),
     ("Tree/listed", "removes-before-allocating", "allocation 1 of the next call fails", "put put \\w+"),
     ("Tree/listed", "narrow-count", "'tree_count' gave ok, out = 0; want 16", "(put |add ){16}count"),
@@ -68,3 +68,8 @@ def test_weights_set_the_mix_of_a_workload(maps):
 def test_the_search_directive_sets_the_extent(maps):
     assert "150 cases" in maps.passes("Ids/listed/sequences")
     assert "all up to depth 4" in maps.passes("Ids/listed/exhaustive")
+
+
+def test_a_method_without_a_verb_meets_the_maps_keys_and_clear_restarts_monotonic(maps):
+    assert "NEVER" not in maps.passes("Names/listed/laws")
+    assert "'names_zero' changed the state" in maps.fails("Names/listed/laws", FAULT="only-halves")

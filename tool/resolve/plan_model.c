@@ -73,8 +73,10 @@ static void plan_linearizable(Interface *interface) {
 void plan_model(Interface *interface) {
     bool has_reference = first_with(interface, "put add push"), has_unknown_writer = false;
     EACH (method, interface->methods)
-        has_unknown_writer |=
-            method->nature == NATURE_WRITES && !method->uncallable && !method_is_left_out(method);
+        has_unknown_writer |= (method->nature == NATURE_WRITES ||
+                               (method->nature == NATURE_UNKNOWN && !method_has_verb(method) &&
+                                method_declares(method, "bounded"))) &&
+                              !method->uncallable && !method_is_left_out(method);
     if (has_reference) add(interface, "sequences", 2);
     if (has_reference) add(interface, "exhaustive", 2);
     if (!has_reference || has_unknown_writer) add(interface, "laws", 2);

@@ -58,6 +58,40 @@ bool pile_pop(Pile *pile, int *item) {
     return true;
 }
 
+struct Pool {
+    bool grows;
+    size_t count, size;
+    int *items;
+};
+
+Pool *pool_new(bool grows) {
+    Pool *pool = malloc(sizeof *pool);
+    size_t size = grows ? 1000 : 4;
+    *pool = (Pool){grows, 0, size, calloc(size, sizeof(int))};
+    return pool;
+}
+
+void pool_free(Pool *pool) {
+    free(pool->items);
+    free(pool);
+}
+
+void pool_push(Pool *pool, int item) {
+    if (pool->count == pool->size) {
+        int *items = pool->grows ? realloc(pool->items, (pool->size *= 2) * sizeof item) : NULL;
+        if (!items) abort();
+        pool->items = items;
+    }
+    item ^= pool->count == 5 && fault("spoils-sixth");
+    pool->items[pool->count++] = item;
+}
+
+bool pool_pop(Pool *pool, int *item) {
+    if (!pool->count) return false;
+    *item = pool->items[--pool->count];
+    return true;
+}
+
 struct Meter {
     bool is_packed;
     long total;
@@ -84,7 +118,7 @@ void meter_mark(Meter *meter, int mark) {
 
 long meter_total(const Meter *meter) { return fault("wraps") ? meter->total % 256 : meter->total; }
 
-int meter_level(const Meter *meter) {
+int meter_level(Meter *meter) {
     return meter->total < (fault("overshoots") ? 128 : 100) ? (int)meter->total : 100;
 }
 

@@ -35,6 +35,20 @@ void pile_push(Pile *pile, int item);
 //testkit:op pop
 bool pile_pop(Pile *pile, int *item);
 
+//testkit:interface Pool model=stack
+//testkit:search cases=100 steps=400 depth=3
+typedef struct Pool Pool;
+
+//testkit:subject growing $self = pool_new(true)
+//testkit:subject fixed $self = pool_new(false)
+Pool *pool_new(bool grows);
+//testkit:op free
+void pool_free(Pool *pool);
+//testkit:op push
+void pool_push(Pool *pool, int item);
+//testkit:op pop
+bool pool_pop(Pool *pool, int *item);
+
 //testkit:interface Meter
 //testkit:search cases=150 steps=400
 typedef struct Meter Meter;
@@ -51,7 +65,7 @@ void meter_mark(Meter *meter, int mark);
 //testkit:monotonic
 long meter_total(const Meter *meter);
 //testkit:bounded 0..100
-int meter_level(const Meter *meter);
+int meter_level(Meter *meter);
 //testkit:pure
 int meter_marks(const Meter *meter);
 //testkit:pure

@@ -100,7 +100,6 @@ void tree_each(Tree *tree, void (*visit)(const char *key, int value, void *cooki
 int tree_seek(Tree *tree, const char *from, Cursor **cursor, const char **key, int *value) {
     const Node *node = *lower_bound(tree, from);
     if (node && *from && find(tree, from) && fault("seek-skips-equal")) node = node->next;
-    if (!node) return 1;
     *cursor = malloc(sizeof **cursor);
     if (!*cursor) return -ENOMEM;
     (*cursor)->node = node;
@@ -210,6 +209,27 @@ bool ids_has(Ids *ids, uint64_t id) { return table_get(&ids->table, &id, ids->wi
 bool ids_remove(Ids *ids, uint64_t id) { return table_del(&ids->table, &id, ids->width); }
 
 size_t ids_count(Ids *ids) { return ids->table.count; }
+
+Names *names_new(void) { return table_new(); }
+
+void names_free(Names *names) { table_free(names); }
+
+void names_put(Names *names, const char *name, int value) {
+    table_put(names, TEXT(name), &value, sizeof value);
+}
+
+bool names_get(Names *names, const char *name, int *value) { return table_read(names, TEXT(name), value); }
+
+void names_clear(Names *names) { table_clear(names); }
+
+bool names_zero(Names *names, const char *name) {
+    int value = 0;
+    if (!names_get(names, name, &value)) return false;
+    names_put(names, name, fault("only-halves") ? value / 2 : 0);
+    return true;
+}
+
+size_t names_most(Names *names) { return names->count; }
 
 enum { WAYS = 3 };
 

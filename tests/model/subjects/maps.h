@@ -80,6 +80,25 @@ bool ids_remove(Ids *ids, uint64_t id);
 //testkit:op count
 size_t ids_count(Ids *ids);
 
+//testkit:interface Names model=map
+//testkit:search cases=100 steps=400
+typedef struct Table Names;
+
+//testkit:subject listed
+Names *names_new(void);
+//testkit:op free
+void names_free(Names *names);
+//testkit:op put
+void names_put(Names *names, const char *name, int value);
+//testkit:op get
+bool names_get(Names *names, const char *name, int *value);
+//testkit:op clear
+void names_clear(Names *names);
+//testkit:idempotent
+bool names_zero(Names *names, const char *name);
+//testkit:monotonic
+size_t names_most(Names *names);
+
 //testkit:interface Cache model=cache
 //testkit:search cases=150 steps=400 depth=3
 typedef struct Cache Cache;
