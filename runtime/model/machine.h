@@ -59,7 +59,7 @@ typedef struct tk_machine_plan {
 } tk_machine_plan;
 
 /* The body of a tk_property whose context is a tk_machine_plan. */
-void tk_machine_run(tk_stream *stream, const void *plan);
+void tk_machine_run(tk_stream *stream, const void *context);
 
 /* Runs a tk_trial of a model. */
 tk_test_body tk_model_run;

@@ -57,7 +57,7 @@ static void push(queue *all, const tk_method *method) {
     if (asks ? !ask_number(all, all->spacer) : !tk_machine_has_room(machine, method, held(all), SAFE_ITEMS))
         return;
     tk_outcome outcome = tk_machine_call(machine, method, (tk_inputs){.value = item});
-    if (outcome.status == TK_STATUS_FULL && tk_type_is_flat(all->type) && all->room)
+    if (outcome.status == TK_STATUS_FULL && tk_type_is_flat(all->type) && all->spacer && all->room)
         tk_machine_diverge(machine, method, outcome, "ok, since '%s' gave %zu", all->spacer->name, all->room);
     if (outcome.status == TK_STATUS_OK) append(all, item);
     all->room = 0;

@@ -38,7 +38,8 @@ def test_a_fault_that_needs_hundreds_of_calls_is_found(lawful):
 
 
 def test_a_method_that_never_succeeds_is_said_aloud(lawful):
-    assert re.search(r"ring_pop: \d+ not ok; it NEVER SUCCEEDED", lawful.passes("Ring/fixed/sequences", FAULT="always-full"))
+    report = lawful.passes("Ring/fixed/sequences", FAULT="always-full")
+    assert re.search(r"ring_pop: \d+ not ok; it NEVER SUCCEEDED", report)
 
 
 def test_a_writer_that_cannot_refuse_is_filled_only_if_it_grows(lawful):

@@ -32,7 +32,7 @@ def test_a_correct_subject_passes_with_every_method_reached(maps, subject, check
     ("Tree/listed", "crash", "crash: crashed with SIGABRT", "put put del"),
     ("Tree/listed", "miscount", "invariant: 'tree_is_sound' does not hold", "put put del is_sound"),
     ("Tree/listed", "leak", "leak: each run leaks 17 bytes", "put put del free"),
-    ("Ledger/filed", "abort-keeps-delete", "gave miss (-2); want 0", "begin put commit begin del abort begin (get|del)"),
+    ("Ledger/filed", "abort-keeps-delete", "miss (-2); want 0", "begin put commit begin del abort begin (get|del)"),
     ("Ledger/filed", "reads-committed", "divergence: 'ledger_get'", "begin put commit begin put get"),
     ("Ledger/filed", "reopen-revives", "want miss", "begin put del commit close begin (get|del)"),
     ("Ids/listed", "half-key", "divergence: ", "add \\w+"),
