@@ -139,10 +139,10 @@ static void offer_outsiders(tk_world *world, const tk_method *method, size_t ind
         const char *before = tk_world_state(world);
         tk_outcome outcome = tk_instance_call(world->instance, method, (tk_inputs){.all = inputs.all});
         if (!tk_map_is_class(method, outcome.status, TK_STATUS_INVALID))
-            TK_FAIL_CHECK(world->t, "'%s' gave %s for a %s outside its domain, want invalid", method->name,
+            TK_FAIL_CHECK(world->t, "'%s' gave %s with %s outside its domain, want invalid", method->name,
                           tk_outcome_text(method, outcome), path);
         tk_expect_same(world->t, tk_world_state(world), before,
-                       "'%s' refused a %s, and yet changed the state", method->name, path);
+                       "'%s' refused a value of %s, and yet changed the state", method->name, path);
     }
 }
 
@@ -150,4 +150,7 @@ void tk_check_validates(tk_instance *instance, const tk_check *check) {
     tk_world *world = tk_world_seed(tk_world_of(instance, check->method), TK_SEEDED);
     for (size_t i = 0; i < check->terms->count; i++)
         offer_outsiders(world, check->method, (size_t)check->terms->numbers[i], check->terms->words[i]);
+    const tk_method *method = check->method;
+    tk_outcome valid = tk_world_call(world, method, tk_world_inputs(world, method, tk_usual_key(method)));
+    if (tk_map_is_class(method, valid.status, TK_STATUS_INVALID)) tk_skip_as_refused(instance->t, method);
 }

@@ -72,9 +72,9 @@ tk_procedure tk_check_out_of_memory, tk_check_buffer_sizes, tk_check_input_not_r
     tk_check_outputs_written, tk_check_isolation, tk_check_allocator_honoured;
 tk_exercise tk_check_members;
 
-/* Fails each allocation of the method in turn. With `atomic`, a failure must also leave the state as it was.
- */
-void tk_sweep_allocations(tk_test *t, const tk_trial *trial, bool atomic);
+/* Fails each allocation of the method in turn. With `atomic`, a failure must also leave the state as it was,
+ * and the result says whether there was one. */
+bool tk_sweep_allocations(tk_test *t, const tk_trial *trial, bool atomic);
 
 /* Runs the exercise on fresh instances, and fails the test if each leaves more behind. Where that cannot be
  * told, it runs nothing and returns why. */

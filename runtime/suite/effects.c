@@ -10,15 +10,16 @@
 #include <string.h>
 #include <testkit/poll.h>
 
-enum { STEPS = 300, OTHER_READS = 8 };
+enum { STEPS = 300, OTHER_READS = 8, TRIES = 40 };
 
 void tk_check_idempotent(tk_test *t, const tk_trial *trial) {
     const tk_method *method = trial->check->method;
+    bool taken = false;
     for (tk_key_choice choice = TK_HELD_KEY; choice <= TK_NEW_KEY; choice++) {
         tk_world *world = tk_world_restart(t, trial, TK_SEEDED);
         if (tk_key_is_allowed(world, method, choice)) {
             tk_inputs inputs = tk_world_inputs(world, method, choice);
-            tk_world_call(world, method, inputs);
+            taken |= tk_world_takes(world, method, inputs);
             if (!world->instance->alive)
                 TK_SKIP_CHECK(t, "'%s' frees the subject, so it cannot be called twice", method->name);
             const char *once = tk_world_require_state(world);
@@ -28,6 +29,7 @@ void tk_check_idempotent(tk_test *t, const tk_trial *trial) {
         }
         tk_world_close(world);
     }
+    if (!taken) tk_skip_as_refused(t, method);
 }
 
 /* Returns the outcome, which a second instance must give too. */
@@ -65,10 +67,18 @@ static void judge_order(tk_test *t, const tk_check *check, long double number, c
         TK_FAIL_CHECK(t, "'%s' went down from %.20Lg to %.20Lg", check->method->name, *last, number);
 }
 
+/* 0.1f is above 0.1. */
+static bool is_bound(const tk_check *check, long double number, long double bound) {
+    const tk_role *role = tk_callable_role(&check->method->call, "out");
+    return role && role->type->kind == TK_KIND_FLOAT && role->type->size == sizeof(float) &&
+           number == (float)bound;
+}
+
 static void judge_range(tk_test *t, const tk_check *check, long double number, const long double *last) {
     (void)last;
     const long double *bounds = check->terms->numbers;
-    if (!(number >= bounds[0] && number <= bounds[1]))
+    if (!(number >= bounds[0] && number <= bounds[1]) && !is_bound(check, number, bounds[0]) &&
+        !is_bound(check, number, bounds[1]))
         TK_FAIL_CHECK(t, "'%s' gave %.20Lg, outside %.20Lg..%.20Lg", check->method->name, number, bounds[0],
                       bounds[1]);
 }
@@ -102,17 +112,27 @@ void tk_check_bounded(tk_instance *instance, const tk_check *check) {
     watch_numbers(instance, check, judge_range);
 }
 
+/* One call may set what is set already, or clear what is empty, so a workload runs between the tries. */
 static bool changes(tk_test *t, const tk_trial *trial, const tk_method *witness, tk_key_choice choice,
-                    size_t seeded) {
+                    size_t seeded, bool *succeeded) {
     const tk_method *method = trial->check->method;
-    tk_world *world = tk_world_open(t, trial, seeded);
+    tk_world *world = tk_world_restart(t, trial, seeded);
     tk_instance_require(world->instance, witness);
-    bool changed = false;
-    if (tk_key_is_allowed(world, method, choice)) {
+    bool changed = false, repeats = method->verb == TK_VERB_OTHER
+                                        ? tk_world_nature(world, method) != TK_NATURE_UNKNOWN
+                                        : tk_method_can_fail(method);
+    size_t opening = t->journal.length;
+    int tries = !tk_key_is_allowed(world, method, choice) ? 0 : repeats ? TRIES : 1;
+    for (int i = 0; i < tries && !changed; i++) {
+        if (i > 1) tk_text_truncate(&t->journal, opening);
+        if (i > 1) tk_text_format(&t->journal, "    /* %d tries, with other calls between */\n", i);
+        if (i) tk_world_step(world, false);
         tk_inputs inputs = tk_world_inputs(world, method, choice),
                   asked = tk_world_link(world, method, inputs, NULL, witness);
         const char *before = tk_outcome_text(witness, tk_world_call(world, witness, asked));
-        tk_world_call(world, method, inputs);
+        *succeeded |= tk_world_call(world, method, inputs).status == TK_STATUS_OK;
+        if (!world->instance->alive)
+            TK_SKIP_CHECK(t, "'%s' frees the subject, so '%s' cannot follow", method->name, witness->name);
         changed = strcmp(before, tk_outcome_text(witness, tk_world_call(world, witness, asked))) != 0;
     }
     tk_world_close(world);
@@ -124,10 +144,43 @@ void tk_check_sideeffect(tk_test *t, const tk_trial *trial) {
     tk_key_choice usual = tk_usual_key(check->method), other = usual == TK_NEW_KEY ? TK_HELD_KEY : TK_NEW_KEY;
     for (size_t i = 0; i < check->terms->count; i++) {
         const tk_method *witness = check->terms->methods[i];
-        if (!changes(t, trial, witness, usual, TK_SEEDED) && !changes(t, trial, witness, other, TK_SEEDED) &&
-            !changes(t, trial, witness, usual, 1))
-            TK_FAIL_CHECK(t, "'%s' gives the same before and after '%s'", witness->name, check->method->name);
+        bool succeeded = false;
+        if (changes(t, trial, witness, usual, TK_SEEDED, &succeeded) ||
+            changes(t, trial, witness, other, TK_SEEDED, &succeeded) ||
+            changes(t, trial, witness, usual, 1, &succeeded))
+            continue;
+        if (!succeeded) tk_skip_as_refused(t, check->method);
+        tk_test_hint(t, "if it needs contents to work on, give them in a 'seed' hook");
+        TK_FAIL_CHECK(t, "'%s' gives the same before and after '%s'", witness->name, check->method->name);
     }
+}
+
+static bool is_text(const tk_type *type) {
+    return type->kind == TK_KIND_STRING || type->kind == TK_KIND_BYTES;
+}
+
+static tk_bytes text_of(const tk_type *type, const void *value) {
+    if (type->kind == TK_KIND_BYTES) return *(const tk_bytes *)value;
+    char *string = *(char *const *)value;
+    return (tk_bytes){.ptr = string, .len = string ? strlen(string) : 0};
+}
+
+/* A string that is read into a buffer may come with its terminator. */
+static bool shows(const tk_type *type, const void *output, const tk_type *input_type, const void *input) {
+    if (type == input_type) return tk_value_equal(type, output, input);
+    tk_bytes got = text_of(type, output), wanted = text_of(input_type, input);
+    if (got.len == wanted.len + 1 && !((const char *)got.ptr)[wanted.len]) got.len--;
+    return got.len == wanted.len && (!got.len || memcmp(got.ptr, wanted.ptr, got.len) == 0);
+}
+
+/* The number, from 1, of the last input of the type among the writer's first roles; 0 if there is none.
+ * Where the writer takes one text and no more, a string and bytes count as one type. */
+static size_t last_input(const tk_method *writer, size_t count, const tk_type *type) {
+    const tk_role *roles = writer->call.roles;
+    for (size_t i = count; i; i--)
+        if (roles[i - 1].passing == TK_PASS_INPUT && roles[i - 1].type == type) return i;
+    return count == 1 && roles->passing == TK_PASS_INPUT && is_text(roles->type) && is_text(type) &&
+           writer->call.role_count == 1;
 }
 
 /* Each output is held against the last input of its type that a later output has not claimed. Returns how
@@ -138,13 +191,12 @@ static int compare_outputs(const tk_method *writer, tk_inputs inputs, const tk_m
     size_t limit = writer->call.role_count;
     for (size_t i = reader->call.role_count; i-- > 0;) {
         const tk_role *output = &reader->call.roles[i];
-        size_t j = output->passing == TK_PASS_INPUT ? 0 : limit;
-        while (j && (writer->call.roles[j - 1].passing != TK_PASS_INPUT ||
-                     writer->call.roles[j - 1].type != output->type))
-            j--;
+        size_t j = output->passing == TK_PASS_INPUT ? 0 : last_input(writer, limit, output->type);
         if (!j) continue;
         limit = j - 1;
-        if (!read.outputs[i] || !tk_value_equal(output->type, read.outputs[i], inputs.all[limit])) return -1;
+        if (!read.outputs[i] ||
+            !shows(output->type, read.outputs[i], writer->call.roles[limit].type, inputs.all[limit]))
+            return -1;
         compared++;
     }
     return compared;

@@ -146,8 +146,8 @@ void tk_check_atomic(tk_test *t, const tk_trial *trial) {
             failed |= fails_without_effect(world, method, tk_world_inputs(world, method, choice), round >= 2);
         tk_world_close(world);
     }
-    if (sweeps) tk_sweep_allocations(t, trial, true);
-    if (failed || sweeps) return;
+    if (sweeps) failed |= tk_sweep_allocations(t, trial, true);
+    if (failed) return;
     tk_require_hooks(t, trial->source.interface, (const char *const[]){"break", "heal", NULL});
     TK_SKIP_CHECK(t, "the 'break' hook did not make '%s' fail", method->name);
 }

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MOST_ALLOCATIONS = 2000, PREFILL = 0x01 };
+enum { MOST_ALLOCATIONS = 2000, PREFILL = 0x01, PROBED_CALLS = 70, MOST_GROWTHS = 3 };
 
 static void require_interposer(tk_test *t) {
     if (!tk_heap_watch())
@@ -27,30 +27,48 @@ static void name_failed_allocation(void *context, const void *caller) {
 
 /* One run of a sweep. It is static, since an exercise takes no context. */
 static struct {
-    size_t seeded;
+    size_t seeded, repeats; /* the calls of the method itself that come first */
     tk_key_choice choice;
-    bool atomic, applies, allocates;
+    bool atomic, applies, has_failed;
     tk_allocation_fault fault;
     const char *outcome, *state; /* with no allocation failing */
 } sweep;
+
+static bool fills(const tk_method *method) {
+    return method->verb == TK_VERB_PUT || method->verb == TK_VERB_ADD || method->verb == TK_VERB_PUSH;
+}
+
+static bool may_repeat(const tk_world *world, const tk_method *method) {
+    return fills(method) || (method->verb == TK_VERB_OTHER && !method->call.callback &&
+                             tk_world_nature(world, method) == TK_NATURE_WRITES);
+}
+
+/* After such a method, the subject may not be read. */
+static bool may_close(const tk_method *method) {
+    return method->phase || (method->verb == TK_VERB_OTHER && !method->nature &&
+                             tk_method_is_named(method, "close finish finalize stop shutdown end"));
+}
 
 static void call_short_of_memory(tk_instance *instance, const tk_check *check) {
     const tk_method *method = check->method;
     tk_test *t = instance->t;
     tk_world *world = tk_world_seed(tk_world_of(instance, method), sweep.seeded);
     if (!(sweep.applies = tk_key_is_allowed(world, method, sweep.choice))) return;
+    for (size_t i = 0; i < sweep.repeats; i++)
+        tk_world_call(world, method, tk_world_inputs(world, method, sweep.choice));
     tk_inputs inputs = tk_world_inputs(world, method, sweep.choice);
     const char *before = sweep.atomic ? tk_world_require_state(world) : NULL;
     sweep.fault.seen = 0;
     inputs.fault = &sweep.fault;
     tk_outcome outcome = tk_world_call(world, method, inputs);
-    const char *said = tk_outcome_text(method, outcome),
-               *state = instance->alive ? tk_world_state(world) : NULL;
+    bool reads_state = instance->alive && sweep.fault.seen && (sweep.atomic || !may_close(method));
+    const char *said = tk_outcome_text(method, outcome), *state = reads_state ? tk_world_state(world) : NULL;
     if (!sweep.fault.number) {
         /* What differs from one instance to the next even so, such as a time, is not compared. */
         sweep.outcome = !sweep.outcome || tk_same_text(said, sweep.outcome) ? said : NULL;
         sweep.state = !sweep.state || tk_same_text(state, sweep.state) ? state : NULL;
     } else if (outcome.status != TK_STATUS_OK && sweep.atomic) {
+        sweep.has_failed = true;
         tk_expect_same(t, state, before, "'%s' gave %s, and yet changed the state", method->name, said);
     } else if (outcome.status != TK_STATUS_NOMEM && !sweep.atomic) {
         tk_expect_same(t, said, sweep.outcome,
@@ -58,9 +76,20 @@ static void call_short_of_memory(tk_instance *instance, const tk_check *check) {
         tk_expect_same(t, state, sweep.state,
                        "short of memory, '%s' gave its usual answer without its usual effect", method->name);
     }
+    /* A lock that is still held, or a size that is not true, shows only in the next call. */
+    inputs.fault = NULL;
+    if (outcome.status == TK_STATUS_NOMEM && !sweep.atomic && instance->alive && may_repeat(world, method))
+        tk_world_call(world, method, inputs);
 }
 
-static void do_nothing(tk_instance *instance, const tk_check *check) { (void)instance, (void)check; }
+/* A constructor that overlooks a failure hands out a subject that breaks later. */
+static void use_if_constructed(tk_instance *instance, const tk_check *check) {
+    (void)check;
+    if (!instance->alive) return;
+    tk_world *world = tk_world_seed(tk_world_of(instance, NULL), 1);
+    for (int i = 0; i < TK_SEEDED * 2; i++) tk_world_step(world, false);
+    tk_world_state(world);
+}
 
 static void run_with_fault(tk_test *t, tk_trial trial, size_t number, bool persistent,
                            tk_exercise *exercise) {
@@ -81,25 +110,58 @@ static void sweep_one_situation(tk_test *t, const tk_trial *trial, tk_exercise *
     sweep.applies = true;
     for (int i = 0; i < 2; i++) run_with_fault(t, *trial, 0, false, exercise);
     size_t count = sweep.applies ? sweep.fault.seen : 0;
-    sweep.allocates |= count > 0;
     for (size_t number = 1; number <= count && number <= MOST_ALLOCATIONS; number++)
         for (int persistent = 0; persistent < 2; persistent++)
             run_with_fault(t, *trial, number, persistent, exercise);
 }
 
-void tk_sweep_allocations(tk_test *t, const tk_trial *trial, bool atomic) {
-    /* Tables grow as they pass a power of two. */
-    static const size_t sizes[] = {TK_SEEDED, 0, 8, 16};
+/* A call that allocates more than the one before has made something grow. Gives the allocations of each
+ * such call in a row of them, and 0 for the others. */
+static void find_growth(tk_test *t, const tk_trial *trial, size_t allocations[PROBED_CALLS]) {
+    const tk_method *method = trial->check->method;
+    tk_text_truncate(&t->hints, 0);
+    tk_test_hint(t, "no allocation was failed; '%s' was called over and over to find where it grows",
+                 method->name);
+    tk_world *world = tk_world_seed(tk_world_restart(t, trial, 0), 0);
+    for (size_t i = 0, last = SIZE_MAX; i < PROBED_CALLS && may_repeat(world, method); i++) {
+        sweep.fault = (tk_allocation_fault){0};
+        tk_inputs inputs = tk_world_inputs(world, method, tk_usual_key(method));
+        inputs.fault = &sweep.fault;
+        if (tk_world_call(world, method, inputs).status != TK_STATUS_OK || !world->instance->alive) break;
+        if (sweep.fault.seen > last) allocations[i] = sweep.fault.seen;
+        last = sweep.fault.seen;
+    }
+    tk_world_close(world);
+    tk_text_truncate(&t->hints, 0);
+}
+
+static void sweep_method(tk_test *t, const tk_trial *trial, tk_key_choice choice, size_t seeded,
+                         size_t repeats) {
+    sweep.choice = choice;
+    sweep.seeded = seeded;
+    sweep.repeats = repeats;
+    sweep_one_situation(t, trial, call_short_of_memory);
+}
+
+bool tk_sweep_allocations(tk_test *t, const tk_trial *trial, bool atomic) {
+    const tk_method *method = trial->check->method;
+    tk_key_choice usual = tk_usual_key(method);
     require_interposer(t);
     sweep.atomic = atomic;
-    for (size_t i = 0; i < TK_COUNT(sizes) + 1; i++) {
-        const tk_method *method = trial->check->method;
-        bool grows = tk_usual_key(method) == TK_NEW_KEY;
-        if (i > 1 && !grows) break;
-        sweep.seeded = sizes[i ? i - 1 : 0];
-        sweep.choice = (i == 0) == grows ? TK_HELD_KEY : TK_NEW_KEY;
-        sweep_one_situation(t, trial, call_short_of_memory);
+    sweep.has_failed = false;
+    sweep_method(t, trial, usual == TK_NEW_KEY ? TK_HELD_KEY : TK_NEW_KEY, TK_SEEDED, 0);
+    sweep_method(t, trial, usual, TK_SEEDED, 0);
+    if (fills(method)) sweep_method(t, trial, usual, 0, 0);
+    size_t allocations[PROBED_CALLS] = {0};
+    find_growth(t, trial, allocations);
+    for (int round = 0; round < MOST_GROWTHS; round++) {
+        size_t most = 0;
+        for (size_t i = 1; i < PROBED_CALLS; i++)
+            if (allocations[i] > allocations[most]) most = i;
+        if (most) sweep_method(t, trial, usual, 0, most);
+        allocations[most] = 0;
     }
+    return sweep.has_failed;
 }
 
 void tk_check_out_of_memory(tk_test *t, const tk_trial *trial) {
@@ -116,7 +178,7 @@ void tk_check_out_of_memory(tk_test *t, const tk_trial *trial) {
     constructing.source.may_fail = true;
     constructing.source.fault = &sweep.fault;
     sweep.atomic = false;
-    sweep_one_situation(t, &constructing, do_nothing);
+    sweep_one_situation(t, &constructing, use_if_constructed);
 }
 
 static tk_outcome call_with_capacity(tk_test *t, const tk_trial *trial, const size_t *capacity,
@@ -165,13 +227,14 @@ void tk_check_buffer_sizes(tk_test *t, const tk_trial *trial) {
     }
 }
 
-static const char *state_after_call(tk_test *t, const tk_trial *trial, tk_key_choice choice, bool scribbles) {
+static const char *state_after_call(tk_test *t, const tk_trial *trial, tk_key_choice choice, bool scribbles,
+                                    bool *taken) {
     const tk_method *method = trial->check->method;
     tk_world *world = tk_world_restart(t, trial, TK_SEEDED);
     tk_inputs inputs = tk_world_inputs(
         world, method, tk_key_is_allowed(world, method, choice) ? choice : tk_usual_key(method));
     inputs.scribbles = scribbles;
-    tk_world_call(world, method, inputs);
+    *taken |= tk_world_takes(world, method, inputs);
     tk_text state = {0};
     const char *seen = tk_world_require_state(world);
     const tk_method *popper =
@@ -185,14 +248,16 @@ static const char *state_after_call(tk_test *t, const tk_trial *trial, tk_key_ch
 }
 
 void tk_check_input_not_retained(tk_test *t, const tk_trial *trial) {
+    bool taken = false;
     for (tk_key_choice choice = TK_HELD_KEY; choice <= TK_NEW_KEY; choice++) {
-        const char *wanted = state_after_call(t, trial, choice, false);
-        if (!tk_same_text(state_after_call(t, trial, choice, false), wanted))
+        const char *wanted = state_after_call(t, trial, choice, false, &taken);
+        if (!tk_same_text(state_after_call(t, trial, choice, false, &taken), wanted))
             TK_SKIP_CHECK(t, "the state differs between two instances with one history");
-        tk_expect_same(t, state_after_call(t, trial, choice, true), wanted,
+        tk_expect_same(t, state_after_call(t, trial, choice, true, &taken), wanted,
                        "the state changed when the inputs of '%s' were overwritten after the call",
                        trial->check->method->name);
     }
+    if (!taken) tk_skip_as_refused(t, trial->check->method);
 }
 
 void tk_check_outputs_written(tk_test *t, const tk_trial *trial) {

@@ -82,6 +82,8 @@ void tk_check_crdt_merge(tk_test *t, const tk_trial *trial) {
     }
     /* A merge that did nothing would keep all three laws only if the replicas were alike. */
     if (tk_same_text(state_after(t, trial, "a"), state_after(t, trial, "b")) &&
-        tk_same_text(state_after(t, trial, "a"), state_after(t, trial, "c")))
+        tk_same_text(state_after(t, trial, "a"), state_after(t, trial, "c"))) {
         TK_REQUIRE_HOOKS(tk_world_open(t, trial, 0)->instance, "seed");
+        TK_SKIP_CHECK(t, "the replicas are all alike; the 'seed' hook can tell them apart by hook->value");
+    }
 }

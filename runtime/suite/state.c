@@ -55,9 +55,7 @@ static bool takes_inputs(const tk_method *method) {
     return false;
 }
 
-/* In snake case or camel case. */
-static bool has_word(const char *name, const char *word) {
-    size_t length = strlen(word);
+static bool has_word(const char *name, const char *word, size_t length) {
     for (const char *at = name; *at; at++) {
         bool starts =
             at == name || at[-1] == '_' || (islower((unsigned char)at[-1]) && isupper((unsigned char)*at));
@@ -66,12 +64,16 @@ static bool has_word(const char *name, const char *word) {
     return false;
 }
 
+bool tk_method_is_named(const tk_method *method, const char *words) {
+    for (size_t length; (length = strcspn(words, " ")); words += length + (words[length] == ' '))
+        if (has_word(method->name, words, length)) return true;
+    return false;
+}
+
 /* A call that has no effect may still record its error, or leave more room than there was. */
 static bool shows_state(const tk_world *world, const tk_method *method) {
-    static const char *const incidental[] = {"err",    "error",    "errors", "errno",    "errcode",
-                                             "errmsg", "strerror", "cap",    "capacity", "allocated"};
-    for (size_t i = 0; i < TK_COUNT(incidental); i++)
-        if (has_word(method->name, incidental[i])) return false;
+    if (tk_method_is_named(method, "err error errors errno errcode errmsg strerror cap capacity allocated"))
+        return false;
     return tk_world_nature(world, method) == TK_NATURE_READS && !takes_inputs(method) &&
            !method->call.callback && !tk_source_exemption(world->instance->source, method).shape;
 }

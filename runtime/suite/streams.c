@@ -207,6 +207,7 @@ typedef struct {
     tk_listener listener; /* first */
     tk_test *t;
     size_t at, chunk, fails_at, reads;
+    bool has_failed;
 } source;
 
 static long long read_source(tk_listener *listener, void *buffer, size_t capacity) {
@@ -215,6 +216,7 @@ static long long read_source(tk_listener *listener, void *buffer, size_t capacit
     if (++from->reads > MOST_VISITS)
         TK_FAIL_CHECK(from->t, "the source is still being read, long after its end");
     if (from->at >= from->fails_at) {
+        from->has_failed = true;
         errno = EIO;
         return -1;
     }
@@ -239,6 +241,8 @@ static const char *consume(tk_test *t, const tk_trial *trial, size_t chunk, size
     const char *said = tk_outcome_text(method, outcome), *state = tk_world_state(world);
     tk_text all = {0};
     tk_text_format(&all, "%s\n%s", said, state ? state : "");
+    if (from.has_failed && outcome.status == TK_STATUS_OK)
+        TK_FAIL_CHECK(t, "'%s' gave ok, though its source failed", method->name);
     *status = outcome.status;
     said = tk_kept(&all);
     tk_world_close(world);
@@ -250,21 +254,24 @@ void tk_check_consumer(tk_test *t, const tk_trial *trial) {
     const tk_method *method = trial->check->method;
     tk_status status = TK_STATUS_OK;
     const char *whole = consume(t, trial, SOURCE_BYTES, SIZE_MAX, &status);
+    if (status == TK_STATUS_INVALID)
+        TK_SKIP_CHECK(t, "'%s' refuses the source, which is lines of text; test its format in a TK_CHECK",
+                      method->name);
     for (size_t i = 0; i < TK_COUNT(chunks); i++)
         tk_expect_same(t, consume(t, trial, chunks[i], SIZE_MAX, &status), whole,
                        "'%s' gave another result when its source came in pieces of %zu", method->name,
                        chunks[i]);
-    if (!method->call.callback->result_is_signed || !tk_method_can_fail(method)) return;
-    consume(t, trial, 8, 8, &status);
-    if (status == TK_STATUS_OK) TK_FAIL_CHECK(t, "'%s' gave ok, though its source failed", method->name);
+    if (method->call.callback->result_is_signed && tk_method_can_fail(method))
+        consume(t, trial, 8, 8, &status);
 }
 
 static int by_text(const void *left, const void *right) {
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-/* The items of all pages, sorted, one a line. */
-static const char *read_pages(tk_instance *instance, const tk_check *check, size_t size, size_t *count) {
+/* The items of all pages, sorted, one a line. `known` is how many an earlier reading found. */
+static const char *read_pages(tk_instance *instance, const tk_check *check, size_t size, size_t known,
+                              size_t *count) {
     static tk_text seen;
     tk_hook hook = {.method = check->method->name,
                     .argument = tk_arena_alloc(&instance->arena, TK_CURSOR_BYTES, 0)};
@@ -280,7 +287,8 @@ static const char *read_pages(tk_instance *instance, const tk_check *check, size
         for (const char *end = seen.data + start; (end = strchr(end, '\n')); end++) ++*count;
         if (*count - before > size)
             TK_FAIL_CHECK(instance->t, "a page of size %zu holds %zu items", size, *count - before);
-        if (pages > TK_MAP_MOST_ENTRIES) TK_FAIL_CHECK(instance->t, "the pages of size %zu do not end", size);
+        if (pages > known + TK_MAP_MOST_ENTRIES)
+            TK_FAIL_CHECK(instance->t, "the pages of size %zu do not end", size);
     }
     char **lines = tk_arena_alloc(&instance->arena, *count * sizeof(char *), 0), *rest = seen.data;
     for (size_t i = 0; i < *count; i++) lines[i] = strsep(&rest, "\n");
@@ -298,14 +306,16 @@ void tk_check_pagination(tk_instance *instance, const tk_check *check) {
     TK_REQUIRE_HOOKS(instance, "page");
     tk_world *world = tk_world_seed(tk_world_of(instance, NULL), ENTRIES - 1);
     size_t count = 0, again = 0, held = 0;
-    const char *whole = read_pages(instance, check, TK_MAP_MOST_ENTRIES, &count);
+    const char *whole = read_pages(instance, check, TK_MAP_MOST_ENTRIES, 0, &count);
     for (size_t i = 0; world->map_count == 1 && i < world->maps[0]->count; i++)
         held += world->maps[0]->entries[i].presence == TK_PRESENT;
     if (count < held && !instance->source.interface->evicts)
         TK_FAIL_CHECK(instance->t, "the pages hold %zu items, and %zu were written", count, held);
     if (count < 3) TK_REQUIRE_HOOKS(instance, "seed");
+    if (count < 2)
+        TK_SKIP_CHECK(instance->t, "the 'seed' hook leaves too few items for a second page: %zu", count);
     const size_t sizes[] = {1, 2, count ? count : 1, count + 1};
     for (size_t i = 0; i < TK_COUNT(sizes); i++)
-        tk_expect_same(instance->t, read_pages(instance, check, sizes[i], &again), whole,
+        tk_expect_same(instance->t, read_pages(instance, check, sizes[i], count, &again), whole,
                        "pages of size %zu hold other items than one large page", sizes[i]);
 }

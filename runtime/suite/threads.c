@@ -77,6 +77,11 @@ static bool joins_in(tk_instance *instance, const tk_method *method) {
            may_be_refused;
 }
 
+/* A method may turn a thread away while another is inside. */
+static bool was_turned_away(const step *made) {
+    return made->outcome.status == TK_STATUS_BUSY || made->outcome.status == TK_STATUS_TIMEOUT;
+}
+
 static void judge_own_key(tk_map *map, const step *made) {
     tk_entry *entry = made->entry;
     tk_verb verb = made->method->verb;
@@ -87,6 +92,7 @@ static void judge_own_key(tk_map *map, const step *made) {
             entry->presence = TK_PRESENT, entry->value = made->inputs.value;
         return;
     }
+    if (was_turned_away(made)) return;
     bool wrong_value = held && verb == TK_VERB_GET && made->outcome.value &&
                        !tk_value_equal(made->outcome.type, made->outcome.value, entry->value);
     if (entry->presence != TK_REFUSED && (wrong_value || (succeeded != held && !made->method->absent_ok)))
@@ -138,19 +144,25 @@ static void share_a_map(tk_world *world, tk_map *map, bool judged) {
     tk_map_expect_count(map, "after the threads had ended");
 }
 
-/* Equal calls commute, so threads must give what one thread gives, in some order. */
-static const char *repeat_one_call(tk_test *t, const tk_trial *trial, bool at_once) {
+/* Equal calls commute, so threads must give what one thread gives, in some order. Makes `*calls` calls,
+ * and leaves there how many were not turned away. */
+static const char *repeat_one_call(tk_test *t, const tk_trial *trial, bool at_once, size_t *calls) {
     const tk_method *method = trial->check->method;
     tk_world *world = tk_world_restart(t, trial, TK_SEEDED);
+    const size_t count = *calls;
     lane *lanes = new_lanes(world->instance);
     tk_inputs inputs = tk_world_inputs(world, method, TK_HELD_KEY);
-    for (size_t i = 0; i < (size_t)THREADS * CALLS; i++)
-        plan(world, &lanes[i % THREADS], method, inputs, NULL);
+    for (size_t i = 0; i < count; i++) plan(world, &lanes[i % THREADS], method, inputs, NULL);
     run_lanes(world, lanes, at_once);
     uint64_t sum = 0;
-    for (size_t i = 0; i < (size_t)THREADS * CALLS; i++) {
+    for (size_t i = 0; i < count; i++) {
+        const step *made = &lanes[i % THREADS].steps[i / THREADS];
+        if (was_turned_away(made)) {
+            --*calls;
+            continue;
+        }
         tk_random hash = {0};
-        for (const char *c = tk_outcome_text(method, lanes[i % THREADS].steps[i / THREADS].outcome); *c; c++)
+        for (const char *c = tk_outcome_text(method, made->outcome); *c; c++)
             hash.state = tk_random_next(&hash) ^ (unsigned char)*c;
         sum += hash.state;
     }
@@ -248,9 +260,14 @@ void tk_check_concurrent(tk_test *t, const tk_trial *trial) {
     if (map) share_a_map(world, map, judged);
     tk_world_close(world);
     if (!map && !spsc && judged) {
-        const char *alone = repeat_one_call(t, trial, false);
-        bool repeatable = tk_same_text(repeat_one_call(t, trial, false), alone);
-        tk_expect_same(t, repeat_one_call(t, trial, true), repeatable ? alone : NULL,
+        size_t served = (size_t)THREADS * CALLS;
+        const char *together = repeat_one_call(t, trial, true, &served),
+                   *alone = repeat_one_call(t, trial, false, &(size_t){served});
+        bool repeatable = tk_same_text(repeat_one_call(t, trial, false, &(size_t){served}), alone);
+        tk_text_truncate(&t->journal, 0);
+        tk_text_format(&t->journal, "    /* %d threads call it %d times each, with the same inputs */\n",
+                       THREADS, CALLS);
+        tk_expect_same(t, together, repeatable ? alone : NULL,
                        "an update was lost: %d threads calling '%s' end otherwise than one does", THREADS,
                        method->name);
     }

@@ -68,11 +68,16 @@ tk_world *tk_world_restart(tk_test *t, const tk_trial *trial, size_t seeded) {
 
 void tk_world_close(tk_world *world) { tk_instance_close(world->instance); }
 
+/* Before the start, only a method that is ordered after another brings what it needs. */
+static bool is_ready_for(tk_instance *instance, const tk_method *writer) {
+    return writer && (writer->after || tk_instance_has_started(instance));
+}
+
 tk_world *tk_world_seed(tk_world *world, size_t count) {
     tk_instance *instance = world->instance;
     tk_instance_hook(instance, "seed", NULL);
     for (size_t i = 0; i < world->map_count; i++)
-        for (size_t n = 0; n < count; n++) {
+        for (size_t n = 0; n < count && is_ready_for(instance, world->maps[i]->writer); n++) {
             const tk_method *writer = world->maps[i]->writer;
             if (tk_world_call(world, writer, tk_world_inputs(world, writer, TK_NEW_KEY)).status !=
                 TK_STATUS_OK)
@@ -80,7 +85,7 @@ tk_world *tk_world_seed(tk_world *world, size_t count) {
         }
     /* A queue is left with room, since the method under test may be the one that pushes. */
     const tk_method *pusher = tk_instance_find(instance, TK_VERB_PUSH, 0);
-    if (pusher && count) tk_instance_call(instance, pusher, (tk_inputs){0});
+    if (count && is_ready_for(instance, pusher)) tk_instance_call(instance, pusher, (tk_inputs){0});
     return world;
 }
 
@@ -172,6 +177,19 @@ tk_outcome tk_world_call(tk_world *world, const tk_method *method, tk_inputs inp
         entry->value = inputs.value;
     }
     return outcome;
+}
+
+bool tk_world_takes(tk_world *world, const tk_method *method, tk_inputs inputs) {
+    bool may_refuse = tk_method_can_fail(method) && tk_instance_has_started(world->instance);
+    const char *before = may_refuse ? tk_world_state(world) : NULL;
+    return tk_world_call(world, method, inputs).status == TK_STATUS_OK || !world->instance->alive ||
+           (before && !tk_same_text(tk_world_state(world), before));
+}
+
+void tk_skip_as_refused(tk_test *t, const tk_method *method) {
+    TK_SKIP_CHECK(t,
+                  "'%s' refused its ordinary inputs; a 'domain', a sample or a 'seed' hook can change that",
+                  method->name);
 }
 
 static unsigned weight_of(tk_world *world, const tk_method *method, bool reads_only) {

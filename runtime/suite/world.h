@@ -59,12 +59,21 @@ tk_inputs tk_world_link(tk_world *world, const tk_method *from, tk_inputs inputs
 /* A call that keeps the maps' lists in step. */
 tk_outcome tk_world_call(tk_world *world, const tk_method *method, tk_inputs inputs);
 
+/* The same, where the state can be seen. False if the call neither succeeded nor changed it. */
+bool tk_world_takes(tk_world *world, const tk_method *method, tk_inputs inputs);
+
+/* Skips a check that would hold of any method that refuses what it is given. */
+void tk_skip_as_refused(tk_test *t, const tk_method *method);
+
 /* One call of some method that may be called at any time; with `reads_only`, one that changes nothing. */
 void tk_world_step(tk_world *world, bool reads_only);
 
 /* What the `observe` hook or the reading methods show. NULL if nothing does. */
 const char *tk_world_state(tk_world *world);
 const char *tk_world_require_state(tk_world *world);
+
+/* Whether its name, in snake case or camel case, has one of the words. Spaces separate those. */
+bool tk_method_is_named(const tk_method *method, const char *words);
 
 /* Status, result and outputs, as text. */
 const char *tk_outcome_text(const tk_method *method, tk_outcome outcome);

@@ -182,8 +182,8 @@ PROOFS = [
                          strlen(address->host) <= 8 && (*address->host || fault("empty"));
             if (valid || fault("effect")) s->n = address->port;
             return valid ? 0 : -EINVAL;
-        }""", {"high": Bug("bind/validates", "for a in.port outside its domain"),
-               "empty": Bug("bind/validates", "for a in.host outside its domain"),
+        }""", {"high": Bug("bind/validates", "with in.port outside its domain"),
+               "empty": Bug("bind/validates", "with in.host outside its domain"),
                "effect": Bug("bind/validates", "and yet changed the state")}),
     Proof("invariant", GET + """
         int s_put(S *s, int key, int val) { return s->n++, SET(s, key, val); } //testkit:op put
@@ -288,4 +288,44 @@ PROOFS = [
             s->items[1] += by, s->items[2] += fault("spills");
             return s->flag ? s->items[0] = -EIO : (s->n += by, 0);
         }""", {"spills": Bug("grow/atomic", "got:  terrain(): ok (1)")}, skips=["now/shape"]),
+    Proof("sideeffect", TOTAL + """
+        bool s_is_on(const S *s) { return s->flag; }
+        void s_turn(S *s, bool on) { s->flag = on; } //testkit:sideeffect s_is_on
+        void s_count(S *s, int by) { s->n += by; } //testkit:sideeffect s_total
+        void s_zero(S *s) { s->n *= fault("keeps"); } //testkit:sideeffect s_total
+        """, {"keeps": Bug("zero/sideeffect", "'total' gives the same before and after 'zero'")}),
+    Proof("bounded", """
+        float s_rate(S *s) { return fault("above") ? 0.10001F : 0.1F; } //testkit:bounded 0..0.1
+        """, {"above": Bug("rate/bounded", "outside 0..0.1")}),
+    Proof("concurrent", TOTAL + """
+        //testkit:concurrent; status ok=0 busy=-EBUSY
+        int s_try(S *s) {
+            if (pthread_mutex_trylock(&s->lock)) return fault("drops") ? 0 : -EBUSY;
+            return sched_yield(), s->n++, pthread_mutex_unlock(&s->lock);
+        }""", {"drops": Bug("try/concurrent", "an update was lost")}),
+    Proof("read-after-write", """
+        //testkit:read-after-write s_label
+        void s_set(S *s, const char *label) { snprintf(s->label, fault("cuts") ? 3 : sizeof s->label, "%s", label); }
+        int s_label(const S *s, char *buf, size_t cap) { return (size_t)snprintf(buf, cap, "%s", s->label) >= cap; }
+        """, {"cuts": Bug("set/read-after-write", "'label' does not show what 'set' wrote")}, fields="char label[64];"),
+    # What holds of any method that always refuses, or never does, is no proof.
+    Proof("idempotent", TOTAL + """
+        //testkit:idempotent; copied; sideeffect s_total; domain in2 range=1..99; validates port
+        int s_connect(S *s, const char *url, int port) { return strchr(url, ':') ? s->n++, 0 : -EINVAL; }
+        int s_bump(S *s) { return s->n++, 0; } //testkit:atomic; status ok=0 nomem=-ENOMEM
+        """, {}, skips=["connect/idempotent", "connect/input-not-retained", "connect/sideeffect", "connect/validates",
+                        "bump/atomic"]),
+    Proof("crdt-merge", TOTAL + """
+        void s_merge(S *s, const S *other) {} //testkit:crdt-merge other
+        TK_HOOK(S, seed, S *) { (*self)->n = 1; }
+        """, {}, skips=["merge/crdt-merge"]),
+    Proof("pagination", """
+        int s_list(S *s, int cursor) { return cursor < s->n ? cursor : -1; } //testkit:pagination cursor
+        TK_HOOK(S, seed, S *) { (*self)->n = 600; }
+        TK_HOOK(S, page, S *) {
+            int *at = hook->argument, end = *at + (int)hook->value;
+            for (; *at < end && s_list(*self, *at) >= 0; ++*at) tk_observe(t, "%d", *at);
+            *at += fault("skips") && *at == 590;
+            hook->done = s_list(*self, *at) < 0;
+        }""", {"skips": Bug("list/pagination", "pages of size 1 hold other items")}),
 ]

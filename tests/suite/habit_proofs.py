@@ -167,4 +167,47 @@ PROOFS = [
         """, {"newest": Bug("pop/order", "want the oldest item", "push/order count/count"),
               "bottomless": Bug("pop/end", "with no item there"),
               "miscounts": Bug("count/count", "gave 7, want 8")}, model="queue"),
+    Proof("out-of-memory", """
+        //testkit:interface S model=stack; status ok=0 end=1 nomem=-ENOMEM
+        typedef struct { int *items; size_t count, room; bool locked; } S;
+        //testkit:subject plain
+        S *s_new(void) {
+            S *s = calloc(1, sizeof *s);
+            if (s && !(s->items = malloc((s->room = 12) * sizeof(int))) && !fault("overlooks")) return free(s), NULL;
+            return s;
+        }
+        void s_free(S *s) { free(s->items), free(s); } //testkit:op free
+        //testkit:op push
+        int s_push(S *s, int item) {
+            CRASH_IF(s->locked || !s->items);
+            int *items = s->count < s->room ? s->items : realloc(s->items, 2 * s->room * sizeof(int));
+            CRASH_IF(!items && fault("unchecked-growth"));
+            if (!items) return s->locked = fault("stays-locked"), -ENOMEM;
+            if (s->count == s->room) s->room *= 2;
+            return (s->items = items)[s->count++] = item, 0;
+        }
+        int s_pop(S *s, int *item) { return s->count ? *item = s->items[--s->count], 0 : 1; } //testkit:op pop
+        """, {"overlooks": Bug("out-of-memory", "allocation 2 of the call failed"),
+              "unchecked-growth": Bug("push/out-of-memory", "allocation 1 of the call failed"),
+              "stays-locked": Bug("push/out-of-memory", "allocation 1 of the call failed")}),
+    Proof("out-of-memory", """
+        #define s_RUNNING CRASH_IF(s->n != 2)
+        //testkit:phase init
+        int s_init(S *s) { return s->n ? -EINVAL : (s->n = 1, 0); }
+        //testkit:phase start
+        int s_start(S *s) {
+            if (s->n != 1) return -EINVAL;
+            return (s->buffer = malloc(8)) ? s->n = 2, 0 : fault("misnames") ? -EINVAL : -ENOMEM;
+        }
+        //testkit:phase stop
+        int s_stop(S *s) { return free(s->buffer), s->buffer = NULL, s->n = 3, 0; }
+        int s_finish(S *s) { return free(lost = malloc(1)), s->n = 3, 0; }
+        int s_drain(S *s) { return s->n = 3, 0; }
+        int s_put(S *s, int key, int val) { return s_RUNNING, SET(s, key, val); } //testkit:op put
+        //testkit:op get; status miss=-ENOENT
+        int s_get(S *s, int key, int *val) { return s_RUNNING, FETCH(s, key, val); }
+        bool s_blocks_when_empty(const S *s) { return false; }
+        TK_SKIP(S, "s_put/out-of-memory", "the table does not check its allocations");
+        """, {"misnames": Bug("start/out-of-memory", "neither nomem nor its usual answer")},
+          about="status ok=0 invalid=-EINVAL nomem=-ENOMEM", fields="void *buffer;", skips=["put/out-of-memory"]),
 ]

@@ -169,4 +169,14 @@ PROOFS = [
     Proof("Predicate", PUT + GET + """
         bool s_empty(const S *s) { return s->table.count <= fault("off-by-one"); } //testkit:shape Predicate
         """, {"off-by-one": Bug("empty/shape", "is true after a write")}),
+    Proof("StreamConsumer", """
+        //testkit:shape StreamConsumer
+        int s_sniff(S *s, int (*read)(void *cookie, void *buf, size_t cap), void *cookie, int *first) {
+            char byte;
+            return read(cookie, &byte, 1) == 1 ? *first = byte, 0 : -EIO;
+        }
+        //testkit:shape StreamConsumer; status ok=0 invalid=-EINVAL
+        int s_parse(S *s, int (*read)(void *cookie, void *buf, size_t cap), void *cookie, int *first) {
+            return s_sniff(s, read, cookie, first) || *first != '{' ? -EINVAL : 0;
+        }""", {}, skips=["parse/shape"]),
 ]

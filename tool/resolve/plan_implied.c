@@ -11,9 +11,11 @@ static const Role *first_output(const Method *method) {
 
 static bool says_empty(const Planner *planner, const Method *method) {
     const char *name = snake_case(method->name);
+    Names qualifiers = words_split("not non when if on allow allows accept accepts skip skips keep keeps");
+    EACH (word, qualifiers)
+        if (strstr(pool_format("_%s", name), pool_format("_%s_", word))) return false;
     return (same(name, "empty") || g_str_has_suffix(name, "_empty") || g_str_has_suffix(name, "isempty")) &&
-           !strstr(name, "not_") && !strstr(name, "non_") && !method->call.roles.count &&
-           (planner->groups[0].writer || planner->pusher);
+           !method->call.roles.count && (planner->groups[0].writer || planner->pusher);
 }
 
 /* The runtime's name for the check of a confirmed shape; NULL where there is nothing to compare. */

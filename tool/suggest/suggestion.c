@@ -149,7 +149,8 @@ static Suggestion *without_model(const Survey *survey, const Handle *handle) {
         if (answers && suggestion->operations.count < MOST_OTHERS && function->parameters.count == 1 &&
             !is_destructor(function) &&
             !has_part(function->words,
-                      "init open close free destroy commit flush wait lock run loop join exit") &&
+                      "init open close free destroy commit flush wait lock run loop join exit "
+                      "start stop reset clear shutdown kill cancel") &&
             g_hash_table_add(seen, (gpointer)function->name))
             suggest_operation(suggestion, function, "other");
     }
