@@ -10,10 +10,9 @@
 
 enum {
     ROUNDS = 1600,
-    FEWEST_ROUNDS = 40,
+    FEWEST_ROUNDS = 60, /* enough for each shape and pace */
     UNJUDGED_ROUNDS = 100,
     REHEARSALS = 24,
-    CONTROLS = 40,
 };
 
 /* A slow subject gets fewer rounds. */
@@ -34,8 +33,9 @@ static bool wants_replay(const search *now) {
     bool beyond_model = !campaign->model_fits;
     for (const tk_actor *actor = campaign->actors; actor < campaign->actors + campaign->actor_count; actor++)
         beyond_model |= actor->threaded && actor->method->verb == TK_VERB_OTHER && !actor->unjudged;
-    /* What a cache evicts may depend on timing. */
-    return beyond_model && now->replay_fits && !campaign->trial->source.interface->evicts;
+    /* What a cache evicts may depend on timing, and so may how many bytes one end of a stream moves. */
+    bool may_be_stream = campaign->spsc && !campaign->model_fits;
+    return beyond_model && now->replay_fits && !campaign->trial->source.interface->evicts && !may_be_stream;
 }
 
 /* The control was judged wrong though no calls overlapped. That is for tiers 1 and 2 to explain. */
@@ -73,16 +73,12 @@ static void rehearse(search *now) {
 static void accuse(search *now, tk_timing timing) {
     tk_campaign *campaign = &now->campaign;
     const tk_script *script = &now->recording->script;
-    tk_order order;
-    tk_recording_order(now->recording, &order);
     if (script->by_replay &&
         tk_dismiss_unsteady(campaign, now->recording, CLOCK_TICK / (tk_time)script->count, now->control,
                             now->scratch))
         return;
-    if (tk_fails_without_overlap(campaign, script, &order, CONTROLS, now->control, now->scratch))
-        distrust_judge(now);
-    else
-        tk_report_violation(campaign, now->recording, timing);
+    tk_report_violation(campaign, now->recording, timing, now->control, now->scratch);
+    distrust_judge(now);
 }
 
 static void count_history(search *now) {
@@ -101,6 +97,7 @@ static void count_history(search *now) {
  * for code without locks, and for what takes many keys. False if there can be no more. */
 static bool play_round(search *now, size_t round) {
     tk_campaign *campaign = &now->campaign;
+    campaign->rounds++;
     bool can_replay = wants_replay(now), judges = !campaign->unjudged && (can_replay || campaign->model_fits);
     bool by_replay = !campaign->model_fits || (can_replay && round % 3 == 0),
          takes_locks = campaign->tally.lock_operations > 0;
@@ -129,7 +126,7 @@ static void play(search *now, tk_time budget) {
     tk_time start = tk_monotonic_now();
     for (size_t round = 0; play_round(now, round); round++) {
         tk_time spent = tk_monotonic_now() - start;
-        bool enough = budget ? spent >= budget
+        bool enough = budget ? spent >= budget && round + 1 >= FEWEST_ROUNDS
                              : round + 1 >= rounds || (!asked && round >= FEWEST_ROUNDS && spent > PATIENCE);
         if (enough && (!tk_thread_watch_is_rising(&now->campaign) || spent > budget + PATIENCE_WITH_THREADS))
             return;
@@ -171,6 +168,8 @@ static void report_coverage(const search *now) {
 
 static const char *why_nothing_was_judged(const search *now) {
     const tk_campaign *campaign = &now->campaign;
+    if (campaign->spsc && !campaign->model_fits)
+        return "'spsc' is judged only for a queue of items with 'op push', and not for a stream of bytes";
     if (!campaign->model_fits && !wants_replay(now))
         return campaign->family ? "it departs from the model on a single thread too; see tiers 1 and 2"
                                 : "it has no model, and its answers vary even when no calls overlap";

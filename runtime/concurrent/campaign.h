@@ -20,6 +20,7 @@ typedef struct tk_actor {
     const char *unjudged;   /* why its answers are not judged, or NULL */
     tk_status when_present; /* what a put or an add gives for a key that is there */
     bool has_answered;
+    bool allocates;
     size_t outcomes[TK_STATUS_UNSUPPORTED + 1]; /* of its calls from threads */
 } tk_actor;
 
@@ -43,7 +44,7 @@ typedef struct tk_campaign {
     const char *unjudged; /* why no history is judged, or NULL */
     bool model_fits;      /* one thread alone behaves as the family's model says */
     size_t capacity;      /* what `space` gives on a fresh instance, or 0 */
-    size_t instances;
+    size_t instances, rounds;
     tk_thread_watch threads;
     tk_crew *crew;
     tk_turn_tally tally;
@@ -148,18 +149,20 @@ static inline tk_judgement tk_judge(tk_campaign *campaign, const tk_recording *r
                                        : tk_judge_by_model(campaign, recording, narrowed);
 }
 
-/* verdict.c. Runs the script without overlap `rounds` times, into `control`. True, with that
+/* verdict.c. Runs the script without overlap up to `rounds` times, into `control`. True, with that
  * recording there, if one of those is judged wrong too: the judge then does not describe the subject. */
 bool tk_fails_without_overlap(tk_campaign *campaign, const tk_script *script, const tk_order *first,
-                              unsigned rounds, tk_recording *control, tk_recording *scratch);
+                              size_t rounds, tk_recording *control, tk_recording *scratch);
 
 /* Runs the script twice in one order, the second time with pauses. True if that shows a method whose answers
  * vary, which is then not judged. */
 bool tk_dismiss_unsteady(tk_campaign *campaign, const tk_recording *recording, tk_time pause,
                          tk_recording *first, tk_recording *second);
 
-/* Shrinks a recording that was judged wrong, and fails the test with it. */
-void tk_report_violation(tk_campaign *campaign, const tk_recording *found, tk_timing timing);
+/* Shrinks a recording that was judged wrong, and fails the test with it. It returns, with the evidence in
+ * `control`, if the script fails without overlap before or after that. */
+void tk_report_violation(tk_campaign *campaign, const tk_recording *found, tk_timing timing,
+                         tk_recording *control, tk_recording *scratch);
 
 /* leaks.c. tk_thread_watch_look follows the end of each instance, and fails the test on a leak. */
 void tk_thread_watch_begin(tk_campaign *campaign);

@@ -160,10 +160,13 @@ static void prepare_all(run *now) {
 
 static void call_alone(run *now, size_t index) {
     tk_take *take = &now->recording->takes[index];
+    tk_allocation_fault counter = {0};
+    tk_inputs inputs = now->calls[index].inputs;
+    inputs.fault = &counter;
     take->called = tk_turns_now();
-    now->calls[index].outcome =
-        tk_instance_call(now->instance, take->actor->method, now->calls[index].inputs);
+    now->calls[index].outcome = tk_instance_call(now->instance, take->actor->method, inputs);
     take->returned = tk_turns_now();
+    now->recording->script.moves[index].actor->allocates |= counter.seen > 0;
     if (!now->instance->alive)
         TK_SKIP_CHECK(now->instance->t, "'%s' freed the subject; mark it 'op free'",
                       take->actor->method->name);

@@ -9,9 +9,9 @@ enum {
     MOST_REPLAYED_CALLS = 8, /* on all */
     MOST_HOT_KEYS = 4,
     MOST_FILLERS = 40,
-    /* A writer that cannot refuse may have a fixed size that the caller must respect. */
+    /* A writer that neither refuses nor allocates may have a fixed size that the caller must respect. */
     MOST_UNREFUSED_KEYS = 24,
-    MOST_UNREFUSED_ITEMS = 3,
+    MOST_UNREFUSED_ITEMS = 2,
     MOST_LATE_CALLS = 56,
 };
 
@@ -80,8 +80,17 @@ static tk_actor *choose_writer(const draft *now) {
     return chosen;
 }
 
+/* How many entries the subject may be given. */
+static size_t room(const tk_campaign *campaign, size_t safe) {
+    if (campaign->trial->suite->capacity) return campaign->trial->suite->capacity;
+    for (const tk_actor *actor = campaign->actors; actor < campaign->actors + campaign->actor_count; actor++)
+        if (tk_actor_fills(actor) && !tk_method_can_fail(actor->method) && !actor->allocates) return safe;
+    return SIZE_MAX;
+}
+
 static unsigned most_keys(const draft *now) {
-    return !now->writer || tk_method_can_fail(now->writer->method) ? TK_MOST_KEYS : MOST_UNREFUSED_KEYS;
+    size_t most = room(now->campaign, MOST_UNREFUSED_KEYS);
+    return most < TK_MOST_KEYS ? (unsigned)most : TK_MOST_KEYS;
 }
 
 /* Fillers bring a table close to growing, or a ring close to full. */
@@ -91,8 +100,8 @@ static void add_setup(draft *now) {
     unsigned fillers =
         script->by_replay || between(now, 0, 1) ? 0 : between(now, 0, MOST_FILLERS) >> between(now, 0, 3);
     unsigned most = most_keys(now);
-    now->hot_keys =
-        between(now, 1, now->is_long && between(now, 0, 1) ? most : between(now, 1, MOST_HOT_KEYS));
+    unsigned hot = now->is_long && between(now, 0, 1) ? most : between(now, 1, MOST_HOT_KEYS);
+    now->hot_keys = between(now, 1, hot < most ? hot : most);
     script->keys = now->hot_keys + fillers < most ? now->hot_keys + fillers : most;
     for (unsigned key = 0; key < script->keys && family == TK_FAMILY_MAP; key++)
         if (key >= now->hot_keys || between(now, 0, 1)) add(now, now->writer, TK_LANE_BEFORE, key);
@@ -104,8 +113,9 @@ static void add_setup(draft *now) {
 
 /* The hot keys are those written so far. */
 static void add_start_of_growth(draft *now) {
-    now->script->keys = most_keys(now);
-    now->hot_keys = between(now, 1, between(now, 1, now->script->keys - MOST_GROWING_CALLS));
+    unsigned keys = now->script->keys = most_keys(now);
+    now->hot_keys =
+        between(now, 1, between(now, 1, keys > MOST_GROWING_CALLS ? keys - MOST_GROWING_CALLS : 1));
     for (unsigned key = 0; key < now->hot_keys; key++) add(now, now->writer, TK_LANE_BEFORE, key);
 }
 
@@ -157,23 +167,17 @@ static void add_inspection(draft *now) {
 }
 
 bool tk_script_draw(tk_campaign *campaign, tk_script_shape shape, tk_script *into) {
-    draft now = {campaign,
-                 into,
-                 .is_long = shape == TK_SHAPE_LONG,
+    draft now = {campaign, into, .is_long = shape == TK_SHAPE_LONG,
                  .grows = shape == TK_SHAPE_GROWING && campaign->family == TK_FAMILY_MAP,
-                 .mix = tk_random_next(&campaign->random),
-                 .most_pushes = SIZE_MAX};
+                 .mix = tk_random_next(&campaign->random)};
     now.writer = choose_writer(&now);
     into->seed = tk_random_next(&campaign->random);
     into->writer = now.writer ? now.writer->method : NULL;
     into->by_replay = shape == TK_SHAPE_REPLAYED;
     into->count = 0;
-    for (const tk_actor *actor = campaign->actors; actor < campaign->actors + campaign->actor_count; actor++)
-        if (actor->usable && actor->method->verb == TK_VERB_PUSH && !tk_method_can_fail(actor->method))
-            now.most_pushes = campaign->capacity ? campaign->capacity : MOST_UNREFUSED_ITEMS;
     /* Most of the room is kept for the threads. */
-    size_t most_pushes = now.most_pushes;
-    now.most_pushes /= 3;
+    size_t most_pushes = room(campaign, campaign->capacity ? campaign->capacity : MOST_UNREFUSED_ITEMS);
+    now.most_pushes = most_pushes / 3;
     now.grows ? add_start_of_growth(&now) : add_setup(&now);
     now.most_pushes = most_pushes;
     if (!add_lanes(&now)) return false;

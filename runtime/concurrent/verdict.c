@@ -12,7 +12,9 @@ enum {
     TRIES_FOR_A_CUT = 150,
     TRIES_FOR_A_CHUNK = 20,
     MOST_TRIES = 8000,
-    CONTROLS = 40,
+    FEWEST_CONTROLS = 40,
+    CONTROLS = 200,
+    CONTROLS_FOR_A_ROUND = 4,
     MOST_SHOWN_IN_FULL = 10,
     MOST_SHOWN = 30,
 };
@@ -20,11 +22,13 @@ enum {
 static const tk_time PATIENCE = TK_SECONDS(5);
 
 bool tk_fails_without_overlap(tk_campaign *campaign, const tk_script *script, const tk_order *first,
-                              unsigned rounds, tk_recording *control, tk_recording *scratch) {
+                              size_t rounds, tk_recording *control, tk_recording *scratch) {
     /* A replay cannot stand for a subject that tells its threads apart, but a model can. */
     tk_pace pace = script->by_replay ? TK_PACE_SERIAL : TK_PACE_ALONE;
     control->script = *script;
-    for (unsigned round = 0; round < rounds; round++, first = NULL) {
+    tk_time deadline = tk_monotonic_now() + PATIENCE;
+    for (size_t round = 0; round < rounds && (round < FEWEST_CONTROLS || tk_monotonic_now() < deadline);
+         round++, first = NULL) {
         tk_timing timing = {first ? TK_PACE_ALONE : pace, tk_random_next(&campaign->random), .order = first};
         if (!tk_record(campaign, control, timing)) return false;
         if (tk_judge(campaign, control, scratch, false).verdict == TK_LINEARIZABLE_NO) return true;
@@ -155,23 +159,30 @@ static const char *model_name(const tk_campaign *campaign, const tk_script *scri
     return interface->evicts ? "a cache" : tk_callable_role(&script->writer->call, "val") ? "a map" : "a set";
 }
 
-void tk_report_violation(tk_campaign *campaign, const tk_recording *found, tk_timing timing) {
+/* What has nothing to do with threads may be rare too, so the controls outnumber the rounds that it took. */
+static bool overlap_is_to_blame(tk_campaign *campaign, const tk_recording *wrong, tk_recording *control,
+                                tk_recording *scratch) {
+    tk_order order;
+    tk_recording_order(wrong, &order);
+    return !tk_fails_without_overlap(campaign, &wrong->script, &order,
+                                     CONTROLS + CONTROLS_FOR_A_ROUND * campaign->rounds, control, scratch);
+}
+
+void tk_report_violation(tk_campaign *campaign, const tk_recording *found, tk_timing timing,
+                         tk_recording *control, tk_recording *scratch) {
     tk_test *t = campaign->t;
+    if (!overlap_is_to_blame(campaign, found, control, scratch)) return;
     shrinker now = {campaign,
                     found,
                     timing,
                     tk_recording_new(t),
                     tk_recording_new(t),
-                    tk_recording_new(t),
+                    scratch,
                     MOST_TRIES,
                     tk_monotonic_now() + PATIENCE};
     shrink(&now);
-    tk_order order;
-    tk_recording_order(now.best, &order);
-    /* Shrinking may have strayed to something that the model is wrong about. */
-    if (tk_fails_without_overlap(campaign, &now.best->script, &order, CONTROLS, now.candidate, now.scratch))
-        now.best = found;
-    tk_judgement judgement = tk_judge(campaign, now.best, now.scratch, true);
+    if (now.best != found && !overlap_is_to_blame(campaign, now.best, control, scratch)) return;
+    tk_judgement judgement = tk_judge(campaign, now.best, scratch, true);
     tk_text message = {0};
     describe(now.best, &judgement, model_name(campaign, &found->script), &message);
     tk_text_truncate(&t->journal, 0);

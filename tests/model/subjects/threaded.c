@@ -1,6 +1,6 @@
 /* The maps, the set and the cache of threaded.h, over one list. */
-#include "guard.h"
 #include "threaded.h"
+#include "guard.h"
 
 #include <unistd.h>
 
@@ -13,7 +13,7 @@ struct Table {
     guard lock;
     node *first;
     size_t count, limit;
-    atomic_size_t reads;
+    atomic_size_t reads, writers;
 };
 
 static void *sleep_for_good(void *unused) {
@@ -192,3 +192,19 @@ Lagging *lagging_new(void) { return (Lagging *)map_new(); }
 int lagging_put(Lagging *lagging, int key, int val) { return map_put((Map *)lagging, key, val); }
 int lagging_get(Lagging *lagging, int key, int *val) { return map_get((Map *)lagging, key, val); }
 void lagging_free(Lagging *lagging) { map_free((Map *)lagging); }
+
+Index *index_new(void) { return (Index *)map_new(); }
+void index_free(Index *index) { map_free((Map *)index); }
+
+int index_put(Index *index, int key, int val) {
+    Map *map = (Map *)index;
+    map->writers++;
+    int status = map_put(map, key, val);
+    map->writers--;
+    return status;
+}
+
+int index_get(Index *index, int key, int *val) {
+    if (((Map *)index)->writers) abort();
+    return map_get((Map *)index, key, val);
+}

@@ -33,6 +33,7 @@ void tally_free(Tally *);                  //testkit:op free
 
 //testkit:interface Set model=set
 //testkit:concurrent
+//testkit:search cases=500
 typedef struct Set Set;
 Set *set_new(void);           //testkit:subject it
 bool set_add(Set *, int key); //testkit:op add
@@ -63,6 +64,16 @@ int lagging_put(Lagging *, int key, int val);  //testkit:op put; eventually 1s
 int lagging_get(Lagging *, int key, int *val); //testkit:op get
 void lagging_free(Lagging *);                  //testkit:op free
 
+/* It aborts if a read meets a write. */
+//testkit:interface Index model=map
+//testkit:status ok=OK miss=MISS
+//testkit:concurrent
+typedef struct Index Index;
+Index *index_new(void);                    //testkit:subject it
+int index_put(Index *, int key, int val);  //testkit:op put
+int index_get(Index *, int key, int *val); //testkit:op get; concurrent-readers
+void index_free(Index *);                  //testkit:op free
+
 //testkit:interface Queue model=queue
 //testkit:status ok=OK full=FULL end=EMPTY busy=BUSY
 //testkit:concurrent
@@ -90,6 +101,15 @@ Pipe *pipe_new(void);         //testkit:subject it
 bool pipe_push(Pipe *, int);  //testkit:op push
 bool pipe_pop(Pipe *, int *); //testkit:op pop
 void pipe_free(Pipe *);       //testkit:op free
+
+//testkit:interface Shelf model=stack
+//testkit:concurrent
+//testkit:search capacity=4
+typedef struct Shelf Shelf;
+Shelf *shelf_new(void);         //testkit:subject it
+void shelf_push(Shelf *, int);  //testkit:op push
+bool shelf_pop(Shelf *, int *); //testkit:op pop
+void shelf_free(Shelf *);       //testkit:op free
 
 //testkit:interface Bank
 typedef struct Bank Bank;

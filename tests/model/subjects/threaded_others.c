@@ -85,6 +85,15 @@ bool stack_pop(Stack *stack, int *item) {
     return leave(&queue->lock, true);
 }
 
+Shelf *shelf_new(void) { return (Shelf *)queue_new(); }
+bool shelf_pop(Shelf *shelf, int *item) { return stack_pop((Stack *)shelf, item); }
+void shelf_free(Shelf *shelf) { free(shelf); }
+
+void shelf_push(Shelf *shelf, int item) {
+    queue_push((Queue *)shelf, item);
+    if (queue_count((Queue *)shelf) > 4) abort();
+}
+
 /* Each end has a lock of its own, which a second thread at that end would find taken. */
 struct Pipe {
     pthread_mutex_t ends[2];
@@ -116,6 +125,7 @@ bool pipe_push(Pipe *pipe, int item) {
 bool pipe_pop(Pipe *pipe, int *item) {
     size_t slot = pipe->popped;
     if (slot == pipe->pushed) return false;
+    if (habit("takes-all-there-is")) slot = pipe->pushed - 1;
     be_alone(&pipe->ends[1]);
     *item = pipe->items[slot % CAPACITY];
     pipe->popped = slot + 1;
@@ -164,12 +174,13 @@ void tickets_free(Tickets *tickets) { free(tickets); }
 
 long tickets_draw(Tickets *tickets) {
     static _Thread_local long drawn_here;
-    static atomic_int threads_seen;
+    static atomic_int threads_seen, drawn_in_all;
     if (habit("has-few-thread-slots") && !drawn_here++ && ++threads_seen > 8) abort();
     if (habit("ends-its-thread") && gettid() != getpid()) pthread_exit(NULL);
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     if (habit("tells-the-time")) return now.tv_sec * 50 + now.tv_nsec / 20000000;
+    if (habit("skips-now-and-then") && ++drawn_in_all % 1009 == 0) tickets->next++;
     if (habit("counts-by-thread")) return drawn_here++;
     if (!habit("loads-then-stores")) return tickets->next++;
     long ticket = tickets->next;
