@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    TRIES_FOR_A_CUT = 150,
+    TRIES_FOR_A_CUT = 100,
     TRIES_FOR_A_CHUNK = 20,
     MOST_TRIES = 8000,
     FEWEST_CONTROLS = 40,

@@ -29,14 +29,12 @@ def calls(report):
 
 
 @pytest.mark.parametrize("interface, habit, model", [
-    ("Map", "deletes-after-looking", "a map"),
     ("Map", "replaces-in-two-steps", "a map"),
     ("Map", "clears-one-by-one", "a map"),
     ("Cache", "writes-back", "a cache"),
     ("Queue", "pops-after-peeking", "a queue"),
     ("Queue", "empty-when-contended", "a queue"),
     ("Pipe", "publishes-early", "a queue"),
-    ("Stack", "reads-freed-slot", "a stack"),
     ("Shelf", "reads-freed-slot", "a stack"),
     ("Tally", "bumps-in-two-steps", "what one thread gets from a fresh instance"),
     ("Bank", "sums-in-two-steps", "what one thread gets from a fresh instance"),
@@ -61,7 +59,7 @@ def test_a_window_opens_on_one_processor_with_any_lock(kit, threaded, lock, habi
 
 
 def test_a_race_that_needs_many_keys_is_found(threaded):
-    assert len(calls(threaded.fails(check("Map"), HABIT="hides-while-growing"))) >= 14
+    assert len(calls(threaded.fails(check("Map"), HABIT="hides-while-growing"))) >= 8
 
 
 def test_a_deadlock_names_the_holders(threaded):

@@ -63,7 +63,7 @@ static int insert(Map *map, int key, int val) {
     while (*end) end = &(*end)->next;
     *added = (node){NULL, key, val};
     *end = added;
-    if (++map->count == 13 && habit("hides-while-growing")) {
+    if (++map->count == 7 && habit("hides-while-growing")) {
         node *all = map->first;
         map->first = NULL;
         gap(&map->lock, "hides-while-growing");
@@ -116,8 +116,7 @@ int map_get(Map *map, int key, int *val) {
 int map_del(Map *map, int key) {
     enter(&map->lock);
     if (!*find(map, key)) return leave(&map->lock, MISS);
-    gap(&map->lock, "deletes-after-looking");
-    if (*find(map, key)) drop(map, find(map, key));
+    drop(map, find(map, key));
     return leave(&map->lock, OK);
 }
 

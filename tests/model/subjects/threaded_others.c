@@ -32,9 +32,8 @@ static bool arrive(Queue *queue, const char *gives_up) {
 }
 
 static int depart(Queue *queue, int result) {
-    leave(&queue->lock, result);
     queue->callers--;
-    return result;
+    return leave(&queue->lock, result);
 }
 
 int queue_push(Queue *queue, int item) {
