@@ -77,6 +77,10 @@ void tk_check_crdt_merge(tk_test *t, const tk_trial *trial) {
     for (size_t i = 0; i < TK_COUNT(laws); i++) {
         tk_text_truncate(&t->journal, 0);
         const char *left = state_after(t, trial, laws[i].left);
+        if (!i && !tk_same_text(state_after(t, trial, laws[i].left), left))
+            TK_SKIP_CHECK(t,
+                          "the state differs between two instances with one history; an 'observe' hook can "
+                          "leave out what does");
         tk_expect_same(t, state_after(t, trial, laws[i].right), left, "'%s' is not %s",
                        trial->check->method->name, laws[i].law);
     }

@@ -8,6 +8,8 @@
 
 enum { SAMPLES = 4, MOST_BATCHED = 5 };
 
+#define OWN_TO_AN_INSTANCE "id uuid guid token seed created time timestamp address addr handle"
+
 /* `terms` says that the answer is also the same on another instance. */
 void tk_check_stable(tk_test *t, const tk_trial *trial) {
     const tk_method *method = trial->check->method;
@@ -15,13 +17,13 @@ void tk_check_stable(tk_test *t, const tk_trial *trial) {
     for (int round = 0; round < (trial->check->terms ? 2 : 1); round++) {
         tk_world *world = tk_world_open(t, trial, TK_SEEDED);
         tk_test_hint(t,
-                     "a const receiver or 'shape' says that '%s' only reads; if it does not, add 'skip shape "
+                     "a const receiver or 'shape' says that '%s' only reads%s; if not, add 'skip shape "
                      "\"reason\"'",
-                     method->name);
+                     method->name, trial->check->terms ? ", and gives the same on every instance" : "");
         tk_inputs inputs = tk_world_inputs(world, method, TK_HELD_KEY);
         const char *said = tk_outcome_text(method, tk_world_call(world, method, inputs));
         /* What is made from the instance's directory is its own. */
-        if (round && !world->instance->tmpdir)
+        if (round && !world->instance->tmpdir && !tk_method_is_named(method, OWN_TO_AN_INSTANCE))
             tk_expect_same(t, said, first, "'%s' gave another answer on a second instance", method->name);
         first = said;
         for (int i = 0; i < SAMPLES; i++)

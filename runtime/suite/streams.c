@@ -228,8 +228,12 @@ static long long read_source(tk_listener *listener, void *buffer, size_t capacit
     return (long long)count;
 }
 
-static const char *consume(tk_test *t, const tk_trial *trial, size_t chunk, size_t fails_at,
-                           tk_status *status) {
+typedef struct {
+    tk_status status;
+    const char *said, *state;
+} consumption;
+
+static consumption consume(tk_test *t, const tk_trial *trial, size_t chunk, size_t fails_at) {
     const tk_method *method = trial->check->method;
     tk_world *world = tk_world_restart(t, trial, 0);
     source from = {{.read = read_source}, t, .chunk = chunk, .fails_at = fails_at};
@@ -238,31 +242,34 @@ static const char *consume(tk_test *t, const tk_trial *trial, size_t chunk, size
     tk_inputs inputs = tk_world_inputs(world, method, TK_HELD_KEY);
     inputs.listener = &from.listener;
     tk_outcome outcome = tk_world_call(world, method, inputs);
-    const char *said = tk_outcome_text(method, outcome), *state = tk_world_state(world);
-    tk_text all = {0};
-    tk_text_format(&all, "%s\n%s", said, state ? state : "");
     if (from.has_failed && outcome.status == TK_STATUS_OK)
         TK_FAIL_CHECK(t, "'%s' gave ok, though its source failed", method->name);
-    *status = outcome.status;
-    said = tk_kept(&all);
+    consumption result = {outcome.status, tk_outcome_text(method, outcome), tk_world_state(world)};
     tk_world_close(world);
-    return said;
+    return result;
 }
 
 void tk_check_consumer(tk_test *t, const tk_trial *trial) {
     static const size_t chunks[] = {1, 3, 7};
     const tk_method *method = trial->check->method;
-    tk_status status = TK_STATUS_OK;
-    const char *whole = consume(t, trial, SOURCE_BYTES, SIZE_MAX, &status);
-    if (status == TK_STATUS_INVALID)
+    consumption whole = consume(t, trial, SOURCE_BYTES, SIZE_MAX),
+                again = consume(t, trial, SOURCE_BYTES, SIZE_MAX);
+    if (whole.status == TK_STATUS_INVALID)
         TK_SKIP_CHECK(t, "'%s' refuses the source, which is lines of text; test its format in a TK_CHECK",
                       method->name);
-    for (size_t i = 0; i < TK_COUNT(chunks); i++)
-        tk_expect_same(t, consume(t, trial, chunks[i], SIZE_MAX, &status), whole,
+    if (!tk_same_text(again.said, whole.said))
+        TK_SKIP_CHECK(t, "the result differs between two instances with one history");
+    if (!tk_same_text(again.state, whole.state)) whole.state = NULL;
+    for (size_t i = 0; i < TK_COUNT(chunks); i++) {
+        consumption pieces = consume(t, trial, chunks[i], SIZE_MAX);
+        tk_expect_same(t, pieces.said, whole.said,
                        "'%s' gave another result when its source came in pieces of %zu", method->name,
                        chunks[i]);
-    if (method->call.callback->result_is_signed && tk_method_can_fail(method))
-        consume(t, trial, 8, 8, &status);
+        tk_expect_same(t, pieces.state, whole.state,
+                       "'%s' left another state when its source came in pieces of %zu", method->name,
+                       chunks[i]);
+    }
+    if (method->call.callback->result_is_signed && tk_method_can_fail(method)) consume(t, trial, 8, 8);
 }
 
 static int by_text(const void *left, const void *right) {

@@ -178,5 +178,18 @@ PROOFS = [
         //testkit:shape StreamConsumer; status ok=0 invalid=-EINVAL
         int s_parse(S *s, int (*read)(void *cookie, void *buf, size_t cap), void *cookie, int *first) {
             return s_sniff(s, read, cookie, first) || *first != '{' ? -EINVAL : 0;
-        }""", {}, skips=["parse/shape"]),
+        }
+        double s_created(const S *s) { return s->n; }
+        void s_merge(S *s, const S *other) {} //testkit:crdt-merge other
+        S *s_numbered(void) { S *s = s_new(); return s->n = ++serial, s; } //testkit:subject numbered
+        """, {}, skips=["parse/shape", "merge/crdt-merge", "numbered/parse/shape", "numbered/merge/crdt-merge"]),
+    Proof("BatchReader", PUT + GET + """
+        int s_sum(const S *s, const int *terms, size_t count, int *sum) {
+            for (*sum = 0; count--;) *sum += terms[count];
+            return 0;
+        }
+        int s_get_many(const S *s, const int *keys, size_t count, int *vals) {
+            while (count--) (void)FETCH(s, keys[count], &vals[fault("one-slot") ? 0 : count]);
+            return 0;
+        }""", {"one-slot": Bug("get_many/shape", "gave another value for")}, skips=["sum/smoke"]),
 ]

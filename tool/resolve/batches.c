@@ -28,6 +28,14 @@ static const char *batch_template(const Interface *interface, const Method *meth
                        callee->name, names_join(arguments, ", "));
 }
 
+/* `sum(S*, const int*, size_t, int*)` has the signature too. */
+static bool is_named_as_reader(const Method *method) {
+    Names words = words_split("get mget multiget read fetch lookup find many multi batch bulk");
+    EACH (word, words)
+        if (strstr(pool_format("_%s_", snake_case(method->name)), pool_format("_%s_", word))) return true;
+    return false;
+}
+
 void resolve_batches(Interface *interface) {
     EACH (method, interface->methods) {
         const Directive *shape = method_directive(method, DIRECTIVE_SHAPE);
@@ -37,6 +45,13 @@ void resolve_batches(Interface *interface) {
             !reads_batches(interface, method))
             continue;
         if (method->declaration->kind == DECLARATION_FIELD && !interface->layout.table_path) continue;
+        if (!shape && !is_named_as_reader(method)) {
+            method->uncallable =
+                pool_format("'%s' may give one value, or one for each key; if the latter, add "
+                            "'shape BatchReader'",
+                            method->name);
+            continue;
+        }
         Types arrays = plain_parameters(interface, method);
         method->uncallable = pool_format("no 'put' writes the keys and values that '%s' takes", method->name);
         for (unsigned group = 0; group <= interface->methods.count && method->uncallable; group++) {
