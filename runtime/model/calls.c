@@ -157,7 +157,8 @@ tk_outcome tk_machine_call(tk_machine *machine, const tk_method *method, tk_inpu
     tk_outcome outcome = tk_instance_call(machine->instance, method, inputs);
     if (state->tally) state->tally->outcomes[outcome.status]++;
     machine->succeeded |= method == machine->stepping && outcome.status == TK_STATUS_OK;
-    machine->grows |= fault.seen && tk_method_fills(method);
+    machine->grows |= fault.seen && (tk_method_fills(method) || method->verb == TK_VERB_ALLOC ||
+                                     method->verb == TK_VERB_WRITE);
     machine->is_over |= !machine->instance->alive;
     for (size_t i = 0; method->verb == TK_VERB_CLEAR && i < machine->interface->method_count; i++)
         machine->methods[i].has_last = false;

@@ -9,9 +9,15 @@
 
 enum { WORKLOADS = 4, WORKLOAD_FACTOR = 10, EXHAUSTED_CASES = 20000, ALPHABET = 2, USUAL_SECONDS = 10 };
 
-static tk_reference_maker
-    *const modelled[] = {tk_add_map_references, tk_add_queue_reference, tk_add_reading_laws, NULL},
-           *const lawful[] = {tk_add_laws, NULL}, *const rivalled[] = {tk_add_rival, NULL};
+static tk_reference_maker *const modelled[] = {tk_add_map_references,
+                                               tk_add_queue_reference,
+                                               tk_add_bytes_reference,
+                                               tk_add_allocator_reference,
+                                               tk_add_device_reference,
+                                               tk_add_reading_laws,
+                                               NULL},
+                                 *const lawful[] = {tk_add_laws, NULL},
+                                 *const rivalled[] = {tk_add_rival, NULL};
 
 typedef struct {
     const char *kind;

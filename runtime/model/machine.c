@@ -42,6 +42,14 @@ static void close_subject(tk_machine *machine) {
     tk_life_end(machine->instance);
 }
 
+void tk_machine_renew(tk_machine *machine) {
+    run *now = (run *)machine;
+    close_subject(machine);
+    tk_text_truncate(&machine->t->journal, 0);
+    now->source.directory = machine->trial->source.directory;
+    open_subject(now);
+}
+
 static void survey_methods(tk_machine *machine) {
     const tk_interface *interface = machine->interface;
     machine->methods =

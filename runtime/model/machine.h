@@ -45,11 +45,14 @@ struct tk_machine {
 
 /* Each adds the references of its kind that suit the subject. */
 typedef void tk_reference_maker(tk_machine *machine);
-tk_reference_maker tk_add_map_references, tk_add_queue_reference, tk_add_laws, tk_add_reading_laws,
-    tk_add_rival;
+tk_reference_maker tk_add_map_references, tk_add_queue_reference, tk_add_bytes_reference,
+    tk_add_allocator_reference, tk_add_device_reference, tk_add_laws, tk_add_reading_laws, tk_add_rival;
 
 /* Zeroed, of `size` bytes, and lasting as long as the case. */
 tk_reference *tk_machine_add(tk_machine *machine, size_t size, tk_reference reference);
+
+/* For a maker that has tried the subject out: puts a fresh one in its place, and forgets the calls. */
+void tk_machine_renew(tk_machine *machine);
 
 typedef struct tk_machine_plan {
     const tk_trial *trial;

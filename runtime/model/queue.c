@@ -1,5 +1,5 @@
 /* The reference for queues and stacks of items. */
-#include "model/machine.h"
+#include "model/amounts.h"
 
 #include "suite/map.h"
 #include "value/field.h"
@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { SAFE_ITEMS = 2 };
+enum { SAFE_ITEMS = 2, MOST_SKIPPED = 300 };
 
 typedef struct {
     tk_reference reference;
@@ -92,11 +92,31 @@ static void take(queue *all, const tk_method *method) {
     if (method->verb == TK_VERB_POP) is_stack ? all->end-- : all->first++;
 }
 
+static void skip(queue *all, const tk_method *method) {
+    tk_machine *machine = all->reference.machine;
+    const tk_role *role = tk_callable_role(&method->call, "n");
+    size_t count = 0;
+    tk_inputs inputs = {0};
+    if (!tk_amount_draw_for(machine, method, role, tk_amounts_of(role, MOST_SKIPPED),
+                            (tk_wish){held(all), .marks = {held(all)}}, &count) ||
+        !count)
+        return;
+    tk_amount_give(machine, method, role, count, &inputs);
+    tk_outcome outcome = tk_machine_call(machine, method, inputs);
+    if (outcome.status != TK_STATUS_OK && !tk_flow_echoes(method, outcome, count))
+        tk_machine_diverge(machine, method, outcome, "ok, since it holds %zu", held(all));
+    if (machine->interface->is_stack)
+        all->end -= count;
+    else
+        all->first += count;
+}
+
 static void step(tk_reference *reference, const tk_method *method) {
     queue *all = (queue *)reference;
     if (method->verb == TK_VERB_PUSH) push(all, method);
     if (method->verb == TK_VERB_POP || method->verb == TK_VERB_PEEK) take(all, method);
     if (method->verb == TK_VERB_COUNT || method->verb == TK_VERB_SPACE) ask_number(all, method);
+    if (method->verb == TK_VERB_SKIP) skip(all, method);
     if (method->verb != TK_VERB_CLEAR) return;
     reference->machine->is_over |=
         tk_machine_call(reference->machine, method, (tk_inputs){0}).status != TK_STATUS_OK;
@@ -108,8 +128,9 @@ static int weigh(const tk_reference *reference, const tk_method *method) {
     if (method->group != ((const queue *)reference)->pusher->group) return -1;
     switch (method->verb) {
     case TK_VERB_PUSH: return 40;
-    case TK_VERB_POP: return 35;
-    case TK_VERB_PEEK: return 10;
+    case TK_VERB_POP: return method->needs_model ? 0 : 35;
+    case TK_VERB_PEEK: return method->needs_model ? 0 : 10;
+    case TK_VERB_SKIP: return 4;
     case TK_VERB_COUNT:
     case TK_VERB_SPACE: return 6;
     case TK_VERB_CLEAR: return 1;

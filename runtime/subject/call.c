@@ -67,12 +67,13 @@ static const void *copy_of(const tk_type *type, const void *value, tk_arena *are
     return copy;
 }
 
-static const void *capture_bytes(const tk_role *role, tk_bytes bytes, size_t capacity, tk_arena *arena) {
+static const void *capture_bytes(const running_call *running, const tk_role *role, tk_bytes bytes,
+                                 tk_arena *arena) {
     if (!bytes.ptr && bytes.len) return NULL;
-    if (role->passing == TK_PASS_BUFFER && bytes.len > capacity) return NULL;
+    if (role->passing == TK_PASS_BUFFER && bytes.len > running->capacity) return NULL;
     if (role->type->kind == TK_KIND_BYTES) {
         /* Text written with no length given ends at its terminator. */
-        if (role->passing == TK_PASS_BUFFER && bytes.len == BUFFER_CAPACITY)
+        if (role->passing == TK_PASS_BUFFER && bytes.len == BUFFER_CAPACITY && !running->inputs.has_capacity)
             bytes.len = strnlen(bytes.ptr, bytes.len);
         return copy_of(role->type, &bytes, arena);
     }
@@ -90,7 +91,7 @@ static const void *capture(const running_call *running, const tk_role *role, con
     case TK_PASS_OUTPUT: return copy_of(role->type, slot, arena);
     case TK_PASS_POINTER:
         return *(void *const *)slot ? copy_of(role->type, *(void *const *)slot, arena) : NULL;
-    default: return capture_bytes(role, *(const tk_bytes *)slot, running->capacity, arena);
+    default: return capture_bytes(running, role, *(const tk_bytes *)slot, arena);
     }
 }
 
@@ -170,7 +171,7 @@ static void *output_slot(running_call *running, const tk_role *role, unsigned ch
     if (running->instance->source.is_modelled && method &&
         (method->verb || method->nature == TK_NATURE_READS))
         arena = &running->passing;
-    bytes->ptr = memset(tk_arena_alloc(arena, size, 0), UNWRITTEN, size);
+    bytes->ptr = memset(tk_arena_alloc(arena, size, running->inputs.alignment), UNWRITTEN, size);
     bytes->len = bytes->cap = running->capacity;
     if (running->inputs.has_capacity) *guard = (unsigned char *)bytes->ptr + running->capacity;
     return bytes;
@@ -205,9 +206,12 @@ static unsigned open_journal_line(const running_call *running) {
                                               : instance->source.step_base + (unsigned)journal->length;
     tk_heap_set_step(step);
     if (instance->source.is_quiet) return step;
-    tk_journal_call(journal, running->call, running->frame.slots, running->inputs.nulled);
+    tk_callable shown = *running->call;
+    if (running->inputs.shown) shown.text = running->inputs.shown;
+    tk_journal_call(journal, &shown, running->frame.slots, running->inputs.nulled);
     if (instance->label) tk_text_format(journal, " /* on %s */", instance->label);
-    if (running->inputs.has_capacity) tk_text_format(journal, " /* cap = %zu */", running->capacity);
+    if (running->inputs.has_capacity && !running->inputs.shown)
+        tk_text_format(journal, " /* cap = %zu */", running->capacity);
     return step;
 }
 

@@ -113,6 +113,8 @@ typedef struct tk_inputs {
     unsigned nulled;          /* the number of the argument to pass NULL for */
     bool has_capacity;
     size_t capacity;       /* of an output buffer */
+    size_t alignment;      /* of that buffer; zero is malloc's */
+    const char *shown;     /* in the journal, in place of the template */
     unsigned char prefill; /* what outputs hold before the call */
     bool scribbles;        /* the inputs are overwritten after the call */
     bool drops_outputs;    /* another thread may have made them invalid */

@@ -236,6 +236,9 @@ static void mix_all(tk_test *t, const tk_trial *trial, bool spsc, bool judged) {
              method, inputs, NULL);
     }
     run_lanes(world, lanes, true);
+    /* Bytes may be a stream, which comes out in other pieces than it went in. */
+    const tk_role *taken = popper ? tk_callable_role(&popper->call, "out") : NULL;
+    judged &= !taken || taken->type->kind != TK_KIND_BYTES;
     if (judged && tk_method_can_fail(popper)) judge_queue(world, lanes, popper, spsc && !interface->is_stack);
     tk_world_close(world);
 }

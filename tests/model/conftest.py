@@ -57,11 +57,11 @@ class Modeller:
     folders: pytest.TempPathFactory
 
     def build(self, stem: str, *names: str, flags: Sequence[str] = (), cc: str = "gcc") -> Model:
-        """The models of the interfaces `names` of STEM.h, which STEM.c implements."""
+        """The models of the interfaces `names` of STEM.tk.h or else STEM.h, which STEM.c implements."""
         folder = self.folders.mktemp(stem)
         includes = [f"-I{SUBJECTS}", f"-I{SUPPORT}"]
-        done = self.kit.run("testkit", "model", "-o", "model.gen.c", SUBJECTS / f"{stem}.h", *names, "--", *includes,
-                            cwd=folder)
+        header = next(path for path in (SUBJECTS / f"{stem}.tk.h", SUBJECTS / f"{stem}.h") if path.exists())
+        done = self.kit.run("testkit", "model", "-o", "model.gen.c", header, *names, "--", *includes, cwd=folder)
         assert (done.returncode, done.stderr) == (0, "")
         sources = [folder / "model.gen.c", SUBJECTS / f"{stem}.c"]
         return Model(self.kit, self.kit.compile(sources, folder / "model", cc=cc, flags=[*includes, *flags]))

@@ -23,6 +23,7 @@ typedef enum {
     DIRECTIVE_TYPE,
     DIRECTIVE_ROLE,
     DIRECTIVE_ABSENT,
+    DIRECTIVE_ZEROED,
     DIRECTIVE_OPTIONAL,
     DIRECTIVE_VARIADIC,
     /* Contracts */
@@ -155,7 +156,7 @@ const Model *model_find(const char *name);
 
 #define STATUS_CLASSES \
     "ok miss exists small full end nomem io busy denied closed cancelled timeout invalid unsupported"
-#define ROLE_NAMES "self key val in out off n blk h cb ud ret err ctx other tmpdir tmpfile"
+#define ROLE_NAMES "self key val in out off n blk align h cb ud ret err ctx other tmpdir tmpfile"
 
 /* Whether `name`, without its `$`, is a role: one of ROLE_NAMES, or a numbered `in` or `out`. */
 bool is_role_name(const char *name);

@@ -6,7 +6,7 @@
 #include "support/words.h"
 
 typedef struct {
-    const char *thunk, *roles, *result, *presence_test;
+    const char *thunk, *roles, *result, *presence_test, *block;
 } CallNames;
 
 typedef struct {
@@ -48,6 +48,8 @@ static CallNames emit_callable(Writer *writer, const Interface *interface, const
         for (size_t i = 0; i < call->roles.count; i++) emit_role(writer, call->roles.items[i], roles[i]);
         names.roles = emit_shared_array(writer, start, "tk_role", "roles");
     }
+    if (call->block && call->block->domain)
+        names.block = emit_domain(writer, call->block->domain, pool_format("%s_blk", name));
     emit_thunk(writer, names.thunk, &interface->layout, call);
     return names;
 }
@@ -56,6 +58,7 @@ static void emit_call_field(Writer *writer, const Call *call, CallNames names) {
     emit(writer, "\n     .call = {.text = %q, .thunk = %s,", call->template->text, names.thunk);
     if (names.roles) emit(writer, " .roles = %s, .role_count = %z,", names.roles, call->roles.count);
     if (names.result) emit(writer, " .result = &%s,", names.result);
+    if (names.block) emit(writer, " .block = &%s,", names.block);
     if (call->callback) emit(writer, " .callback = &%s_callback,", names.thunk);
     if (call->handle_type) emit(writer, " .handle_size = sizeof(%s),", ctype_spelling(call->handle_type));
     if (template_uses(call->template, "other")) emit(writer, " .needs_other = 1,");
@@ -133,6 +136,7 @@ static void emit_modelling(Writer *writer, const Method *method, const char *met
     if (method->needs_model) emit(writer, " .needs_model = 1,");
     if (method->in_transaction) emit(writer, " .in_transaction = 1,");
     if (method->shares_handle) emit(writer, " .shares_handle = 1,");
+    if (method_zeroes(method)) emit(writer, " .zeroes = 1,");
     if (method->closer) emit(writer, " .closer = &%s[%z],", methods, method->closer->index);
     if (method_is_left_out(method)) emit(writer, " .left_out = 1,");
     if (method_is_compared(method)) emit(writer, " .compared = 1,");

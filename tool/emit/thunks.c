@@ -40,6 +40,10 @@ static size_t emit_use(Writer *writer, const Call *call, const RoleUse *use) {
         emit_part(writer, role, use->part);
         return use->length + use->part_length;
     }
+    if (!role && call->block && words_contain("blk out", use->role)) {
+        emit(writer, use->part == PART_LEN ? "tk_blk->len" : "tk_blk->ptr");
+        return use->length + use->part_length;
+    }
     if (role ? !role->by_pointer
              : words_contain("self other h", use->role) || (same(use->role, "err") && call->error_type))
         emit(writer, "(*tk_%s)", use->role);
@@ -223,6 +227,9 @@ static void emit_surroundings(Writer *writer, const char *name, const Layout *la
         emit_pointer(writer, call->handle_type, "h");
         emit(writer, " = tk_current->handle;\n");
     }
+    if (call->block)
+        emit(writer, "    struct { %s; size_t len; } *tk_blk = tk_current->handle;\n",
+             ctype_declare(call->block->local, "ptr"));
     if (call->callback) emit(writer, "    __auto_type tk_cb = %s_function;\n", name);
 }
 

@@ -105,7 +105,8 @@ static void apply(Role *role, const Directive *directive) {
 }
 
 static bool apply_to_method(const Method *method, const Directive *directive) {
-    Role *role = call_role(&method->call, role_of(directive));
+    const char *name = role_of(directive);
+    Role *role = role_is_block(method, name) ? method->call.block : call_role(&method->call, name);
     if (role && role->passing == PASS_INPUT) apply(role, directive);
     return role && role->passing == PASS_INPUT;
 }

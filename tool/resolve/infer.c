@@ -104,9 +104,14 @@ static size_t read_bare_pointer(Inference *inference, size_t index, const CType 
 
 static size_t read_buffer(Inference *inference, size_t index, const CType *pointee) {
     if (is_length_output_at(inference, index + 2)) return output(inference, "@.ptr, @.cap, &@.len", 3);
-    if (ctype_is_char(pointee) || !inference->strict) return output(inference, "@.ptr, @.cap", 2);
-    inference->result_may_be_length = ctype_is(inference->function->target, CTYPE_INTEGER);
-    if (!inference->problem)
+    const CType *result = inference->function->target;
+    bool takes = method_is(inference->method, "pop peek"),
+         is_counted = takes && result_may_count_bytes(result);
+    if (!is_counted && (ctype_is_char(pointee) || !inference->strict))
+        return output(inference, "@.ptr, @.cap", 2);
+    inference->result_may_be_length = ctype_is(result, CTYPE_INTEGER);
+    /* A stream that cannot tell a length gives all that is asked for, or nothing. */
+    if (!inference->problem && !is_counted && (!takes || inference->result_may_be_length))
         inference->problem =
             pool_format("nothing says how many bytes of '%s' are written", label_at(inference, index));
     return output(inference, "@.ptr, @.cap", 2);
@@ -364,6 +369,10 @@ size_t infer_input_count(Header *header, const Interface *interface, const Metho
 
 const char *infer_template(Header *header, const Interface *interface, const Method *method,
                            Declaration *callee, const char **problem, const char **sketch) {
+    if (method_is_storage(interface, method)) {
+        *sketch = infer_storage_call(interface, method, callee, problem);
+        return *problem ? NULL : *sketch;
+    }
     const Verb *verb = method->verb;
     Inference start = {header,
                        interface,

@@ -128,7 +128,8 @@ static void check_makeable(Method *method, const Role *role) {
     if (role->passing != PASS_INPUT || role->sample.name || method->uncallable || same(role->name, "ctx"))
         return;
     const Value *value = role->value;
-    if (words_contain("n off", role->name) && !role->domain)
+    bool is_drawn_by_model = method_is(method, "pop peek") || (method->verb && method->verb->needs_model);
+    if (words_contain("n off align", role->name) && !role->domain && !is_drawn_by_model)
         method->uncallable = pool_format("nothing says which $%s is valid; add 'domain %s range=A..B'",
                                          role->name, role->name);
     if (!value->unmakeable || is_token(role)) return;

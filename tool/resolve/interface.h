@@ -103,6 +103,7 @@ typedef struct {
     bool status_inherited, status_assumed;
     LIST(const Ownership *) ownerships;
     const CType *handle_type; /* of $h */
+    Role *block;              /* $blk, which is not among the roles */
     const Callback *callback;
     const Template *nullable; /* the template, with a way to pass NULL for some arguments */
     const Argument *cause;    /* of `wrapped-via` */
@@ -257,6 +258,9 @@ static inline bool method_in_phase(const Method *method, const char *phase) {
     const Directive *directive = method_directive(method, DIRECTIVE_PHASE);
     return directive && directive_has_flag(directive, phase);
 }
+
+/* Whether the blocks that it gives hold zeros. */
+bool method_zeroes(const Method *method);
 
 bool method_skips(const Method *method, const char *check);
 

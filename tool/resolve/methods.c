@@ -229,11 +229,22 @@ static Declaration *named_callee(Header *header, const Interface *interface, con
     return NULL;
 }
 
+/* Whether a template that assigns the new block to nothing must mean its result. */
+static bool returns_block(Header *header, const Interface *interface, const char *text) {
+    Call call = {.template = template_parse(text)};
+    EACH (use, call.template->uses)
+        if (words_contain("blk out", use->role) && (use->assigned || use->addressed)) return false;
+    const CType *function = callee_type(header, interface, &call, call.template->callee);
+    return !function || ctype_pointee(function->target);
+}
+
 static void find_template(Header *header, const Interface *interface, Method *method) {
     const Directive *op = method_directive(method, DIRECTIVE_OP);
     if (op && op->rest && !is_identifier(op->rest)) {
         bool result_is_output = method->verb->yields && !strstr(op->rest, "$out");
-        const char *prefix = result_is_output ? "$out = " : "";
+        bool result_is_block =
+            method_is(method, "alloc realloc") && returns_block(header, interface, op->rest);
+        const char *prefix = result_is_output ? "$out = " : result_is_block ? "$blk = " : "";
         /* Offsets into the template must still lead to their place in the directive. */
         Location at = {op->rest_at.file, op->rest_at.offset - strlen(prefix)};
         const char *text = pool_format("%s%s", prefix, op->rest);
@@ -258,10 +269,13 @@ static void find_template(Header *header, const Interface *interface, Method *me
 
 static void read_facts(const Interface *interface, Method *method) {
     const Directive *optional = method_directive(method, DIRECTIVE_OPTIONAL),
-                    *absent = method_directive(method, DIRECTIVE_ABSENT);
+                    *absent = method_directive(method, DIRECTIVE_ABSENT),
+                    *zeroed = method_directive(method, DIRECTIVE_ZEROED);
     const Template *template = method->call.template;
     if (absent && !method_is(method, "del") && !method->broken)
         error_at(absent->at, "'absent ok' describes a method that deletes");
+    if (zeroed && !method_is(method, "alloc realloc") && !method->broken)
+        error_at(zeroed->at, "'zeroed' describes a method with 'op alloc' or 'op realloc'");
     method->absent_ok = method_is(method, "del") && inherited_directive(interface, method, DIRECTIVE_ABSENT);
     if (!template) return;
     const char *member = method->declaration && method->declaration->kind == DECLARATION_FIELD

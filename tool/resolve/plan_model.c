@@ -19,7 +19,9 @@ void resolve_model_methods(Interface *interface) {
         method->shares_handle = !ends && transaction && handle && ctype_alike(handle, transaction);
         method->in_transaction = !ends && opener && (method->shares_handle || method->after == opener);
         if (opener && method->after == opener) method->after = NULL; /* the model opens one each time */
-        method->needs_model = method->verb->needs_model || method->in_transaction;
+        method->needs_model = method->verb->needs_model || method->in_transaction ||
+                              (method_is(method, "pop peek") &&
+                               (call_role(&method->call, "n") || call_role(&method->call, "off")));
         if (method->needs_model)
             method->uncallable = "only a model knows when it may be called, so testkit_add_model checks it";
         else if (handle && !method->acquire && !method_is(method, "first next"))
@@ -71,7 +73,7 @@ static void plan_linearizable(Interface *interface) {
 }
 
 void plan_model(Interface *interface) {
-    bool has_reference = first_with(interface, "put add push"), has_unknown_writer = false;
+    bool has_reference = first_with(interface, "put add push alloc write"), has_unknown_writer = false;
     EACH (method, interface->methods)
         has_unknown_writer |= (method->nature == NATURE_WRITES ||
                                (method->nature == NATURE_UNKNOWN && !method_has_verb(method) &&

@@ -136,7 +136,8 @@ static Form shared_form(const Binder *binder, const Method *method, const char *
         if (voted.kind && (keyed || !evidence->form.kind)) return voted;
     }
     if (evidence->form.kind) return evidence->form;
-    bool counts = method_is(method, "count space size bound") || words_contain("n off", name);
+    bool counts = method_is(method, "count space size bound") || words_contain("n off align", name) ||
+                  (method_is(method, "write skip") && same(name, "out"));
     return counts ? (Form){.kind = FORM_OBJECT, .type = ctype_builtin("size_t")} : (Form){0};
 }
 
@@ -227,8 +228,22 @@ static const char *misfit_advice(Form shared, const Evidence *evidence) {
                        ctype_spelling(shared.type));
 }
 
+/* A read of a fixed length, or of $n bytes, has no use for `.cap`. */
+static bool fills_buffer(const Method *method) {
+    const Template *template = method->call.template;
+    bool is_passed = false;
+    EACH (use, template->uses) {
+        if (!same(use->role, "out") || use->part != PART_PTR) continue;
+        if (use->addressed || use->assigned) return false;
+        is_passed = true;
+    }
+    return is_passed &&
+           (method_is(method, "read") || (method_is(method, "pop peek") && template_uses(template, "n")));
+}
+
 static void bind(const Binder *binder, Method *method, const char *name, Location at) {
     Evidence evidence = gather(binder, method, name);
+    evidence.reads_capacity |= same(name, "out") && fills_buffer(method);
     Form shared = shared_form(binder, method, name, &evidence);
     if (!shared.kind || (shared.kind == FORM_OBJECT &&
                          (!ctype_is_nameable(shared.type) || !ctype_is_complete(shared.type)))) {
@@ -276,6 +291,24 @@ static void bind_opaque(const Binder *binder, Method *method, const char *name, 
     }
 }
 
+/* Any pointer converts to and from `void *`, so the type matters only where the callee is given the address.
+ */
+static void bind_block(const Binder *binder, Method *method, Location at) {
+    const CType *type = ctype_pointer_to(ctype_builtin("void"));
+    EACH (use, method->call.template->uses) {
+        if (!role_is_block(method, use->role) || use->part == PART_LEN) continue;
+        const CType *used = use_type(binder->header, binder->interface, &method->call, use);
+        if (use->part == PART_CAP || (used && !ctype_pointee(used)))
+            refuse(method, at,
+                   pool_format(
+                       "$%s is the address of a block, and $blk.len its size; '%s' uses it as something else",
+                       use->role, method->name));
+        else if (used && use->addressed)
+            type = ctype_unqualified(used);
+    }
+    method->call.block = NEW(Role, .name = "blk", .value = &value_bytes, .local = type);
+}
+
 static void require_roles(const Interface *interface, Method *method) {
     const Template *template = method->call.template;
     if (!method->verb || !method->verb->runs) return;
@@ -286,6 +319,7 @@ static void require_roles(const Interface *interface, Method *method) {
         bool excused = same(role, "key")
                            ? method->key_field != NULL
                            : same(role, "val") && interface->model && same(interface->model->name, "set");
+        excused |= same(role, "blk") && method_is(method, "alloc") && method->call.block;
         if (excused || template_uses(template, role) || (same(role, "out") && method_is(method, "pop")))
             continue;
         refuse(method, method->call.at,
@@ -308,6 +342,12 @@ static void bind_method(const Binder *binder, Method *method) {
             refuse(method, at,
                    pool_format("'%s' has no handle type for $self; give it with 'self=' on 'interface'",
                                binder->interface->name));
+        if (role_is_block(method, name)) {
+            if (!method->call.block) bind_block(binder, method, at);
+            continue;
+        }
+        if (same(name, "blk") && method_has_verb(method))
+            refuse(method, at, pool_format("'%s' takes no $blk", method->verb->name));
         bool is_stray =
             same(name, "blk") || (same(name, "h") && !method->acquire && !method_has_verb(method));
         if (is_stray && !method->uncallable)

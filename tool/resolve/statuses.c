@@ -36,6 +36,7 @@ static void find_result(Header *header, const Interface *interface, Call *call) 
     if (role && target->part == PART_LEN) call->result = RESULT_INTEGER;
     if (target && same(target->role, "h") && call->handle_type)
         call->result = kind_of(call->result_type = call->handle_type);
+    if (target && call->block && !role && target->part != PART_LEN) call->result = RESULT_POINTER;
     if (g_str_has_prefix(template->text, "*$self =")) call->result = RESULT_OTHER;
 }
 
@@ -117,8 +118,14 @@ static bool suits(const Call *call, Rules inherited) {
 
 static bool result_is_role(const Call *call) {
     const RoleUse *target = call->template->target;
-    return target && (words_contain("self h", target->role) ||
+    return target && (words_contain("self h blk", target->role) ||
                       (g_str_has_prefix(target->role, "out") && target->part != PART_LEN));
+}
+
+static bool moves_bytes(const Method *method) {
+    const Role *value = call_role(&method->call, "val");
+    return method_is(method, "skip") ||
+           (method_is(method, "push write") && value && value->value == &value_bytes);
 }
 
 /* What counts as success where no rule says; NULL if anything does. */
@@ -135,6 +142,8 @@ static const char *assumed_success(const Method *method, const Call *call) {
     /* A put may return the value that it replaced. */
     if (call->result == RESULT_POINTER && method && method_is(method, "put")) return NULL;
     if (call->result == RESULT_BOOL || call->result == RESULT_POINTER) return "$ret";
+    if (method && moves_bytes(method) && result_may_count_bytes(call->result_type))
+        return "TK_IS_LENGTH($ret)";
     if (method && method_is(method, "has")) return call->statuses.count ? "$ret == 0" : "$ret > 0";
     return call->result == RESULT_INTEGER ? "$ret == 0" : "TK_IS_SUCCESS($ret)";
 }

@@ -38,6 +38,17 @@ size_t infer_input_count(Header *header, const Interface *interface, const Metho
 const char *infer_template(Header *header, const Interface *interface, const Method *method,
                            Declaration *callee, const char **problem, const char **sketch);
 
+/* The same for an allocator's or a device's method. The result has gaps if `*problem` is not NULL. */
+bool method_is_storage(const Interface *interface, const Method *method);
+const char *infer_storage_call(const Interface *interface, const Method *method, Declaration *callee,
+                               const char **problem);
+
+/* Whether the role is an allocator's block, which `alloc` and `realloc` may also call $out. */
+bool role_is_block(const Method *method, const char *role);
+
+/* Whether a result of this type is a number of bytes, and no status, when bytes are moved. */
+bool result_may_count_bytes(const CType *type);
+
 /* How a parameter of this type receives the subject, such as `$self` or `&$self`; NULL if it does not. */
 const char *receiver_expression(const Layout *layout, const CType *parameter);
 

@@ -108,7 +108,7 @@ typedef struct tk_frame {
     void *const *slots; /* one for each role */
     const char *tmpdir, *tmpfile;
     void *other;     /* the address of $other */
-    void *handle;    /* the address of $h */
+    void *handle;    /* the address of $h, or of a tk_bytes that is $blk */
     void *cookie;    /* $ud */
     unsigned nulled; /* the number of the argument that is to be NULL */
 } tk_frame;
@@ -152,6 +152,7 @@ typedef struct tk_callable {
     size_t handle_size; /* of $h */
     _Bool needs_directory, needs_other;
     _Bool inferred, status_assumed, status_inherited;
+    const tk_domain *block; /* of $blk */
 } tk_callable;
 
 typedef struct tk_method {
@@ -181,6 +182,7 @@ typedef struct tk_method {
     tk_phase phase;
     _Bool flushes;     /* earlier writes are acknowledged only when it succeeds */
     _Bool never_alone; /* it has no smoke test, so made-up inputs on a fresh subject may not suit it */
+    _Bool zeroes;      /* the memory that it allocates */
 } tk_method;
 
 /* A function that a directive names. */
