@@ -334,7 +334,9 @@ static void begin(lane *which, uint64_t random) {
     which->may_run = 0;
     which->random = random;
     which->patience = LONGEST_WAIT;
-    which->lock_operations = which->switches = which->calls = 0;
+    which->lock_operations = 0;
+    which->switches = 0;
+    which->calls = 0;
     which->done = false;
     for (claim *held = which->held; held < which->held + MOST_HELD; held++) held->lock = NULL;
     sem_post(&which->begun);

@@ -53,7 +53,8 @@ def test_a_window_opens_on_one_processor_with_any_lock(kit, threaded, lock, habi
     done = kit.run("taskset", "-c", min(os.sched_getaffinity(0)), threaded.program, f"model/{check('Set')}",
                    env={"LOCK": lock, "HABIT": habit})
     report = done.stdout + done.stderr
-    assert re.search(r"fits a set\n  thread 1:\n.*(set_add\(self, \d+\);  // 1 \(ok\))\n  thread 2:\n.*\1\nnote", report)
+    added = r"set_add\(self, \d+\);  // 1 \(ok\)"
+    assert re.search(rf"fits a set\n  thread 1:\n.*({added})\n  thread 2:\n.*\1\nnote", report), report
     starts, ends, _ = zip(*calls(report))
     assert max(map(int, starts)) < min(map(int, ends))
 
@@ -84,7 +85,8 @@ def test_a_call_that_ends_its_thread_fails(threaded):
 
 def test_a_pass_says_what_was_covered(threaded):
     report = threaded.passes(check("Set"), HABIT="counts-late")
-    assert re.search(r": 500 histories of \d+ calls, 0 more undecided within 4 MiB; [1-9]\d* lock operations, [1-9]", report)
+    assert re.search(r": 500 histories of \d+ calls, 0 more undecided within 4 MiB; ", report)
+    assert re.search(r" [1-9]\d* lock operations, [1-9]\d* switches", report)
     assert re.search(r"set_add: \d+ failure, \d+ ok\n", report)
     assert re.search(r"set_count: \d+ ok; not judged: it is 'concurrent weak'", report)
 
