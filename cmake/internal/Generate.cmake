@@ -1,8 +1,9 @@
 # Runs a generator at build time. Every generator's function is made of these.
 
 # The whole of a `testkit_add_<generator>` that makes one program of checks from <subject><suffix>.gen.c.
+# More arguments are more keywords. Sets `program`, `stem`, arg_TARGET, arg_FIXTURE, arg_LINK and theirs.
 function(_testkit_add_checks generator suffix label words)
-  _testkit_parse_generator_arguments(testkit_add_${generator} "${words}")
+  _testkit_parse_generator_arguments(testkit_add_${generator} "${words}" ${ARGN})
   _testkit_choose_names(${generator} program stem)
   _testkit_add_program(${program} "${arg_FIXTURE}" "${arg_TARGET};${arg_LINK}")
   _testkit_generate(${program} ${generator} "${stem}${suffix}.gen.c;${stem}${suffix}.gen.h")
@@ -11,6 +12,8 @@ function(_testkit_add_checks generator suffix label words)
   else()
     _testkit_discover(${program} "" "${label};${arg_NAMES}")
   endif()
+  list(TRANSFORM ARGN PREPEND arg_ OUTPUT_VARIABLE more)
+  return(PROPAGATE program stem arg_TARGET arg_FIXTURE arg_LINK ${more})
 endfunction()
 
 # The name of the target to make, and how its files' names start: my_KeyStore_suite and key_store.

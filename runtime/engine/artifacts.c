@@ -42,15 +42,23 @@ const char *tk_artifact_path(tk_test *t, const char *stem, const char *ending) {
     return owned(t, &path);
 }
 
+bool tk_make_parents(const char *path) {
+    char *copy = tk_own_string(path);
+    int error = 0;
+    for (char *slash = copy; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        error = mkdir(copy, 0777) == 0 || errno == EEXIST ? 0 : errno;
+    }
+    tk_own_free(copy);
+    errno = error;
+    return !error;
+}
+
 void tk_artifact_write(tk_test *t, const char *path, const char *what, const tk_text *text) {
     TK_RUNTIME_SCOPE;
     tk_text draft = {0};
     tk_text_format(&draft, "%s.%ld", path, (long)getpid());
-    for (char *slash = draft.data; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        mkdir(draft.data, 0777);
-    }
-    FILE *file = fopen(draft.data, "w");
+    FILE *file = tk_make_parents(path) ? fopen(draft.data, "w") : NULL;
     bool is_written = file && fputs(tk_text_string(text), file) >= 0;
     is_written = file && fclose(file) == 0 && is_written && rename(draft.data, path) == 0;
     char *absolute = is_written ? realpath(path, NULL) : NULL;

@@ -11,6 +11,9 @@ const char *tk_artifact_stem(tk_test *t, const char *part);
 /* `stem` and `ending` as a path that the test owns. */
 const char *tk_artifact_path(tk_test *t, const char *stem, const char *ending);
 
+/* Makes each folder that `path` has a slash after. False, with errno, if the last is still missing. */
+bool tk_make_parents(const char *path);
+
 /* Replaces the file whole, and adds a hint that names it as `what`, or that says why it could not. */
 void tk_artifact_write(tk_test *t, const char *path, const char *what, const tk_text *text);
 

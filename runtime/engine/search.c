@@ -3,6 +3,7 @@
 
 #include "core/own.h"
 #include "engine/artifacts.h"
+#include "engine/corpus.h"
 #include "engine/shrink.h"
 
 #include <inttypes.h>
@@ -145,8 +146,10 @@ static void search(tk_test *t, const tk_property *property) {
     if (failure) tk_test_hint(t, "the saved reproducer still fails");
     if (!failure) {
         memset(&window->coverage, 0, sizeof window->coverage);
-        failure = tk_worker_search(worker, schedule, patience_of(property));
-        if (failure)
+        failure = property->corpus ? tk_corpus_replay(t, tk_corpus_folder(t, property->corpus), worker,
+                                                      patience_of(property))
+                                   : tk_worker_search(worker, schedule, patience_of(property));
+        if (failure && !property->corpus)
             tk_test_hint(t, "found in case %zu with TESTKIT_SEED=%" PRIu64,
                          window->coverage.cases + (failure == TK_FAILURE_CRASH || failure == TK_FAILURE_HANG),
                          t->seed);

@@ -22,14 +22,19 @@ static tk_reference_maker *const modelled[] = {tk_add_map_references,
 typedef struct {
     const char *kind;
     tk_reference_maker *const *makers;
-    enum { SAMPLED, EXHAUSTED, SUSTAINED } manner;
+    enum { SAMPLED, EXHAUSTED, SUSTAINED, FUZZED } manner;
     tk_procedure *procedure; /* in place of a search */
 } row;
 
 static const row catalogue[] = {
-    {"sequences", modelled, .manner = SAMPLED},           {"exhaustive", modelled, .manner = EXHAUSTED},
-    {"workload", modelled, .manner = SUSTAINED},          {"laws", lawful, .manner = SAMPLED},
-    {"lawful-workload", lawful, .manner = SUSTAINED},     {"agrees", rivalled, .manner = SAMPLED},
+    {"sequences", modelled, .manner = SAMPLED},
+    {"exhaustive", modelled, .manner = EXHAUSTED},
+    {"workload", modelled, .manner = SUSTAINED},
+    {"laws", lawful, .manner = SAMPLED},
+    {"lawful-workload", lawful, .manner = SUSTAINED},
+    {"agrees", rivalled, .manner = SAMPLED},
+    {"corpus", modelled, .manner = FUZZED},
+    {"lawful-corpus", lawful, .manner = FUZZED},
     {"linearizable", .procedure = tk_check_linearizable},
 };
 
@@ -41,11 +46,11 @@ static bool watches_leaks(const tk_trial *trial) {
     return false;
 }
 
-static void search(tk_test *t, const tk_trial *trial, const row *found) {
+static tk_property property_of(tk_test *t, const tk_trial *trial, const row *found, tk_machine_plan *plan) {
     const tk_suite *suite = trial->suite;
-    tk_machine_plan plan = {trial, found->makers, found->manner == SUSTAINED, tk_subject_grows(t, trial)};
+    *plan = (tk_machine_plan){trial, found->makers, found->manner == SUSTAINED, tk_subject_grows(t, trial)};
     tk_property property = {tk_machine_run,
-                            &plan,
+                            plan,
                             trial->check->origin,
                             .cases = suite->cases ? suite->cases : TK_USUAL_CASES,
                             .steps = suite->steps ? suite->steps : TK_USUAL_STEPS,
@@ -61,7 +66,29 @@ static void search(tk_test *t, const tk_trial *trial, const row *found) {
         property.depth = (unsigned)suite->depth;
         property.alphabet = ALPHABET;
         property.time_limit = TK_SECONDS(USUAL_SECONDS / 2);
+    } else if (found->manner == FUZZED) {
+        property.corpus = suite->interface->label;
     }
+    return property;
+}
+
+static const row *row_of(const tk_check *check) {
+    for (const row *found = catalogue; found < catalogue + TK_COUNT(catalogue); found++)
+        if (strcmp(found->kind, check->kind ? check->kind : check->name) == 0) return found;
+    return NULL;
+}
+
+bool tk_model_is_fuzzed(const tk_trial *trial) {
+    return row_of(trial->check) && row_of(trial->check)->manner == FUZZED;
+}
+
+tk_property tk_model_property(tk_test *t, const tk_trial *trial, tk_machine_plan *plan) {
+    return property_of(t, trial, row_of(trial->check), plan);
+}
+
+static void search(tk_test *t, const tk_trial *trial, const row *found) {
+    tk_machine_plan plan;
+    tk_property property = property_of(t, trial, found, &plan);
     trial->pinned ? tk_search_replay(t, &property, trial->pinned) : tk_search_run(t, &property);
 }
 
@@ -69,12 +96,13 @@ void tk_model_run(tk_test *t, const void *context) {
     TK_RUNTIME_SCOPE;
     const tk_trial *trial = context;
     const char *kind = tk_trial_begin(t, trial);
-    for (const row *found = catalogue; found < catalogue + TK_COUNT(catalogue); found++) {
-        if (strcmp(found->kind, kind) != 0) continue;
-        found->procedure ? found->procedure(t, trial) : search(t, trial, found);
-        return;
-    }
-    tk_trial_refuse(t, kind);
+    const row *found = row_of(trial->check);
+    if (!found)
+        tk_trial_refuse(t, kind);
+    else if (found->procedure)
+        found->procedure(t, trial);
+    else
+        search(t, trial, found);
 }
 
 void tk_model_register(const tk_suite *model) {

@@ -67,6 +67,10 @@ void tk_machine_run(tk_stream *stream, const void *context);
 /* Runs a tk_trial of a model. */
 tk_test_body tk_model_run;
 
+/* For the fuzzer: whether the trial replays a corpus, and what runs one case of such a trial. */
+bool tk_model_is_fuzzed(const tk_trial *trial);
+tk_property tk_model_property(tk_test *t, const tk_trial *trial, tk_machine_plan *plan);
+
 /* The first method with this verb that the search may call, or NULL. */
 const tk_method *tk_machine_find(const tk_machine *machine, tk_verb verb, unsigned group);
 

@@ -164,8 +164,8 @@ static bool is_wanted_hook(const tk_suite *suite, const char *name) {
 
 /* One fixture serves every tier, and those checks are another program's. */
 static bool names_search(const char *name) {
-    static const char *const searches[] = {"sequences", "exhaustive", "laws",        "agrees",
-                                           "corpus",    "workload",   "linearizable"};
+    static const char *const searches[] = {"sequences", "exhaustive",    "laws",     "agrees",
+                                           "corpus",    "lawful-corpus", "workload", "linearizable"};
     const char *last = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
     for (size_t i = 0; i < TK_COUNT(searches); i++)
         if (strcmp(last, searches[i]) == 0) return true;

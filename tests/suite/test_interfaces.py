@@ -176,7 +176,7 @@ def test_cache_may_evict_but_not_lie(workshop):
 def test_unbuilt_directives_are_skipped_checks_that_strict_fails(workshop):
     suite = sidecar(workshop, PAIR + "//testkit:latency 5us; cross audit put get",
                     interface="//testkit:fuzz")
-    assert set(suite.run().skipped) == {"plain/get/latency-within-5us", "plain/get/cross-audit", "plain/fuzz"}
+    assert set(suite.run().skipped) == {"plain/get/latency-within-5us", "plain/get/cross-audit"}
     assert suite.check("get/cross-audit", "--strict").returncode == 1
 
 

@@ -139,7 +139,7 @@ const DirectiveSpec vocabulary[DIRECTIVE_COUNT] = {
     [DIRECTIVE_BOUNDED] = CONTRACT("bounded", "A..B", "The result stays in range", METHOD, {ONE(RANGE)}),
     [DIRECTIVE_INVARIANT] = CONTRACT("invariant", "TEXT [fn=F]", "Holds after every step", EITHER,
         {SOME(TEXT), KEY("fn", IDENTIFIER)}, .repeats = true),
-    [DIRECTIVE_FUZZ] = CONTRACT("fuzz", "", "A libFuzzer entry point over the model's operations", EITHER),
+    [DIRECTIVE_FUZZ] = FACT("fuzz", "", "A libFuzzer entry point over the model's operations", EITHER),
     [DIRECTIVE_SEARCH] = FACT("search", "[cases=N] [steps=N] [depth=N] [capacity=N]", "How far a model searches",
         PLACE_INTERFACE, {KEY("cases steps depth capacity", POSITIVE)}),
     [DIRECTIVE_WEIGHT] = FACT("weight", "N", "The method's share of a workload, where 10 is usual", METHOD,

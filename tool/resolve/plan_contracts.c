@@ -289,7 +289,6 @@ static Reader *const readers[DIRECTIVE_COUNT] = {
     [DIRECTIVE_INSTRUCTIONS] = read_later_tier,
     [DIRECTIVE_LATENCY] = read_later_tier,
     [DIRECTIVE_PERCENTILES] = read_later_tier,
-    [DIRECTIVE_FUZZ] = read_later_tier,
     [DIRECTIVE_RETRYABLE] = read_status,
     [DIRECTIVE_RETRY_SUCCEEDS_ON_ATTEMPT] = read_number,
     [DIRECTIVE_SIDEEFFECT] = read_methods,

@@ -72,6 +72,12 @@ static void plan_linearizable(Interface *interface) {
     check->terms = terms;
 }
 
+static bool is_fuzzed(const Interface *interface) {
+    EACH (method, interface->methods)
+        if (method_directive(method, DIRECTIVE_FUZZ)) return true;
+    return directives_find(interface->directives, DIRECTIVE_FUZZ);
+}
+
 void plan_model(Interface *interface) {
     bool has_reference = first_with(interface, "put add push alloc write"), has_unknown_writer = false;
     EACH (method, interface->methods)
@@ -83,6 +89,8 @@ void plan_model(Interface *interface) {
     if (has_reference) add(interface, "exhaustive", 2);
     if (!has_reference || has_unknown_writer) add(interface, "laws", 2);
     if (!has_reference && !interface->singleton) add(interface, "agrees", 2);
+    if (is_fuzzed(interface)) add(interface, "corpus", 2)->kind = has_reference ? NULL : "lawful-corpus";
+    if (is_fuzzed(interface) && has_reference && has_unknown_writer) add(interface, "lawful-corpus", 2);
     add(interface, "workload", 3)->kind = has_reference ? NULL : "lawful-workload";
     plan_linearizable(interface);
 }

@@ -12,7 +12,6 @@ void shelf_free(Table *table) {
 
 int shelf_put(Table *table, const void *key, size_t key_len, const void *value, size_t len) {
     if (table_get(table, key, key_len) && fault("keeps-first")) return 0;
-    if (key_len == 6 && memcmp(key, "sesame", 6) == 0 && fault("magic")) len = 0;
     table_put(table, key, key_len, value, len);
     if (len > 200 && fault("long-value")) table_get(table, key, key_len)->val[len - 1] ^= 1;
     return 0;
