@@ -100,7 +100,9 @@ PROOFS = [
         static void s_release(int *val) { if (!fault("keeps")) free(val); }
         //testkit:op get; owned s_release
         int *s_get(S *s, int key) { return FETCH(s, key, &s->n) ? NULL : (lost = copy_bytes(OBJECT(s->n))); }
-        """, {"keeps": Bug("leaks", "during out = get(", "get/smoke")}),
+        """, {"keeps": Bug("leaks", "during out = get(",
+                           # LeakSanitizer sees it in every check that reads twice.
+                           "get/smoke isolation put/overwrite put/read-after-write")}),
     Proof("taken", """
         //testkit:op other s_give($self, $in); taken; role in cstr
         void s_give(S *s, char *text) { lost = text; if (!fault("keeps")) free(text); }
