@@ -10,6 +10,10 @@ class PlantedBug(NamedTuple):
 
 
 PLANTED = (
+    PlantedBug("allocator", "POOL_PLANT_BUG", {
+        "model/Pool/small/sequences": "failed",
+        "model/libc/sequences": "passed",
+    }),
     PlantedBug("plugin", "PLUGIN_PLANT_BUG", {
         "suite/Plugin/notes/put/clean-failure": "failed",
         "suite/Plugin/notes/failed-create": "failed",
@@ -34,5 +38,7 @@ PLANTED = (
         "suite/sqlite_file/unix/xRead/miss": "passed",
         "suite/sqlite_file/memdb/xRead/miss": "passed",
         "suite/sqlite_file/heap/xFileSize/follows_writes_and_truncation": "passed",
+        "model/sqlite_bytes/heap/sequences": "failed",
+        "model/sqlite_bytes/memdb/sequences": "passed",
     }),
 )

@@ -1,4 +1,4 @@
-# Holds two of SQLite's own implementations of sqlite3_io_methods, and one of ours, to one suite.
+# Holds two of SQLite's own implementations of sqlite3_io_methods, and one of ours, to one suite and one model.
 cmake_minimum_required(VERSION 3.25)
 project(sqlite_file C)
 
@@ -9,6 +9,7 @@ enable_testing()
 add_library(files files.c heap_vfs.c)
 target_link_libraries(files PUBLIC SQLite::SQLite3)
 testkit_add_suite(files sqlite_file HEADER sqlite_file.tk.h FIXTURE sqlite_file_fixture.c)
+testkit_add_model(files sqlite_bytes HEADER sqlite_bytes.tk.h)
 
 option(HEAP_VFS_PLANT_BUG "Plant a bug in our VFS, to see it caught" OFF)
 if(HEAP_VFS_PLANT_BUG)

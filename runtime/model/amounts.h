@@ -82,6 +82,13 @@ tk_outcome tk_flow_read(tk_flow *flow, const tk_method *reader, const tk_method 
 _Noreturn void tk_flow_diverge(tk_flow *flow, const tk_method *reader, tk_outcome outcome, tk_span got,
                                tk_span wanted, const char *what);
 
+static inline void tk_witness_restore(tk_witness *const *before) { tk_instance_witness = *before; }
+
+/* The calls in the rest of the block only try the subject out, and belong in no regression test. */
+#define TK_UNWITNESSED                                                                                \
+    __attribute__((cleanup(tk_witness_restore))) tk_witness *tk_witness_before = tk_instance_witness; \
+    tk_instance_witness = NULL
+
 /* Whether what a maker found by trying a subject out is of this machine's subject. */
 bool tk_source_is_known(tk_source known, const tk_machine *machine);
 

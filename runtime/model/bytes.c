@@ -383,6 +383,7 @@ static void try_skipping(store *all, size_t piece, habits *found) {
 }
 
 static habits try_out(store *all) {
+    TK_UNWITNESSED;
     size_t piece = tk_lengths_fit(all->lengths, 2 * tk_lengths_fit(all->lengths, 1));
     habits found = {.is_stream = all->skipper && !is_asked_amount(all->popper)};
     try_joining(all, piece, &found);

@@ -167,6 +167,7 @@ static void write_to(device *all, const tk_method *method) {
     all->touched += length;
     if (all->is_file && taken && offset + taken > size) all->now.size = offset + taken;
     if (taken || !length) return;
+    if (is_told && tk_machine_law(machine, method, "atomic")) return;
     /* A write that fails may have been made in part. */
     tk_image_fill(&all->image, offset, length, TK_CELL_UNKNOWN);
     if (all->is_file && offset + length > size) find_size(all, size, offset + length);
@@ -365,6 +366,7 @@ static size_t end_of(const device *all) {
 
 /* The subject's answers are not judged here, since the search goes on to do that. */
 static habits try_out(device *all) {
+    TK_UNWITNESSED;
     tk_machine *machine = all->reference.machine;
     habits found = all->now = (habits){.size = all->sizer ? tk_amount_ask(machine, all->sizer) : 0};
     tk_lengths lengths = tk_flow_lengths(all->writer);

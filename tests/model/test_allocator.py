@@ -37,6 +37,11 @@ def test_a_fault_is_found_and_shrunk(model, style, fault, most_calls, reason):
     assert report.count("(self") <= most_calls, report
 
 
+def test_where_nomem_is_declared_the_memory_underneath_runs_out(model):
+    report = model.fails("System/sequences", FAULT="spoils-on-failure")
+    assert "allocation 1 of the next call fails" in report and "has changed in a failed 'realloc'" in report
+
+
 def test_without_a_domain_a_block_must_suit_an_object_of_its_size(model):
     report = model.fails("Objects/heap/sequences")
     assert "b1 = heap_text(self, 1);" in report and "size 2 that is not aligned to 2" in report

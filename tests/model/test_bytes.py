@@ -1,5 +1,8 @@
 """The reference for queues and stacks of bytes."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 STYLES = ["Stream", "Exact", "Unchecked", "Trickle", "InPlace", "Mail", "Datagrams", "Stack", "Reversing", "Pushback",
@@ -52,3 +55,10 @@ def test_a_fault_is_found_and_shrunk(model, style, fault, most_steps, reason):
 def test_a_failure_says_how_the_subject_was_read_and_hides_the_calls_that_showed_it(model, style, fault, reading):
     report = model.fails(f"{style}/ring/sequences", FAULT=fault)
     assert reading in report and report.count("bytes_new(") == 1 and "bytes_free(" not in report
+
+
+def test_a_crash_is_written_out_without_the_calls_that_tried_the_subject(model):
+    report = model.fails("Stream/ring/sequences", FAULT="aborts")
+    regression = Path(re.search("a regression test is in (.*)", report)[1]).read_text()
+    assert ": crash: " in report
+    assert (regression.count("bytes_new("), regression.count("bytes_write("), regression.count("bytes_read(")) == (1, 1, 0)

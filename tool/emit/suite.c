@@ -77,7 +77,10 @@ static void emit_model(Writer *writer, const Interface *interface, TableNames ta
     EACH (check, interface->checks) {
         if (!check_is_law(check)) continue;
         if (!law_count++) emit(writer, "static const tk_check %s[] = {\n", laws);
-        emit_check(writer, check, tables);
+        Check law = *check; /* tier 1 may have left it to the model */
+        law.skipped = NULL;
+        law.waived = false;
+        emit_check(writer, &law, tables);
     }
     emit(writer, "%sstatic const tk_check %s[] = {\n", law_count ? "};\n\n" : "", checks);
     EACH (check, interface->searches) emit_check(writer, check, tables);

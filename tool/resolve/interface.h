@@ -270,6 +270,7 @@ const Directive *method_concurrency(const Interface *interface, const Method *me
 /* Of tiers 2 and 3; and between subjects, where there is no model. */
 bool method_is_left_out(const Method *method);
 bool method_is_compared(const Method *method);
+bool method_keeps_laws(const Method *method); /* though tier 1 cannot call it */
 bool check_is_law(const Check *check);
 
 Role *call_role(const Call *call, const char *name);

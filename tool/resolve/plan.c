@@ -178,7 +178,7 @@ static void plan_method(Planner *planner, const Method *method) {
     plan_verb(planner, method);
     plan_shape(planner, method);
     plan_contracts(planner, method);
-    if (!method->uncallable) plan_method_habits(planner, method);
+    plan_method_habits(planner, method);
     const Directive *deprecated = method_directive(method, DIRECTIVE_DEPRECATED);
     const char *blocked = blocker_of(planner, method);
     for (size_t i = first; i < interface->checks.count; i++) {

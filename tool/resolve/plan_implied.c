@@ -74,6 +74,11 @@ static bool writes_outputs(const Method *method) {
 }
 
 void plan_method_habits(Planner *planner, const Method *method) {
+    if (method->uncallable) {
+        if (method_keeps_laws(method) && nomem_rule(&method->call))
+            plan_add(planner, method, "out-of-memory", method->at, NULL);
+        return;
+    }
     if (method->acquire || method->nature == NATURE_BATCHES || method_is(method, "first next")) return;
     const Role *output = first_output(method);
     const Directive *copied = inherited_directive(planner->interface, method, DIRECTIVE_COPIED);

@@ -95,9 +95,15 @@ void plan_model(Interface *interface) {
     plan_linearizable(interface);
 }
 
+bool method_keeps_laws(const Method *method) {
+    return method->needs_model && method_is(method, "alloc realloc read write truncate");
+}
+
 /* These hold after any history, so a search holds every step to them. */
 bool check_is_law(const Check *check) {
-    return !check->skipped &&
+    const Method *method = check->method;
+    bool is_left_to_model = method && method_keeps_laws(method) && check->skipped == method->uncallable;
+    return (!check->skipped || is_left_to_model) &&
            words_contain("leaks pure idempotent monotonic bounded atomic out-of-memory emptiness",
                          check->kind ? check->kind : check->name);
 }

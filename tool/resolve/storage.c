@@ -87,13 +87,15 @@ static const char *allocator_argument(const Reading *reading, size_t index) {
     return unless_taken(reading, is_old && method_is(method, "realloc") ? "$blk.len" : "$n");
 }
 
-/* A length without a name is the integer that follows the buffer. */
+/* The integer that follows the buffer is its length, unless it is named as a place. */
 static const char *device_integer(const Reading *reading, size_t index) {
     const Method *method = reading->method;
     const char *name = reading->names.items[index];
     if (method_is(method, "truncate")) return unless_taken(reading, "$n");
     bool follows_buffer = index && g_str_has_suffix(reading->arguments.items[index - 1], ".ptr");
-    bool is_length = *name ? is_length_name(name) : follows_buffer || is_taken(reading, "$off");
+    bool is_length =
+        is_length_name(name) || (!*name && is_taken(reading, "$off")) ||
+        (follows_buffer && !name_has(name, "off ofs pos addr lba bl sec page index idx start where"));
     if (!is_length) return name_has(name, "flag mode") ? NULL : unless_taken(reading, "$off");
     if (method_is(method, "erase")) return unless_taken(reading, "$n");
     bool may_count_blocks = has_model(reading->interface, "blockdev") &&

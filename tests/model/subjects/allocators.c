@@ -3,6 +3,8 @@
 
 #include "planted.h"
 
+#include <malloc.h>
+
 enum { GRAIN = 16, GRAINS = 512, PAGE = 4096 };
 
 struct Heap {
@@ -108,5 +110,11 @@ char *heap_text(Heap *heap, size_t size) {
 void *heap_slot(Heap *heap) { return heap_alloc(heap, planted("small-slots") ? 16 : 24); }
 
 void *system_alloc(size_t size) { return malloc(size); }
-void *system_realloc(void *block, size_t size) { return realloc(block, size); }
+
+void *system_realloc(void *block, size_t size) {
+    void *moved = realloc(block, size);
+    if (!moved && planted("spoils-on-failure")) memset(block, 0, malloc_usable_size(block));
+    return moved;
+}
+
 void system_free(void *block) { free(block); }

@@ -53,5 +53,5 @@
 //testkit:search cases=100 steps=300
 
 //testkit:op alloc system_alloc
-//testkit:op realloc $out = system_realloc($blk, $n)
+//testkit:op realloc $out = system_realloc($blk, $n); status nomem=NULL
 //testkit:op release system_free

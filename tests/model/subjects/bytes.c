@@ -27,6 +27,7 @@ void bytes_clear(Bytes *ring) {
 
 size_t bytes_write(Bytes *ring, const void *data, size_t length) {
     size_t taken = least(length, ring->capacity - ring->count), end = ring->first + ring->count;
+    if (planted("aborts") && length == 7) abort();
     if (planted("wedges") && !ring->count && ring->first) return 0;
     for (size_t i = 0; i < taken; i++) {
         bool restarts = planted("wrap") && end < ring->capacity && end + i >= ring->capacity;
