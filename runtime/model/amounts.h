@@ -85,8 +85,9 @@ _Noreturn void tk_flow_diverge(tk_flow *flow, const tk_method *reader, tk_outcom
 static inline void tk_witness_restore(tk_witness *const *before) { tk_instance_witness = *before; }
 
 /* The calls in the rest of the block only try the subject out, and belong in no regression test. */
-#define TK_UNWITNESSED                                                                                \
-    __attribute__((cleanup(tk_witness_restore))) tk_witness *tk_witness_before = tk_instance_witness; \
+#define TK_UNWITNESSED                                                                   \
+    __attribute__((cleanup(tk_witness_restore), unused)) tk_witness *tk_witness_before = \
+        tk_instance_witness;                                                             \
     tk_instance_witness = NULL
 
 /* Whether what a maker found by trying a subject out is of this machine's subject. */

@@ -12,6 +12,7 @@ enum { SAFE_BYTES = 8, MOST_AUDITS = 64, SPENT = 4096 };
 typedef struct {
     bool is_stream;
     bool push_counts, skip_counts, skip_answers;
+    bool zero_refuses; /* push returns another number, such as the new length */
     bool first_on_top; /* a stack puts the bytes of one push before those that it holds */
 } habits;
 
@@ -22,6 +23,7 @@ typedef struct {
     const tk_method *pusher, *popper, *peeker, *skipper, *counter, *spacer;
     habits habits;
     bool is_stack, is_audited;
+    bool is_used;    /* since it was made or cleared */
     order orders[2]; /* in which a stack's peek and pop give several bytes */
     tk_flow flow;
     tk_lengths lengths;
@@ -102,17 +104,18 @@ static size_t limit(store *all, const tk_method *method) {
     return used >= capacity ? 0 : all->habits.is_stream ? tk_least(most, capacity - used) : most;
 }
 
+/* A buffer that does not wrap round may be empty and yet full, until it is cleared. */
 static void judge_refusal(store *all, const tk_method *method, tk_outcome outcome, size_t length) {
     tk_machine *machine = all->reference.machine;
     if (tk_status_excuses(outcome.status)) {
         machine->is_over |= !tk_machine_law(machine, method, "atomic");
-    } else if (!held(all) && length == tk_lengths_fit(all->lengths, 1)) {
-        tk_machine_diverge(machine, method, outcome, "it to take %zu byte%s, since it holds none", length,
-                           length == 1 ? "" : "s");
-    } else if (all->habits.is_stream && length <= all->room) {
+        return;
+    }
+    if (!all->is_used && length == tk_lengths_fit(all->lengths, 1))
+        tk_machine_diverge(machine, method, outcome, "it to take the bytes, since it has had none yet");
+    if (all->habits.is_stream && length <= all->room)
         tk_machine_diverge(machine, method, outcome, "it to take the bytes, since '%s' gave %zu",
                            all->spacer->name, all->room);
-    }
 }
 
 static void push(store *all, const tk_method *method) {
@@ -135,8 +138,10 @@ static void push(store *all, const tk_method *method) {
         if (taken > length)
             tk_machine_diverge(machine, method, outcome, "it to add at most %zu bytes", length);
     }
+    if (all->habits.zero_refuses && !outcome.result) taken = 0;
     if (length && !taken && !machine->is_over) judge_refusal(all, method, outcome, length);
     append(all, taken);
+    all->is_used |= taken > 0;
 }
 
 static bool is_reversed(tk_span got, tk_span wanted) {
@@ -287,6 +292,7 @@ static void step(tk_reference *reference, const tk_method *method) {
         reference->machine->is_over |=
             tk_machine_call(reference->machine, method, (tk_inputs){0}).status != TK_STATUS_OK;
         while (held(all)) drop(all, all->habits.is_stream ? held(all) : next_size(all));
+        all->is_used = false;
     } else if (method->verb == TK_VERB_SPACE) {
         method == all->spacer ? ask_space(all) : (void)tk_amount_ask(reference->machine, method);
     } else {
@@ -343,6 +349,8 @@ static void try_joining(store *all, size_t piece, habits *found) {
     bool echoes = tk_flow_echoes(all->pusher, first, length);
     tk_flow_number(all->pusher, try_push(all, piece), &again);
     found->push_counts = echoes && again <= all->flow.data.len;
+    found->zero_refuses = !found->push_counts && all->pusher->call.status_assumed &&
+                          first.status == TK_STATUS_OK && first.result > 0;
     if (!reader || held(all) <= length) return;
     tk_span got;
     ask_for(all, reader, 0, held(all), &got);
@@ -379,7 +387,8 @@ static void try_skipping(store *all, size_t piece, habits *found) {
     tk_amount_give(all->reference.machine, all->skipper, role, held(all), &inputs);
     tk_outcome outcome = tk_machine_call(all->reference.machine, all->skipper, inputs);
     found->skip_counts = tk_flow_echoes(all->skipper, outcome, held(all));
-    found->skip_answers = outcome.has_result && tk_method_can_fail(all->skipper);
+    found->skip_answers = outcome.has_result && tk_method_can_fail(all->skipper) &&
+                          (!all->skipper->call.status_assumed || outcome.result);
 }
 
 static habits try_out(store *all) {

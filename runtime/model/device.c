@@ -38,6 +38,13 @@ static const tk_role *role_of(const tk_method *method, const char *name) {
     return tk_callable_role(&method->call, name);
 }
 
+/* To many block devices, a count of zero is an error or the largest count. */
+static tk_lengths lengths_of(const device *all, const tk_method *writer) {
+    tk_lengths lengths = tk_flow_lengths(writer);
+    if (!all->is_file) lengths.min = tk_lengths_fit(lengths, 1);
+    return lengths;
+}
+
 /* In the units of $off. */
 static tk_lengths offsets_of(const device *all, const tk_method *method) {
     tk_lengths offsets = tk_amounts_of(role_of(method, "off"), all->is_file ? USUAL_FILE : all->now.size);
@@ -150,7 +157,7 @@ static void write_to(device *all, const tk_method *method) {
     tk_inputs inputs = {0};
     size_t offset = 0, taken = 0, size = all->now.size,
            most = all->is_file ? longest_file(all, method) : all->end;
-    if (!tk_flow_draw(&all->flow, method, tk_flow_lengths(method), (tk_wish){.most = most}, &inputs)) return;
+    if (!tk_flow_draw(&all->flow, method, lengths_of(all, method), (tk_wish){.most = most}, &inputs)) return;
     size_t length = all->flow.data.len;
     /* Whether writing nothing beyond the end makes a file longer is its own affair. */
     if (!draw_offset(all, method, length, length ? most - length : size, &offset) ||
@@ -201,11 +208,12 @@ static void compare(device *all, const tk_method *method, tk_outcome outcome, si
 
 static bool draw_read_length(device *all, const tk_method *method, size_t most, size_t *length) {
     const tk_role *role = role_of(method, "n");
-    tk_lengths lengths = tk_flow_lengths(all->writer);
+    tk_lengths lengths = lengths_of(all, all->writer);
     tk_wish wish = {most, {all->audited ? all->audited->length : all->now.size}, .insists = all->audited};
     if (!role || !role->domain) return tk_flow_draw_length(&all->flow, lengths, wish, length);
     tk_lengths allowed = tk_amounts_of(role, lengths.max);
     allowed.max = tk_lengths_fit(allowed, lengths.max / all->unit);
+    if (!all->is_file) allowed.min = tk_lengths_fit(allowed, 1);
     wish.most /= all->unit;
     wish.marks[0] /= all->unit;
     bool fits = tk_amount_draw_for(all->reference.machine, method, role, allowed, wish, length);
@@ -322,7 +330,7 @@ static void require_description(const device *all) {
     if (!is_raw(data->type))
         TK_SKIP_CHECK(t, "a device holds bytes, and $val is a '%s'; add 'val=bytes' to 'interface'",
                       data->type->name);
-    tk_lengths lengths = tk_flow_lengths(all->writer);
+    tk_lengths lengths = lengths_of(all, all->writer);
     if (strstr(text, "$val.ptr") && !strstr(text, "$val.len") && !role_of(all->writer, "n") &&
         lengths.min != lengths.max)
         TK_SKIP_CHECK(t, "'%s' is given no length; add 'domain val len=N..N'", all->writer->name);
@@ -346,7 +354,7 @@ static size_t unit_of(const device *all) {
 /* A `size` that counts blocks where $off counts bytes is told by its being too small for any. */
 static size_t end_of(const device *all) {
     const tk_role *role = role_of(all->writer, "off");
-    tk_lengths offsets = tk_amounts_of(role, all->now.size), lengths = tk_flow_lengths(all->writer);
+    tk_lengths offsets = tk_amounts_of(role, all->now.size), lengths = lengths_of(all, all->writer);
     size_t last = tk_least(offsets.max, PTRDIFF_MAX / 2 / all->unit) * all->unit,
            piece = offsets.step * all->unit;
     if (role->domain && role->domain->oneof_count && !role->domain->max) {
@@ -369,7 +377,7 @@ static habits try_out(device *all) {
     TK_UNWITNESSED;
     tk_machine *machine = all->reference.machine;
     habits found = all->now = (habits){.size = all->sizer ? tk_amount_ask(machine, all->sizer) : 0};
-    tk_lengths lengths = tk_flow_lengths(all->writer);
+    tk_lengths lengths = lengths_of(all, all->writer);
     size_t length = tk_lengths_fit(lengths, 2),
            offset = tk_amounts_of(role_of(all->writer, "off"), 0).min * all->unit;
     tk_inputs inputs = {0};

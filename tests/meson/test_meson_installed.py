@@ -30,8 +30,10 @@ def test_what_meson_installed_catches_the_planted_bug(meson_kit, tmp_path):
 @pytest.mark.parametrize("bug", PLANTED, ids=lambda bug: bug.example)
 def test_a_planted_bug_fails_its_own_checks_and_no_neighbours(kit, tmp_path, bug):
     project = MesonProject(kit, ROOT / "examples" / bug.example, tmp_path).setup(f"-Dc_args=-D{bug.macro}")
-    status, results = project.test("--test-args", " ".join(bug.results))
-    assert status != 0 and results == bug.results
+    for program, tier in ("suite/", "tier1"), ("model/", "tier2"):
+        if wanted := {name: result for name, result in bug.results.items() if name.startswith(program)}:
+            status, results = project.test("--suite", tier, "--test-args", " ".join(wanted))
+            assert status != 0 and results == wanted
 
 
 def test_stubs_of_real_libraries_under_lto_and_unity_follow_headers_and_flags(kit, tmp_path):

@@ -49,12 +49,13 @@ def test_without_a_domain_a_block_must_suit_an_object_of_its_size(model):
 
 
 @pytest.mark.parametrize("declaration, message", [
-    ("void *get(Pool *, int size, int flags); //testkit:op alloc", "write '//testkit:op alloc $blk = get($self, $n, <flags>)'"),
+    ("void *get(Pool *, int size, int flags); //testkit:op alloc", "op alloc $blk = get($self, $n, <flags>)"),
     ("void put(Pool *, int slot); //testkit:op release put($self, $blk)", "$blk is the address of a block"),
     ("void put(Pool *); //testkit:op release", "'release' needs $blk in its template"),
     ("void put(Pool *, void *); //testkit:op release; zeroed", "'zeroed' describes a method with 'op alloc'"),
 ])
 def test_a_call_that_cannot_be_understood_is_an_error(kit, tmp_path, declaration, message):
-    (tmp_path / "pool.h").write_text(f"//testkit:interface Pool model=allocator\ntypedef struct Pool Pool;\n{declaration}\n")
+    (tmp_path / "pool.h").write_text("//testkit:interface Pool model=allocator\n"
+                                     f"typedef struct Pool Pool;\n{declaration}\n")
     done = kit.run("testkit", "model", "-o", "model.gen.c", "pool.h", cwd=tmp_path)
     assert done.returncode != 0 and message in done.stderr, done.stderr

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 STYLES = ["Stream", "Exact", "Unchecked", "Trickle", "InPlace", "Mail", "Datagrams", "Stack", "Reversing", "Pushback",
-          "Items"]
+          "Linear", "Items"]
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +29,8 @@ def test_a_stream_passes_the_other_searches(model):
     ("Stream", "count-full", 2, "'count' gave ok, out = 0; want 300"),
     ("Stream", "space-too-large", 4, "want it to take the bytes, since 'space' gave 1"),
     ("Stream", "clear-keeps", 4, "bytes_clear(self);"),
-    ("Stream", "wedges", 3, "want it to take 1 byte, since it holds none"),
+    ("Stream", "wedges", 4, "want it to take the bytes, since 'space' gave 300"),
+    ("Exact", "always-full", 1, "want it to take the bytes, since it has had none yet"),
     ("Stream", "wrap", 5, "want the oldest bytes"),
     ("Stream", "stops-at-nul", 2, '\\0", 5);  // 5 (ok)'),
     ("Stream", "claims-all", 3, "301"),
@@ -61,4 +62,4 @@ def test_a_crash_is_written_out_without_the_calls_that_tried_the_subject(model):
     report = model.fails("Stream/ring/sequences", FAULT="aborts")
     regression = Path(re.search("a regression test is in (.*)", report)[1]).read_text()
     assert ": crash: " in report
-    assert (regression.count("bytes_new("), regression.count("bytes_write("), regression.count("bytes_read(")) == (1, 1, 0)
+    assert [regression.count(f"bytes_{name}(") for name in ("new", "write", "read")] == [1, 1, 0]

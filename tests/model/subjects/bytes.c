@@ -71,6 +71,7 @@ size_t bytes_read(Bytes *ring, void *buffer, size_t capacity) {
 }
 
 bool bytes_put(Bytes *ring, const void *data, size_t length) {
+    if (planted("always-full")) return false;
     if (length > ring->capacity - ring->count && !planted("partial-refusal")) return false;
     return bytes_write(ring, data, length) == length;
 }
@@ -98,6 +99,12 @@ int bytes_trickle_in(Bytes *ring, const void *data, int length) {
 
 int bytes_trickle_out(Bytes *ring, void *buffer, int capacity) {
     return ring->count ? (int)bytes_read(ring, buffer, least((size_t)capacity, 3)) : -1;
+}
+
+size_t bytes_append(Bytes *ring, const void *data, size_t length) {
+    if (ring->first + ring->count + length >= ring->capacity) return 0;
+    bytes_write(ring, data, length);
+    return ring->first + ring->count;
 }
 
 const void *bytes_front(const Bytes *ring, size_t *length) {

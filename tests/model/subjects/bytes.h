@@ -28,6 +28,9 @@ void bytes_must_drop(Bytes *, size_t count);
 int bytes_trickle_in(Bytes *, const void *data, int length);
 int bytes_trickle_out(Bytes *, void *buffer, int capacity);
 
+/* It does not wrap round. It returns how far the buffer is used, or zero where the bytes do not fit. */
+size_t bytes_append(Bytes *, const void *data, size_t length);
+
 /* The bytes up to where the ring wraps. */
 const void *bytes_front(const Bytes *, size_t *length);
 

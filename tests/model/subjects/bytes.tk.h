@@ -42,6 +42,14 @@
 //testkit:op pop $out.len = bytes_trickle_out($self, $out.ptr, $out.cap)
 //testkit:op count bytes_count
 
+//testkit:interface Linear model=queue self=(Bytes *)
+//testkit:search cases=100 steps=300
+
+//testkit:subject ring $self = bytes_new(20)
+//testkit:op free bytes_free
+//testkit:op push bytes_append
+//testkit:op pop bytes_read
+
 //testkit:interface InPlace model=queue self=(Bytes *)
 //testkit:search cases=100 steps=300
 

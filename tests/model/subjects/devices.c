@@ -16,7 +16,8 @@ struct File {
 File *file_new(const char *contents) {
     File *file = malloc(sizeof *file);
     memset(file->bytes, '?', sizeof file->bytes);
-    memcpy(file->bytes, contents, file->size = strlen(contents));
+    file->size = strlen(contents);
+    memcpy(file->bytes, contents, file->size);
     return file;
 }
 
@@ -116,7 +117,7 @@ size_t disk_bytes(const Disk *disk) { return sizeof disk->bytes; }
 size_t disk_blocks(const Disk *disk) { return sizeof disk->bytes / BLOCK; }
 
 static size_t checked(size_t address, size_t length) {
-    if (address + length > (size_t)BLOCKS * BLOCK) abort();
+    if (!length || address + length > (size_t)BLOCKS * BLOCK) abort();
     return planted("aliases") && length == BLOCK ? address % ((size_t)256 * BLOCK) : address;
 }
 
