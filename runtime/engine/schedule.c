@@ -26,7 +26,7 @@ tk_time tk_search_budget(tk_test *t) {
 }
 
 tk_schedule tk_schedule_read(tk_test *t) {
-    tk_schedule schedule = {tk_random_next(&t->random), tk_search_budget(t), 0, 1};
+    tk_schedule schedule = {tk_random_next(&t->random), tk_search_budget(t), .shards = 1};
     const char *text = getenv("TESTKIT_SHARD");
     if (!text || !*text) return schedule;
     char *end = NULL;
@@ -96,5 +96,12 @@ static tk_failure exhaust(tk_test *t, const tk_property *property, tk_window *wi
 
 tk_failure tk_schedule_run(tk_test *t, const tk_property *property, tk_window *window, tk_schedule schedule) {
     TK_RUNTIME_SCOPE;
+    if (schedule.cases) {
+        tk_property brief = *property;
+        brief.cases = schedule.cases;
+        brief.steps = schedule.longest;
+        brief.time_limit = TK_SECONDS(1);
+        return sample(t, &brief, window, schedule);
+    }
     return property->alphabet ? exhaust(t, property, window) : sample(t, property, window, schedule);
 }

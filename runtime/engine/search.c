@@ -89,7 +89,8 @@ static void shrink_and_report(tk_test *t, const tk_property *property, tk_worker
                             found,
                             short_patience(property, found),
                             tk_monotonic_now() + TK_SECONDS(SHRINKING_SECONDS),
-                            .attempts_left = MOST_ATTEMPTS};
+                            .attempts_left = MOST_ATTEMPTS,
+                            .may_invent = !property->alphabet && !property->corpus};
     tk_tape_copy(tk_worker_candidate(worker), &best);
     bool is_whole = tk_worker_try(worker, shrinker.patience) != found || tk_shrink(&shrinker);
     tk_failure failure = repeat(worker, &best, patience_of(property));

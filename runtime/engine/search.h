@@ -63,6 +63,7 @@ typedef struct tk_schedule {
     uint64_t seed;
     tk_time budget;
     uint64_t shard, shards;
+    size_t cases, longest; /* if set, it is a brief search of so many short cases */
 } tk_schedule;
 
 tk_schedule tk_schedule_read(tk_test *t);

@@ -49,13 +49,22 @@ bool tk_shrink_try(tk_shrinker *shrinker, const tk_edit *edits, size_t count) {
     return tk_shrink_try_candidate(shrinker);
 }
 
-bool tk_shrink(tk_shrinker *shrinker) {
-    for (size_t before = SIZE_MAX; shrinker->successes != before && tk_shrink_goes_on(shrinker);) {
+void tk_shrink_locally(tk_shrinker *shrinker) {
+    for (size_t before = SIZE_MAX, round = 0; shrinker->successes != before && tk_shrink_goes_on(shrinker);
+         round++) {
         before = shrinker->successes;
         tk_shrink_steps(shrinker);
         tk_shrink_lists(shrinker);
         tk_shrink_values(shrinker);
         if (shrinker->successes == before) tk_shrink_rewire(shrinker);
+        /* Two numbers that must stay close would gain a little in every round, for ever. */
+        if (shrinker->successes == before || round >= 2) tk_shrink_pairs(shrinker);
     }
-    return tk_shrink_goes_on(shrinker);
+}
+
+bool tk_shrink(tk_shrinker *shrinker) {
+    tk_shrink_locally(shrinker);
+    bool is_whole = tk_shrink_goes_on(shrinker);
+    if (shrinker->may_invent) tk_shrink_afresh(shrinker);
+    return is_whole;
 }

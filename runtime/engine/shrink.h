@@ -11,6 +11,7 @@ typedef struct tk_shrinker {
     tk_time patience, deadline;
     size_t attempts_left;
     size_t successes;
+    bool may_invent; /* any case of the same class will do */
 } tk_shrinker;
 
 /* False if it was cut short. */
@@ -43,11 +44,16 @@ bool tk_same_value(const tk_tape *tape, size_t at, size_t other);
 /* Whether a value begins here, and no equal one before. */
 bool tk_is_first_of_value(const tk_tape *tape, size_t at);
 
+/* All that edit the best tape, until none helps. */
+void tk_shrink_locally(tk_shrinker *shrinker);
+void tk_shrink_afresh(tk_shrinker *shrinker);
+
 void tk_shrink_steps(tk_shrinker *shrinker);
 void tk_shrink_values(tk_shrinker *shrinker);
 void tk_shrink_lists(tk_shrinker *shrinker);
 
 /* Dear changes of two things at once, for when nothing else helps. */
+void tk_shrink_pairs(tk_shrinker *shrinker);
 void tk_shrink_rewire(tk_shrinker *shrinker);
 
 #endif

@@ -60,6 +60,9 @@ static void lower(tk_shrinker *shrinker, change place) {
         place.value = low + (high - low) / 2;
         if (!try_change(shrinker, place)) low = place.value;
     }
+    /* A failure may skip one value, as it does where two numbers must differ. */
+    place.value = value_of(shrinker, place) - 2;
+    if (value_of(shrinker, place) >= SCANNED + 2) try_change(shrinker, place);
 }
 
 static size_t bytes_after(const tk_tape *tape, size_t at) {

@@ -39,10 +39,11 @@ class Cost:
     peak_megabytes: float
 
 
-def cost_of(*command: str | Path, cwd: Path) -> Cost:
+def cost_of(*command: str | Path, cwd: Path, quiet: bool = False) -> Cost:
     """Runs a command that has to succeed."""
     start = time.perf_counter()
-    with subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL,
+                          stderr=subprocess.DEVNULL if quiet else None) as process:
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)

@@ -11,12 +11,14 @@ import generation
 import histories
 import idle_build
 import scaling
+import searching
+import shrinking
 import stubs
 from kit import Kit
 from measure import Setting
 
 BENCHMARKS = {"generation": generation.figures, "scaling": scaling.figures, "check_cost": check_cost.figures,
-              "histories": histories.figures,
+              "histories": histories.figures, "searching": searching.figures, "shrinking": shrinking.figures,
               "examples": examples.figures, "idle_build": idle_build.figures, "stubs": stubs.figures}
 
 
