@@ -1,7 +1,7 @@
 # Hand-written tests.
 #
 #   testkit_add_test(<name> SOURCES <file.c>... [LINK <library>...]
-#                    [LABELS <label>...] [TIMEOUT <seconds>] [STRICT])
+#                    [LABELS <label>...] [TIMEOUT <seconds>] [STRICT] [BENCH])
 #
 # Builds the program <name> from Criterion tests, with Testkit's runtime and main. Each test becomes
 # the CTest test <name>/<suite>/<test>, labelled unit.
@@ -10,13 +10,17 @@
 #   LABELS   more CTest labels
 #   TIMEOUT  how long a test may go without progress (10 seconds by default)
 #   STRICT   a skipped test fails
+#   BENCH    it has a TK_BENCHMARK, which testkit-bench and the baseline are to cover
 function(testkit_add_test)
-  _testkit_parse_arguments(testkit_add_test "SOURCES;LINK;LABELS;TIMEOUT;STRICT" "${ARGV}")
+  _testkit_parse_arguments(testkit_add_test "SOURCES;LINK;LABELS;TIMEOUT;STRICT;BENCH" "${ARGV}")
   if(DEFINED arg_NAMES OR NOT DEFINED arg_SOURCES)
     message(FATAL_ERROR "testkit_add_test: expected a name, then SOURCES and the test's files.")
   endif()
   _testkit_add_program(${arg_TARGET} "${arg_SOURCES}" "${arg_LINK}")
   cmake_language(EVAL CODE "cmake_language(DEFER CALL _testkit_keep_tests ${arg_TARGET})")
+  if(arg_BENCH)
+    _testkit_add_benchmarks(${arg_TARGET})
+  endif()
   get_target_property(libraries Testkit::testkit INTERFACE_LINK_LIBRARIES)
   if(libraries MATCHES "TESTKIT_CRITERION")
     _testkit_discover(${arg_TARGET} "${arg_TARGET}/" unit)

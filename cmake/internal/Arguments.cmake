@@ -10,7 +10,7 @@ function(_testkit_parse_arguments function keywords words)
   _testkit_check_words(${function} "${keywords}" "${words}")
 
   set(options ${keywords})
-  list(FILTER options INCLUDE REGEX "^(STRICT|WRAP)$")
+  list(FILTER options INCLUDE REGEX "^(STRICT|WRAP|BENCH)$")
   set(lists ${keywords})
   list(REMOVE_ITEM lists ${options})
   cmake_parse_arguments(arg "${options}" "" "${lists}" ${words})
@@ -46,7 +46,7 @@ function(_testkit_check_words function keywords words)
       message(FATAL_ERROR "${function}: CMake cannot keep '${word}' in a list: it holds an unmatched "
                           "square bracket or an escaped semicolon.")
     endif()
-    if(list_name MATCHES "^(STRICT|WRAP)$" OR (NOT value_is_due AND word MATCHES "^[A-Z][A-Z_]+$"
+    if(list_name MATCHES "^(STRICT|WRAP|BENCH)$" OR (NOT value_is_due AND word MATCHES "^[A-Z][A-Z_]+$"
                                                AND NOT (list_name STREQUAL "LINK" AND TARGET "${word}")))
       list(JOIN keywords ", " known)
       message(FATAL_ERROR "${function}: unknown keyword '${word}'. The keywords are ${known}. "

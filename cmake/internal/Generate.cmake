@@ -5,6 +5,7 @@
 function(_testkit_add_checks generator suffix label words)
   _testkit_parse_generator_arguments(testkit_add_${generator} "${words}" ${ARGN})
   _testkit_choose_names(${generator} program stem)
+  set(_testkit_program ${program} PARENT_SCOPE)
   _testkit_add_program(${program} "${arg_FIXTURE}" "${arg_TARGET};${arg_LINK}")
   _testkit_generate(${program} ${generator} "${stem}${suffix}.gen.c;${stem}${suffix}.gen.h")
   if(DEFINED arg_NAME)

@@ -11,6 +11,7 @@ generators = {}
 foreach name, row : {
   'suite': ['suite', '_spec', ['.gen.c', '.gen.h']],
   'model': ['model', '_model', ['.gen.c', '.gen.h']],
+  'bench': ['bench', '_bench', ['.gen.c', '.gen.h']],
   'stub': ['stub', '_stub', ['.gen.c', '.gen.h']],
   'stub-selftest': ['stub', '_stub', ['.gen.c', '.gen.h', '.gen_test.c']],
 }

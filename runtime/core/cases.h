@@ -4,6 +4,10 @@
 
 #include "core/test.h"
 
+/* A case that measures for the report, and one that no other may run beside. */
+#define TK_LABEL_BENCHMARK "benchmark"
+#define TK_LABEL_SERIAL "serial"
+
 typedef struct tk_case {
     const char *name;          /* such as suite/Store/hashed/put/read-after-write */
     const char *const *labels; /* ends with NULL: the tier, the interface, requirement ids */

@@ -36,6 +36,8 @@ struct tk_test {
     tk_test *parent;     /* the test whose tk_rejects runs this one, or NULL */
     atomic_uint failures;
     unsigned searches;       /* how many tk_for_all it has begun */
+    unsigned benches;        /* how many benchmarks it has begun */
+    bool is_benchmark;       /* its stubs are in bench mode */
     atomic_bool drew_random; /* so a failure names the seed */
 
     /* Written by the test's thread only, and never while the subject runs, so that a signal handler or a
@@ -49,6 +51,9 @@ struct tk_test {
 
 /* Reads TESTKIT_SEED: a number, `random`, or unset for zero. False if it is anything else. */
 bool tk_seed_from_environment(uint64_t *seed);
+
+/* The duration in this variable, or zero. A malformed one fails the test. */
+tk_time tk_duration_setting(tk_test *t, const char *name);
 
 /* The calling thread becomes the test's own. */
 tk_test *tk_test_new(const char *name, uint64_t seed);

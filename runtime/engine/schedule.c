@@ -8,22 +8,7 @@
 
 enum { SHORT_STEPS = 60, MOST_DROPPED_A_CASE = 20, DEEPEST = 12 };
 
-tk_time tk_search_budget(tk_test *t) {
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}};
-    const char *text = getenv("TESTKIT_BUDGET");
-    if (!text || !*text) return 0;
-    char *unit = NULL;
-    double number = strtod(text, &unit);
-    for (size_t i = 0; i < TK_COUNT(units); i++)
-        if (strcmp(unit, units[i].name) == 0 && number >= 1e-3 && number * units[i].seconds < 1e9)
-            return (tk_time)(number * units[i].seconds * 1e9);
-    tk_fail_at(t, (tk_origin){0}, "TESTKIT_BUDGET is '%s'; it must be a time with ms, s, m or h, such as 10m",
-               text);
-    return 0;
-}
+tk_time tk_search_budget(tk_test *t) { return tk_duration_setting(t, "TESTKIT_BUDGET"); }
 
 tk_schedule tk_schedule_read(tk_test *t) {
     tk_schedule schedule = {tk_random_next(&t->random), tk_search_budget(t), .shards = 1};

@@ -71,7 +71,7 @@ static void tap_add(tk_output *output, const tk_result *result, size_t number) {
     if (result->verdict == TK_FAILED) tk_output_lines(output, "# ", result->rerun);
 }
 
-static const char *xml_escape(char character) {
+const char *tk_xml_escape(char character) {
     static const char *const spellings[128] = {
         ['<'] = "&lt;", ['>'] = "&gt;", ['&'] = "&amp;", ['"'] = "&quot;"};
     return spellings[(unsigned char)character];
@@ -80,9 +80,10 @@ static const char *xml_escape(char character) {
 static void xml_add_case(tk_output *output, const tk_result *result) {
     const char *last_part = strrchr(result->name, '/');
     tk_output_add(output, "    <testcase name=\"");
-    add_text(output, result->name, xml_escape);
+    add_text(output, result->name, tk_xml_escape);
     tk_output_add(output, "\" classname=\"");
-    tk_output_escaped(output, result->name, last_part ? (size_t)(last_part - result->name) : 0, xml_escape);
+    tk_output_escaped(output, result->name, last_part ? (size_t)(last_part - result->name) : 0,
+                      tk_xml_escape);
     tk_output_add(output, "\" time=\"");
     add_seconds(output, result->milliseconds);
     if (result->verdict == TK_PASSED) {
@@ -91,9 +92,9 @@ static void xml_add_case(tk_output *output, const tk_result *result) {
     }
     const char *element = result->verdict == TK_FAILED ? "failure" : "skipped";
     tk_output_format(output, "\">\n      <%s message=\"", element);
-    add_first_line(output, *result->assertions ? result->assertions : result->text, xml_escape);
+    add_first_line(output, *result->assertions ? result->assertions : result->text, tk_xml_escape);
     tk_output_add(output, "\">");
-    add_details(output, result, xml_escape);
+    add_details(output, result, tk_xml_escape);
     tk_output_format(output, "</%s>\n    </testcase>\n", element);
 }
 
@@ -107,7 +108,7 @@ static void xml_end(tk_output *output, const tk_results *results) {
     tk_output_add(output, "  </testsuite>\n</testsuites>\n");
 }
 
-static const char *json_escape(char character) {
+const char *tk_json_escape(char character) {
     static const char *const spellings[128] = {
         ['"'] = "\\\"", ['\\'] = "\\\\", ['\n'] = "\\n", ['\t'] = "\\t"};
     return spellings[(unsigned char)character];
@@ -121,11 +122,11 @@ static void json_end(tk_output *output, const tk_results *results) {
     for (size_t index = 0; index < results->count; index++) {
         const tk_result *result = &results->items[index];
         tk_output_add(output, index ? ",\n  {\"name\": \"" : "\n  {\"name\": \"");
-        add_text(output, result->name, json_escape);
+        add_text(output, result->name, tk_json_escape);
         tk_output_format(output, "\", \"status\": \"%s\", \"seconds\": ", words[result->verdict]);
         add_seconds(output, result->milliseconds);
         tk_output_add(output, ", \"report\": \"");
-        add_details(output, result, json_escape);
+        add_details(output, result, tk_json_escape);
         tk_output_add(output, "\"}");
     }
     tk_output_add(output, "\n]}\n");

@@ -33,6 +33,8 @@ typedef struct tk_format {
 
 enum { TK_FORMAT_TAP, TK_FORMAT_XML, TK_FORMAT_JSON, TK_FORMAT_COUNT };
 
+tk_escape tk_xml_escape, tk_json_escape;
+
 extern const tk_format tk_formats[TK_FORMAT_COUNT];
 extern const tk_format tk_format_console, tk_format_verbose_console;
 

@@ -1,5 +1,6 @@
 /* The entry point of a test program. */
 #include "core/own.h"
+#include "runner/bench_report.h"
 #include "runner/framework.h"
 #include "runner/run.h"
 
@@ -17,14 +18,24 @@ static int finish_printing(const tk_options *options) {
     return TK_EXIT_FAILED;
 }
 
-static int run(const tk_catalog *catalog, const tk_options *options) {
+static bool has_label(const tk_catalog *catalog, const char *wanted) {
+    for (size_t i = 0; i < catalog->count; i++)
+        for (const char *const *label = catalog->entries[i].labels; *label; label++)
+            if (strcmp(*label, wanted) == 0) return true;
+    return false;
+}
+
+static int run(const tk_catalog *catalog, tk_options *options) {
+    bool measures = has_label(catalog, TK_LABEL_BENCHMARK) || options->bench_json || options->bench_html;
+    if (has_label(catalog, TK_LABEL_SERIAL)) tk_options_run_serially(options);
+    if (measures && !tk_bench_report_open(options)) return TK_EXIT_USAGE;
     tk_report *report = tk_report_open(options, catalog->count);
     if (!report) return TK_EXIT_USAGE;
     const tk_case *first = catalog->entries[0].check;
     bool alone = catalog->count == 1 && first && !options->needs_workers;
     int status = alone ? tk_run_alone(first, report) : tk_run_in_workers(catalog, report);
     tk_report_free(report);
-    return status;
+    return measures && !tk_bench_report_write(options) ? TK_EXIT_FAILED : status;
 }
 
 /* What the code under test printed while it was loaded must not become part of a name. */
@@ -43,7 +54,7 @@ static int list(const tk_catalog *catalog, const tk_options *options) {
     return finish_printing(options);
 }
 
-static int act(const tk_options *options) {
+static int act(tk_options *options) {
     if (options->action == TK_ACTION_HELP) {
         tk_options_print_help(options);
         return finish_printing(options);

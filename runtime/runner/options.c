@@ -109,6 +109,11 @@ static bool set_filter(tk_options *options, const option *self, const char *valu
     return true;
 }
 
+static bool set_path(tk_options *options, const option *self, const char *value) {
+    *(const char **)((char *)options + self->detail) = value;
+    return *value;
+}
+
 static bool set_timeout(tk_options *options, const option *self, const char *value) {
     (void)self;
     char *end = NULL;
@@ -155,6 +160,10 @@ static const option table[] = {
      "write TAP to standard output or a file"},
     {"xml", 0, OPTIONAL_VALUE, set_report, TK_FORMAT_XML, "FILE", NULL, "write JUnit XML likewise"},
     {"json", 0, OPTIONAL_VALUE, set_report, TK_FORMAT_JSON, "FILE", NULL, "write JSON likewise"},
+    {"bench-json", 0, REQUIRED_VALUE, set_path, FLAG(bench_json), "FILE", NULL,
+     "write the benchmarks in Google Benchmark's format"},
+    {"bench-html", 0, REQUIRED_VALUE, set_path, FLAG(bench_html), "FILE", NULL,
+     "write them as a page, with their distributions"},
     {"output", 'O', REQUIRED_VALUE, add_output, 0, "PROVIDER:FILE", NULL, "write a provider's report"},
     {"verbose", 0, OPTIONAL_VALUE, set_verbosity, 0, "LEVEL", "CRITERION_VERBOSITY_LEVEL",
      "also name the tests that pass"},
@@ -311,6 +320,8 @@ bool tk_options_parse(tk_options *options, int argc, char **argv) {
     return read_environment(options) && read_arguments(options, cursor) && reports_are_apart(options) &&
            settle_seed(options);
 }
+
+void tk_options_run_serially(tk_options *options) { add_word(&options->for_criterion, "--jobs=1"); }
 
 void tk_options_free(tk_options *options) {
     tk_own_free(options->patterns.items);

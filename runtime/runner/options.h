@@ -32,6 +32,7 @@ typedef struct tk_options {
     double timeout;           /* seconds; zero is no limit */
     bool strict, fail_fast, always_succeed, quiet, verbose, ignore_warnings;
     const char *reports[TK_FORMAT_COUNT]; /* a path, "-" for standard output, or NULL */
+    const char *bench_json, *bench_html;  /* paths, or NULL */
     tk_words for_criterion;               /* a command line, from the program's name on */
     bool needs_workers;                   /* an option that only Criterion's runner can honour */
     tk_arena arena;
@@ -39,6 +40,7 @@ typedef struct tk_options {
 
 /* False after saying what is wrong. The caller frees the options either way. */
 bool tk_options_parse(tk_options *options, int argc, char **argv);
+void tk_options_run_serially(tk_options *options);
 void tk_options_free(tk_options *options);
 void tk_options_print_help(const tk_options *options);
 

@@ -210,7 +210,7 @@ static void start_method(tk_stub *stub, size_t index, const stub_options *option
     method->info = info;
     method->call_size = info->call_size;
     method->strict = (options->strict || own->strict) && !own->lenient;
-    method->bench = options->bench || own->bench;
+    method->bench = options->bench || own->bench || stub->t->is_benchmark;
     method->real = options->real || own->real;
     method->override = own->override;
     method->left_out = is_left_out(method);

@@ -215,7 +215,7 @@ static unsigned open_journal_line(const running_call *running) {
     return step;
 }
 
-static void fill_frame(running_call *running, unsigned char **guard) {
+static void fill_frame(running_call *running, unsigned char **guard, const tk_frame *sibling) {
     tk_instance *instance = running->instance;
     const tk_callable *call = running->call;
     void **slots = tk_arena_alloc(&instance->arena, call->role_count * sizeof(void *), 0);
@@ -239,7 +239,38 @@ static void fill_frame(running_call *running, unsigned char **guard) {
         running->frame.cookie = tk_callback_cookie(instance->t, call->callback, running->inputs.listener);
     for (size_t i = 0; i < call->role_count; i++)
         slots[i] = call->roles[i].passing == TK_PASS_INPUT ? input_slot(running, i)
+                   : sibling                               ? sibling->slots[i]
                                                            : output_slot(running, &call->roles[i], guard);
+}
+
+typedef struct {
+    void **blocks;
+    size_t count;
+} kept_blocks;
+
+static void free_kept(void *context) {
+    const kept_blocks *kept = context;
+    for (size_t i = 0; i < kept->count; i++) tk_own_free(kept->blocks[i]);
+}
+
+void *tk_frame_first_use(tk_frame *frame, size_t index, size_t size) {
+    return frame->kept[index] = tk_own_alloc(size, 0);
+}
+
+tk_frame tk_instance_prepare(tk_instance *instance, const tk_method *method, tk_inputs inputs,
+                             const tk_frame *sibling) {
+    running_call running = {.instance = instance, .call = &method->call, .method = method, .inputs = inputs};
+    unsigned char *guard = NULL;
+    fill_frame(&running, &guard, sibling);
+    tk_arena_disown(&running.taken);
+    kept_blocks *kept = tk_arena_alloc(&instance->arena, sizeof *kept, 0);
+    kept->count = method->call.role_count + 1;
+    running.frame.kept = kept->blocks = tk_arena_alloc(&instance->arena, kept->count * sizeof(void *), 0);
+    tk_arena_defer(&instance->arena, free_kept, kept);
+    for (size_t i = 0; i < running.passing.count; i++)
+        tk_arena_defer(&instance->arena, NULL, running.passing.entries[i].context);
+    tk_arena_disown(&running.passing);
+    return running.frame;
 }
 
 tk_outcome tk_instance_evaluate(tk_instance *instance, const tk_callable *call, const tk_method *method,
@@ -247,7 +278,7 @@ tk_outcome tk_instance_evaluate(tk_instance *instance, const tk_callable *call, 
     running_call running = {.instance = instance, .call = call, .method = method, .inputs = inputs};
     tk_outcome *outcome = &running.outcome;
     unsigned char *guard = NULL;
-    fill_frame(&running, &guard);
+    fill_frame(&running, &guard, NULL);
     unsigned step = instance->journal ? open_journal_line(&running) : 0;
     if (tk_instance_witness)
         tk_instance_witness->on_call(tk_instance_witness, instance, method, &running.frame, inputs);

@@ -142,6 +142,11 @@ bool tk_outcome_has_cursor(const tk_method *method, tk_outcome outcome);
  * and then checks the interface's invariants. */
 tk_outcome tk_instance_call(tk_instance *instance, const tk_method *method, tk_inputs inputs);
 
+/* Makes the frame of a call for the method's loop. It lasts as long as the instance, and shares its outputs
+ * with `sibling` unless that is NULL. */
+tk_frame tk_instance_prepare(tk_instance *instance, const tk_method *method, tk_inputs inputs,
+                             const tk_frame *sibling);
+
 /* Calls a constructor, or a method with nothing before or after it. */
 tk_outcome tk_instance_evaluate(tk_instance *instance, const tk_callable *call, const tk_method *method,
                                 tk_inputs inputs);

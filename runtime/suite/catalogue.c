@@ -147,7 +147,7 @@ static void require_settling(tk_test *t, const tk_trial *trial, const char *kind
     bool reads_its_writes = strcmp(kind, "smoke") != 0 && strcmp(kind, "leaks") != 0 &&
                             strcmp(kind, "eventually") != 0 && strcmp(kind, "members") != 0 &&
                             strcmp(kind, "linearizable") != 0;
-    if (interface->settles_in && reads_its_writes)
+    if (interface->settles_in && reads_its_writes && trial->check->tier != 4)
         tk_require_hooks(t, interface, (const char *const[]){"advance", NULL});
 }
 

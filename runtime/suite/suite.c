@@ -49,17 +49,21 @@ static const char *waiver_for(const lister *now, const tk_subject *subject, cons
     return reason;
 }
 
-static void add_case(const lister *now, const char *path, const char *const *requirements, unsigned tier,
-                     tk_case added) {
+static void add_case(const lister *now, const char *path, const char *const *requirements,
+                     const tk_check *check, tk_case added) {
     static const char *const tiers[] = {"tier1", "tier1", "tier2", "tier3", "tier4", "tier5"};
     tk_text name = {0};
     tk_text_format(&name, "%s/%s/%s", now->listing->generator, now->interface->label, path);
     size_t count = 0;
     while (requirements && requirements[count]) tk_text_format(&name, "/%s", requirements[count++]);
-    const char **labels = tk_arena_alloc(&now->list->arena, (count + 3) * sizeof(const char *), 0);
-    labels[0] = tiers[tier];
+    const char **labels = tk_arena_alloc(&now->list->arena, (count + 5) * sizeof(const char *), 0);
+    labels[0] = tiers[check->tier];
     labels[1] = now->interface->label;
     if (count) memcpy(labels + 2, requirements, count * sizeof(const char *));
+    const char *kind = check->kind ? check->kind : check->name;
+    if (check->tier == 4 && strcmp(kind, "allocs") != 0 && strcmp(kind, "instructions") != 0)
+        labels[2 + count++] = TK_LABEL_SERIAL;
+    if (check->tier == 4 && !check->kind) labels[2 + count] = TK_LABEL_BENCHMARK;
     added.name = keep(now->list, &name);
     added.labels = labels;
     tk_case_list_add(now->list, added);
@@ -87,8 +91,8 @@ static void add_trial(const lister *now, const char *subject, tk_trial trial) {
     trial.waiver = waiver_for(now, trial.source.subject, path, check->name);
     if (!trial.waiver && !check->waived) trial.waiver = inherited_waiver(trial.source, check);
     void *context = memcpy(tk_arena_alloc(&now->list->arena, sizeof trial, 0), &trial, sizeof trial);
-    add_case(now, path, check->method ? check->method->requirements : now->interface->requirements,
-             check->tier, (tk_case){.origin = check->origin, .run = now->listing->run, .context = context});
+    add_case(now, path, check->method ? check->method->requirements : now->interface->requirements, check,
+             (tk_case){.origin = check->origin, .run = now->listing->run, .context = context});
 }
 
 static const tk_method *method_named(const tk_interface *interface, const char *name) {
@@ -141,10 +145,15 @@ static void list_subject(lister *now, tk_source source, const char *name) {
         if (exists_for(source, trial.check) && !(is_first && strcmp(trial.check->name, "agrees") == 0))
             add_trial(now, name, trial);
     const tk_fixture_entry *own = NULL;
-    for (size_t i = 0; is_tier_1(now) && (own = tk_fixture_of(now->interface, TK_ENTRY_CHECK, i)); i++) {
+    bool is_bench = checks->tier == 4;
+    for (size_t i = 0; (is_bench || is_tier_1(now)) &&
+                       (own = tk_fixture_of(now->interface, is_bench ? TK_ENTRY_BENCH : TK_ENTRY_CHECK, i));
+         i++) {
         tk_check *check = tk_arena_alloc(&now->list->arena, sizeof *check, 0);
-        *check = (tk_check){
-            .name = own->name, .method = method_named(now->interface, own->detail), .origin = own->origin};
+        *check = (tk_check){.name = own->name,
+                            .method = method_named(now->interface, own->detail),
+                            .origin = own->origin,
+                            .tier = checks->tier};
         if (check->method) add_trial(now, name, (tk_trial){source, check, .own = own});
     }
 }
@@ -163,31 +172,39 @@ static bool is_wanted_hook(const tk_suite *suite, const char *name) {
 }
 
 /* One fixture serves every tier, and those checks are another program's. */
-static bool names_search(const char *name) {
-    static const char *const searches[] = {"sequences", "exhaustive",    "laws",     "agrees",
-                                           "corpus",    "lawful-corpus", "workload", "linearizable"};
+static bool names_later_tier(const tk_interface *interface, const char *name) {
+    static const char *const later[] = {"sequences", "exhaustive",    "laws",     "agrees",
+                                        "corpus",    "lawful-corpus", "workload", "linearizable",
+                                        "hot-path",  "concurrent-4",  "allocs",   "instructions",
+                                        "latency",   "percentiles"};
     const char *last = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
-    for (size_t i = 0; i < TK_COUNT(searches); i++)
-        if (strcmp(last, searches[i]) == 0) return true;
+    for (size_t i = 0; i < TK_COUNT(later); i++)
+        if (is_named(last, later[i])) return true;
+    const tk_fixture_entry *bench = NULL;
+    for (size_t i = 0; (bench = tk_fixture_of(interface, TK_ENTRY_BENCH, i)); i++)
+        if (strcmp(last, bench->name) == 0) return true;
     return false;
 }
 
 static const char *mistake_in(const lister *now, const tk_fixture_entry *entry, size_t *skips) {
-    const tk_method *method = entry->kind == TK_ENTRY_CHECK || entry->kind == TK_ENTRY_SAMPLE
-                                  ? method_named(now->interface, entry->detail)
-                                  : NULL;
+    const tk_method *method =
+        entry->kind == TK_ENTRY_CHECK || entry->kind == TK_ENTRY_BENCH || entry->kind == TK_ENTRY_SAMPLE
+            ? method_named(now->interface, entry->detail)
+            : NULL;
     const tk_role *role = method ? tk_callable_role(&method->call, entry->name) : NULL;
     switch (entry->kind) {
     case TK_ENTRY_HOOK:
         return is_wanted_hook(now->suite, entry->name) ? NULL : "is not a hook, and no directive names it";
+    case TK_ENTRY_BENCH:
     case TK_ENTRY_CHECK: return method ? NULL : "is a check of a method that the interface lacks";
     case TK_ENTRY_SAMPLE:
         return role && role->passing == TK_PASS_INPUT
                    ? NULL
                    : "is not an input of that method; see 'testkit explain'";
     case TK_ENTRY_SKIP:
-        return now->used[(*skips)++] || names_search(entry->name) ? NULL
-                                                                  : "is not the end of any check's name";
+        return now->used[(*skips)++] || names_later_tier(now->interface, entry->name)
+                   ? NULL
+                   : "is not the end of any check's name";
     default: return NULL;
     }
 }
@@ -207,7 +224,7 @@ static void list_mistakes(const lister *now) {
     }
     if (text.length)
         add_case(
-            now, "fixture", NULL, 1,
+            now, "fixture", NULL, now->suite->checks,
             (tk_case){.origin = now->interface->origin, .run = report, .context = keep(now->list, &text)});
 }
 
@@ -219,7 +236,7 @@ static void list_missing_subject(const lister *now) {
                    "'TK_SUBJECT(%s, name, %s) { ... }' in a fixture",
                    interface->origin.file, interface->origin.line, interface->name, interface->name,
                    interface->self_type);
-    add_case(now, "subjects", NULL, now->suite->checks->tier,
+    add_case(now, "subjects", NULL, now->suite->checks,
              (tk_case){.origin = interface->origin, .run = report, .context = keep(now->list, &text)});
 }
 

@@ -29,6 +29,9 @@ const Option options[OPTION_COUNT] = {
                      "define __wrap_f for each function f, and write FILE.wrap for the linker"},
     [OPTION_REGENERATED] = {"regenerated", 0, NULL,
                             "for build systems: each FILE.c is up to date, and there are no others"},
+    [OPTION_BENCH] = {"bench", 0, "FILE",
+                      "a program of benchmarks, in place of those of the build; may be repeated"},
+    [OPTION_CAPTURE] = {"capture", 0, NULL, "make the benchmarks' results the new baseline"},
     [OPTION_MAN] = {"man", 0, NULL, "print the manual page, in roff"},
     [OPTION_COMPLETION] = {"completion", 0, NULL, "print the completion script for bash"},
     [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
@@ -46,6 +49,8 @@ const Command commands[] = {
      GENERATING, .run = run_suite},
     {"model", "HEADER [NAME...] [-- COMPILER_FLAGS]",
      "Generate the search for a history that breaks an interface", GENERATING, .run = run_model},
+    {"bench", "HEADER [NAME...] [-- COMPILER_FLAGS]",
+     "Generate the benchmarks of an interface, and the gates on their cost", GENERATING, .run = run_bench},
     {"stub", "HEADER [NAME...] [-- COMPILER_FLAGS]",
      "Generate the stub of an interface, of functions or of a header, and its self-test",
      GENERATING | 1U << OPTION_WRAP, .run = run_stub},
@@ -61,9 +66,9 @@ const Command commands[] = {
      "Copy a build's generated files to the source tree, to be committed", 1U << OPTION_HELP,
      .run = run_copy},
     {"validate", "NAME... [-- FILE.c PLACE...]",
-     "Check the project: 'structural' finds stale committed output",
+     "Check the project: 'structural' finds stale committed output, 'quality' slower benchmarks",
      1U << OPTION_BUILD_DIRECTORY | 1U << OPTION_SOURCE_DIRECTORY | 1U << OPTION_CONFIG |
-         1U << OPTION_REGENERATED | 1U << OPTION_HELP,
+         1U << OPTION_REGENERATED | 1U << OPTION_BENCH | 1U << OPTION_CAPTURE | 1U << OPTION_HELP,
      run_validate, .choices = validator_names},
     {"help", "[COMMAND | directives | DIRECTIVE]", "Describe a command or the directives",
      1U << OPTION_MAN | 1U << OPTION_COMPLETION | 1U << OPTION_HELP, run_help, .choices = help_topics},
@@ -143,7 +148,9 @@ static ExitStatus read_options(Invocation *invocation, int count, char **words) 
         /* getopt takes abbreviations, which the next new option could make ambiguous. */
         if (found >= FIRST_LONG_OPTION && !g_str_has_prefix(words[at] + 2, options[id].name))
             return refuse_option(command, words[at]);
-        if (invocation->values[id]) return usage_error(command, "'--%s' is given twice", options[id].name);
+        if (id == OPTION_BENCH) PUSH(invocation->benches, optarg);
+        if (invocation->values[id] && id != OPTION_BENCH)
+            return usage_error(command, "'--%s' is given twice", options[id].name);
         invocation->values[id] = optarg ? optarg : "";
     }
     for (int i = optind; i < count; i++) PUSH(invocation->flags, words[i]);

@@ -20,6 +20,8 @@ typedef enum {
     OPTION_CHECK,
     OPTION_WRAP,
     OPTION_REGENERATED,
+    OPTION_BENCH,
+    OPTION_CAPTURE,
     OPTION_MAN,
     OPTION_COMPLETION,
     OPTION_HELP,
@@ -40,6 +42,7 @@ typedef struct Command Command;
 typedef struct {
     const Command *command;
     const char *values[OPTION_COUNT]; /* NULL where not given; "" for a switch */
+    Names benches;                    /* each --bench */
     Names operands;
     Names flags; /* after `--` */
 } Invocation;
@@ -58,6 +61,7 @@ extern const size_t command_count;
 const Command *command_find(const char *name); /* NULL if there is none */
 Names command_names(void);
 
+ExitStatus run_bench(const Invocation *invocation);
 ExitStatus run_model(const Invocation *invocation);
 ExitStatus run_suite(const Invocation *invocation);
 ExitStatus run_stub(const Invocation *invocation);

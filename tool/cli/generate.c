@@ -194,6 +194,10 @@ ExitStatus run_model(const Invocation *invocation) {
     return run_checks(invocation, "_model.gen.c", generate_model);
 }
 
+ExitStatus run_bench(const Invocation *invocation) {
+    return run_checks(invocation, "_bench.gen.c", generate_bench);
+}
+
 ExitStatus run_stub(const Invocation *invocation) {
     Job job;
     ExitStatus status = start_job(&job, invocation, "_stub.gen.c");

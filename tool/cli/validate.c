@@ -10,6 +10,7 @@
 
 /* These carry the user's choices through the build, whose targets take no arguments. */
 #define CHOSEN_NAMES "_TESTKIT_VALIDATE_NAMES"
+#define CHOSEN_CAPTURE "_TESTKIT_VALIDATE_CAPTURE"
 #define CHOSEN_CONFIG "_TESTKIT_VALIDATE_CONFIG"
 
 ExitStatus run_copy(const Invocation *invocation) {
@@ -29,7 +30,12 @@ static ExitStatus check_usage(const Invocation *invocation) {
     EACH (name, invocation->operands)
         if (!names_contain(validator_names(), name))
             return usage_error(command, "unknown validator '%s'; the names are: %s", name, known);
-    if (!values[OPTION_REGENERATED] && (invocation->flags.count || values[OPTION_SOURCE_DIRECTORY]))
+    bool is_about_benchmarks = same(names_join(invocation->operands, " "), "bench-regression");
+    if ((values[OPTION_CAPTURE] || (values[OPTION_BENCH] && !values[OPTION_REGENERATED])) &&
+        !is_about_benchmarks)
+        return usage_error(command, "--capture and --bench are for 'bench-regression' alone");
+    if (!values[OPTION_REGENERATED] &&
+        (invocation->flags.count || (values[OPTION_SOURCE_DIRECTORY] && !values[OPTION_BENCH])))
         return usage_error(command, "--source-dir and what follows '--' need --regenerated; "
                                     "without it, the build supplies them");
     if (invocation->flags.count % 2) return usage_error(command, "pairs of FILE.c and PLACE follow '--'");
@@ -52,6 +58,7 @@ static bool ask_build(const Invocation *invocation, const char *build_directory)
     const char *path = invocation->values[OPTION_CONFIG];
     if (!config_read(path)) return false;
     if (path) g_setenv(CHOSEN_CONFIG, pool_take(g_canonicalize_filename(path, NULL)), true);
+    if (invocation->values[OPTION_CAPTURE]) g_setenv(CHOSEN_CAPTURE, "1", true);
     bool passed = true;
     EACH (group, validator_groups(invocation->operands)) {
         Names names = {0};
@@ -72,8 +79,12 @@ static bool examine(const Invocation *invocation, const char *build_directory) {
         error_at(NOWHERE, "'%s' is not a directory", source);
         return false;
     }
-    Project project = {path_real(source ? source : "."), path_real(build_directory), NULL,
-                       copies_of(invocation->flags)};
+    Project project = {path_real(source ? source : "."),
+                       path_real(build_directory),
+                       NULL,
+                       copies_of(invocation->flags),
+                       invocation->benches,
+                       invocation->values[OPTION_CAPTURE] || g_getenv(CHOSEN_CAPTURE)};
     const char *path = g_getenv(CHOSEN_CONFIG), *chosen = g_getenv(CHOSEN_NAMES);
     if (!path) path = invocation->values[OPTION_CONFIG];
     project.config = config_read(path ? path : config_find(project.source_directory));
@@ -87,11 +98,11 @@ ExitStatus run_validate(const Invocation *invocation) {
     if (status != EXIT_DONE) return status;
     const char *build = invocation->values[OPTION_BUILD_DIRECTORY];
     if (!build) build = !is_build_tree(".") && is_build_tree("build") ? "build" : ".";
-    if (!is_build_tree(build)) {
+    bool has_all = invocation->values[OPTION_REGENERATED] || invocation->benches.count;
+    if (!is_build_tree(build) && !invocation->benches.count) {
         error_at(NOWHERE, "'%s' is not a build tree of CMake or Meson; name one with -p", build);
         return EXIT_FAULT;
     }
-    bool passed =
-        invocation->values[OPTION_REGENERATED] ? examine(invocation, build) : ask_build(invocation, build);
+    bool passed = has_all ? examine(invocation, build) : ask_build(invocation, build);
     return passed ? EXIT_DONE : EXIT_FAULT;
 }

@@ -42,3 +42,9 @@ bool config_excludes(const Config *config, const char *path) {
     }
     return false;
 }
+
+double config_threshold(const Config *config) {
+    char *end = NULL;
+    double percent = g_ascii_strtod(config->threshold ? config->threshold : "5%", &end);
+    return strcmp(end + strspn(end, " "), "%") == 0 && percent > 0 && percent <= 10000 ? percent / 100 : -1;
+}

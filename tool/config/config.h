@@ -12,6 +12,7 @@ typedef struct {
     const char *output_directory, *comment;
     const char *stub_type;
     Names excluded;
+    const char *baseline, *threshold;
 } Config;
 
 /* The nearest file from `directory` up to its repository's root. NULL if there is none. */
@@ -23,6 +24,9 @@ const Config *config_read(const char *path);
 /* These give NULL if their key is not set. `name` is in snake case. */
 const char *config_output_directory(const Config *config, const char *target);
 const char *config_stub_type(const Config *config, const char *name);
+
+/* By how much a benchmark may slow down, as a fraction. Negative if the key is malformed. */
+double config_threshold(const Config *config);
 
 /* Whether validators pass over the file at this real path. */
 bool config_excludes(const Config *config, const char *path);

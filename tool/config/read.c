@@ -25,10 +25,15 @@ typedef struct {
 } ValidateSection;
 
 typedef struct {
+    char *baseline, *threshold;
+} BenchSection;
+
+typedef struct {
     char *version;
     OutputSection *output;
     NamingSection *naming;
     ValidateSection *validate;
+    BenchSection *bench;
 } Document;
 
 /* A key may be empty or null, as it is when the lines below it are commented out. */
@@ -46,9 +51,15 @@ static const cyaml_schema_field_t naming_keys[] = {TEXT("stub-type", NamingSecti
 static const cyaml_schema_field_t validate_keys[] = {
     CYAML_FIELD_SEQUENCE("exclude", MAY_BE_EMPTY, ValidateSection, exclude, &text_schema, 0, CYAML_UNLIMITED),
     CYAML_FIELD_END};
+static const cyaml_schema_field_t bench_keys[] = {
+    TEXT("baseline", BenchSection, baseline), TEXT("threshold", BenchSection, threshold), CYAML_FIELD_END};
 static const cyaml_schema_field_t version_keys[] = {TEXT("version", Document, version), CYAML_FIELD_END};
-static const cyaml_schema_field_t document_keys[] = {TEXT("version", Document, version), SECTION(output),
-                                                     SECTION(naming), SECTION(validate), CYAML_FIELD_END};
+static const cyaml_schema_field_t document_keys[] = {TEXT("version", Document, version),
+                                                     SECTION(output),
+                                                     SECTION(naming),
+                                                     SECTION(validate),
+                                                     SECTION(bench),
+                                                     CYAML_FIELD_END};
 /* NOLINTEND(bugprone-sizeof-expression) */
 
 /* What came of reading some text. */
@@ -122,6 +133,10 @@ static void take_settings(Config *config, const Document *document) {
         config->output_directory = kept(document->output->directory);
         config->comment = kept(document->output->comment);
     }
+    if (document->bench) {
+        config->baseline = kept(document->bench->baseline);
+        config->threshold = kept(document->bench->threshold);
+    }
     if (document->naming) config->stub_type = kept(document->naming->stub_type);
     for (unsigned i = 0; document->validate && i < document->validate->exclude_count; i++)
         PUSH(config->excluded, kept(document->validate->exclude[i]));
@@ -159,6 +174,10 @@ static const char *value_problem(const Config *config) {
         return "'output.comment' goes into a C comment, so it cannot hold '/*', '*/' or a line continuation";
     if (type && (!is_identifier(type) || same(type, config->stub_type)))
         return "'naming.stub-type' must be a C name with {name} or {Name} in it";
+    if (config->baseline && (!is_relative(config->baseline) || is_boolean(config->baseline)))
+        return "'bench.baseline' must be a path relative to this file";
+    if (config_threshold(config) < 0)
+        return "'bench.threshold' must be a percentage above zero, such as 5% or 7.5%";
     EACH (pattern, config->excluded)
         if (!is_relative(pattern) || strstr(pattern, "**") || strstr(pool_format("/%s/", pattern), "/../") ||
             *pattern == '!')

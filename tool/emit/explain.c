@@ -129,11 +129,18 @@ static void explain_interface(GString *out, const Interface *interface) {
         explain_call(out, &subject->call);
         explain_directives(out, "    ", subject->directives);
     }
-    size_t next = 0;
+    size_t next = 0, next_bench = 0;
     EACH (method, interface->methods) {
         if (!method->is_helper) explain_method(out, method);
         while (next < interface->checks.count && interface->checks.items[next]->method == method)
             explain_check(out, "    ", interface->checks.items[next++]);
+        Names benches = {0};
+        for (;
+             next_bench < interface->benches.count && interface->benches.items[next_bench]->method == method;
+             next_bench++)
+            if (!interface->benches.items[next_bench]->skipped)
+                PUSH(benches, interface->benches.items[next_bench]->name);
+        if (benches.count) line(out, "    ", "tier 4", names_join(benches, ", "));
     }
 }
 

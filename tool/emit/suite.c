@@ -1,4 +1,4 @@
-/* Emits a suite or a model: an interface's tables, and the list of its checks. */
+/* Emits a suite, a model or a bench: an interface's tables, and the list of its checks. */
 #include "emit/generators.h"
 
 #include "emit/plain_calls.h"
@@ -92,16 +92,28 @@ static void emit_model(Writer *writer, const Interface *interface, TableNames ta
     emit(writer, "};\n    tk_model_register(&tk_generated);\n}\n\n");
 }
 
+static void emit_bench(Writer *writer, const Interface *interface, TableNames tables) {
+    const char *checks = writer_identifier(writer, "checks", interface->name, NULL);
+    const Directive *search = directives_find(interface->directives, DIRECTIVE_SEARCH);
+    emit(writer, "static const tk_check %s[] = {\n", checks);
+    EACH (check, interface->benches) emit_check(writer, check, tables);
+    emit_registration(writer, interface, tables, checks);
+    for (size_t i = 0; search && i < search->arguments.count; i++)
+        emit(writer, ", .%s = %s", search->arguments.items[i]->key, search->arguments.items[i]->text);
+    emit(writer,
+         ",\n        .is_optimised = TK_IS_OPTIMISED};\n    tk_bench_register(&tk_generated);\n}\n\n");
+}
+
 static Generated generate(Interfaces interfaces, const OutputNames *names, const char *generator,
                           void (*emit_checks)(Writer *, const Interface *, TableNames)) {
     Writer *header = writer_new(names->header, generator, names->include),
            *source = writer_new(names->source, generator, names->include);
     const char *guard = constant_name(names->header);
+    source->wants_loops = emit_checks == emit_bench;
     emit(header, "#ifndef TK_%s\n#define TK_%s\n\n#include \"%s\"\n\n#endif\n", guard, guard, names->include);
-    emit(
-        source,
-        "#include \"%s\"\n\n#include <testkit/heap.h>\n#include <testkit/tables.h>\n\nTK_GENERATED_BEGIN\n\n",
-        names->header);
+    emit(source,
+         "#include \"%s\"\n\n#include <testkit/%s.h>\n#include <testkit/tables.h>\n\nTK_GENERATED_BEGIN\n\n",
+         names->header, source->wants_loops ? "bench" : "heap");
     EACH (interface, interfaces) {
         /* One label for several interfaces would give their tests the same names. */
         bool shared = names->label && interfaces.count > 1;
@@ -118,4 +130,8 @@ Generated generate_suite(Interfaces interfaces, const OutputNames *names) {
 
 Generated generate_model(Interfaces interfaces, const OutputNames *names) {
     return generate(interfaces, names, "model", emit_model);
+}
+
+Generated generate_bench(Interfaces interfaces, const OutputNames *names) {
+    return generate(interfaces, names, "bench", emit_bench);
 }

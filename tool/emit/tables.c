@@ -6,7 +6,7 @@
 #include "support/words.h"
 
 typedef struct {
-    const char *thunk, *roles, *result, *presence_test, *block;
+    const char *thunk, *loop, *roles, *result, *presence_test, *block;
 } CallNames;
 
 typedef struct {
@@ -56,6 +56,7 @@ static CallNames emit_callable(Writer *writer, const Interface *interface, const
 
 static void emit_call_field(Writer *writer, const Call *call, CallNames names) {
     emit(writer, "\n     .call = {.text = %q, .thunk = %s,", call->template->text, names.thunk);
+    if (names.loop) emit(writer, " .loop = %s,", names.loop);
     if (names.roles) emit(writer, " .roles = %s, .role_count = %z,", names.roles, call->roles.count);
     if (names.result) emit(writer, " .result = &%s,", names.result);
     if (names.block) emit(writer, " .block = &%s,", names.block);
@@ -127,6 +128,7 @@ static void emit_conduct(Writer *writer, const Interface *interface, const Metho
 static void emit_lifecycle(Writer *writer, const Method *method) {
     const Directive *phase = method_directive(method, DIRECTIVE_PHASE);
     if (phase) emit(writer, " .phase = TK_PHASE_%s,", constant_name(directive_word(phase)));
+    if (method_has_budget(method)) emit(writer, " .has_budget = 1,");
     if (method_directive(method, DIRECTIVE_FLUSHES)) emit(writer, " .flushes = 1,");
     if (method->is_helper || method_skips(method, "smoke")) emit(writer, " .never_alone = 1,");
 }
@@ -173,6 +175,9 @@ static const char *emit_methods(Writer *writer, const Interface *interface) {
     EACH (method, interface->methods) {
         if (gets_thunk(method) || is_prerequisite[method->index])
             names[method->index] = emit_callable(writer, interface, &method->call, "call", method->name);
+        if (names[method->index].thunk && writer->wants_loops)
+            names[method->index].loop =
+                emit_loop(writer, names[method->index].thunk, &interface->layout, &method->call);
         if (!method->member) continue;
         names[method->index].presence_test = writer_identifier(writer, "has", interface->name, method->name);
         emit_presence_test(writer, names[method->index].presence_test, &interface->layout, method);

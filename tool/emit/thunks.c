@@ -79,7 +79,14 @@ static void emit_pointer(Writer *writer, const CType *type, const char *name) {
         emit(writer, "    %s", ctype_declare(ctype_pointer_to(type), pool_format("tk_%s", name)));
 }
 
-static void emit_converted_bytes(Writer *writer, const Role *role, size_t index) {
+static void emit_memory(Writer *writer, const char *name, size_t index, bool in_loop) {
+    if (in_loop)
+        emit(writer, " = tk_frame_reuse(tk_current, %z, sizeof *tk_%s);\n", index, name);
+    else
+        emit(writer, " = tk_frame_keep(tk_current, sizeof *tk_%s);\n", name);
+}
+
+static void emit_converted_bytes(Writer *writer, const Role *role, size_t index, bool in_loop) {
     const char *name = role->name, *pointer = role->carrier ? role->carrier->pointer->name : "ptr";
     const char *length = role->carrier ? role->carrier->length->name : "len";
     bool from_string = role->value == &value_string && !is_span(role);
@@ -91,7 +98,7 @@ static void emit_converted_bytes(Writer *writer, const Role *role, size_t index)
         emit(writer, "    struct { %s; %s; } *tk_%s",
              role->pointer_type ? ctype_declare(ctype_unqualified(role->pointer_type), "ptr") : "void *ptr",
              role->length_type ? ctype_declare(role->length_type, "len") : "size_t len", name);
-    emit(writer, " = tk_frame_keep(tk_current, sizeof *tk_%s);\n", name);
+    emit_memory(writer, name, index, in_loop);
     if (role->passing == PASS_SPAN) return;
     emit(writer,
          from_string ? "    tk_%s->%s = (void *)*tk_%s_slot;\n" : "    tk_%s->%s = tk_%s_slot->ptr;\n", name,
@@ -102,7 +109,7 @@ static void emit_converted_bytes(Writer *writer, const Role *role, size_t index)
          name, length, name);
 }
 
-static void emit_local(Writer *writer, const Role *role, size_t index) {
+static void emit_local(Writer *writer, const Role *role, size_t index, bool in_loop) {
     const char *name = role->name;
     if (!is_converted(role)) {
         if (has_parts(role))
@@ -111,11 +118,11 @@ static void emit_local(Writer *writer, const Role *role, size_t index) {
             emit_pointer(writer, role->local, name);
         emit(writer, " = tk_current->slots[%z];\n", index);
     } else if (has_parts(role)) {
-        emit_converted_bytes(writer, role, index);
+        emit_converted_bytes(writer, role, index, in_loop);
     } else {
         emit(writer, "    %s *tk_%s_slot = tk_current->slots[%z];\n", role->value->spelling, name, index);
         emit_pointer(writer, role->local, name);
-        emit(writer, " = tk_frame_keep(tk_current, sizeof *tk_%s);\n", name);
+        emit_memory(writer, name, index, in_loop);
         if (role->passing == PASS_INPUT) emit(writer, "    *tk_%s = *tk_%s_slot;\n", name, name);
     }
 }
@@ -242,17 +249,20 @@ static void emit_cause(Writer *writer, const Call *call) {
     emit_unblame(writer);
 }
 
+static void emit_locals(Writer *writer, const Call *call, bool in_loop) {
+    for (size_t i = 0; i < call->roles.count; i++) emit_local(writer, call->roles.items[i], i, in_loop);
+    if (!call->error_type) return;
+    emit_pointer(writer, ctype_unqualified(call->error_type), "err");
+    emit_memory(writer, "err", call->roles.count, in_loop);
+}
+
 void emit_thunk(Writer *writer, const char *name, const Layout *layout, const Call *call) {
     Call nullable = *call;
     if (call->nullable) nullable.template = call->nullable;
     if (call->callback) emit_callback(writer, name, call->callback);
     emit(writer, "static void %s(tk_frame *tk_current) {\n", name);
     emit_surroundings(writer, name, layout, call);
-    for (size_t i = 0; i < call->roles.count; i++) emit_local(writer, call->roles.items[i], i);
-    if (call->error_type) {
-        emit_pointer(writer, ctype_unqualified(call->error_type), "err");
-        emit(writer, " = tk_frame_keep(tk_current, sizeof *tk_err);\n");
-    }
+    emit_locals(writer, call, false);
     emit_call(writer, &nullable);
     emit_classification(writer, call);
     if (call->cause) emit_cause(writer, call);
@@ -264,6 +274,46 @@ void emit_thunk(Writer *writer, const char *name, const Layout *layout, const Ca
     emit(writer, "    tk_frame_return(tk_current, tk_class);\n");
     EACH (ownership, call->ownerships) emit_ownership(writer, call, ownership);
     emit(writer, "}\n\n");
+}
+
+/* Undoes what the last call left in an output. One that is converted starts afresh anyway. */
+static void emit_reset(Writer *writer, const Role *role) {
+    if (role->passing == PASS_INPUT || is_converted(role)) return;
+    if (role->passing == PASS_BUFFER)
+        emit(writer, "    tk_%s->len = tk_%s->cap;\n", role->name, role->name);
+    else
+        emit(writer, "    __builtin_memset((void *)tk_%s, 0, sizeof *tk_%s);\n", role->name, role->name);
+}
+
+static bool reads_errno(const Call *call) {
+    EACH (rule, call->statuses)
+        if (rule->expression && !call->error_type &&
+            (strstr(rule->expression, "$err") || strstr(rule->expression, "errno")))
+            return true;
+    return false;
+}
+
+const char *emit_loop(Writer *writer, const char *thunk, const Layout *layout, const Call *call) {
+    const char *name = writer_identifier(writer, "loop", thunk + strlen("tk_call_"), NULL);
+    emit(writer,
+         "static size_t %s(tk_frame *tk_frames, size_t tk_count, unsigned tk_accepted) {\n"
+         "  for (tk_frame *tk_current = tk_frames; tk_current < tk_frames + tk_count; tk_current++) {\n",
+         name);
+    emit_surroundings(writer, thunk, layout, call);
+    emit_locals(writer, call, true);
+    EACH (role, call->roles) emit_reset(writer, role);
+    if (reads_errno(call)) emit(writer, "    errno = 0;\n");
+    emit_call(writer, call);
+    emit(writer, call->result == RESULT_VOID && !returns_length(call) ? "    tk_bench_keep(0);\n"
+                                                                      : "    tk_bench_keep(tk_ret);\n");
+    emit_classification(writer, call);
+    EACH (role, call->roles)
+        if (role->passing == PASS_OUTPUT) emit_write_back(writer, role);
+    EACH (ownership, call->ownerships)
+        if (ownership->directive) emit_ownership(writer, call, ownership);
+    emit(writer, "    if (tk_accepted >> tk_class & 1) continue;\n    tk_current->status = tk_class;\n"
+                 "    return (size_t)(tk_current - tk_frames);\n  }\n  return tk_count;\n}\n\n");
+    return name;
 }
 
 void emit_presence_test(Writer *writer, const char *name, const Layout *layout, const Method *method) {

@@ -11,6 +11,7 @@ typedef struct {
     size_t counted, lines; /* how far line ends have been counted, and how many there were */
     GHashTable *identifiers, *descriptors;
     GHashTable *arrays; /* the name of each shared array, by the text of its items */
+    bool wants_loops;   /* each method gets one, beside its thunk */
     size_t ready;       /* the length up to which `text` has its pages */
 } Writer;
 

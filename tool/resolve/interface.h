@@ -202,7 +202,7 @@ typedef struct {
     GHashTable *method_by_name;
     const Method **writers; /* by group */
     LIST(Subject *) subjects;
-    LIST(Check *) checks, searches; /* of tier 1, and of tiers 2 and 3 */
+    LIST(Check *) checks, searches, benches; /* of tier 1, of tiers 2 and 3, and of tier 4 */
     LIST(const Assertion *) invariants;
     Names partitions;     /* what `partition` names, on any method */
     const CType *context; /* of $ctx */
@@ -272,6 +272,9 @@ bool method_is_left_out(const Method *method);
 bool method_is_compared(const Method *method);
 bool method_keeps_laws(const Method *method); /* though tier 1 cannot call it */
 bool check_is_law(const Check *check);
+
+/* Whether a directive limits its cost. */
+bool method_has_budget(const Method *method);
 
 Role *call_role(const Call *call, const char *name);
 bool call_can_fail(const Call *call);

@@ -209,5 +209,6 @@ void plan_checks(Header *header, Interface *interface) {
         if (!method->is_helper) plan_method(&planner, method);
     plan_interface(&planner);
     plan_model(interface);
+    plan_bench(interface);
     plan_skips(interface);
 }

@@ -266,11 +266,6 @@ static const char *read_nilsafe(const Contract *contract, Check *check, Terms *t
     return NULL;
 }
 
-static const char *read_later_tier(const Contract *contract, Check *check, Terms *terms) {
-    (void)contract, (void)check, (void)terms;
-    return NOT_BUILT;
-}
-
 static Reader *const readers[DIRECTIVE_COUNT] = {
     [DIRECTIVE_ERRORS] = read_errors,
     [DIRECTIVE_WRAPPED_VIA] = read_errors,
@@ -285,10 +280,6 @@ static Reader *const readers[DIRECTIVE_COUNT] = {
     [DIRECTIVE_CTX] = read_ctx,
     [DIRECTIVE_TIMEOUT] = read_number,
     [DIRECTIVE_LEASE] = read_lease,
-    [DIRECTIVE_ALLOCS] = read_later_tier,
-    [DIRECTIVE_INSTRUCTIONS] = read_later_tier,
-    [DIRECTIVE_LATENCY] = read_later_tier,
-    [DIRECTIVE_PERCENTILES] = read_later_tier,
     [DIRECTIVE_RETRYABLE] = read_status,
     [DIRECTIVE_RETRY_SUCCEEDS_ON_ATTEMPT] = read_number,
     [DIRECTIVE_SIDEEFFECT] = read_methods,
@@ -313,14 +304,13 @@ static void plan_contract(const Contract *contract) {
     const Directive *directive = contract->directive;
     const char *name = directive->spec->check;
     Reader *read = readers[directive->id];
-    if (words_contain("allocs instructions latency", name))
-        name = pool_format("%s-within-%s", name, directive_word(directive));
+
     size_t before = contract->interface->checks.count;
     Check *check = plan_add(contract->planner, contract->method, name, directive->at, NULL);
     if (before == contract->interface->checks.count && !directive->spec->repeats)
         return; /* its verb has that check */
     Terms *terms = check->terms ? (Terms *)check->terms : NEW(Terms, .assertion = NULL);
-    if (read != read_nothing && read != read_status && read != read_later_tier) check->terms = terms;
+    if (read != read_nothing && read != read_status) check->terms = terms;
     const char *obstacle =
         contract->method && contract->method->uncallable ? NULL : read(contract, check, terms);
     if (!check->skipped) check->skipped = obstacle;

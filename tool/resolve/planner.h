@@ -4,8 +4,6 @@
 
 #include "resolve/steps.h"
 
-#define NOT_BUILT "this check is not built yet"
-
 /* The first callable method of each kind in one group. */
 typedef struct {
     const Method *writer, *reader, *counter, *first, *next;
@@ -33,6 +31,8 @@ void plan_interface_habits(Planner *planner);
 void plan_lifecycle(Planner *planner);
 
 void plan_model(Interface *interface);
+void plan_bench(Interface *interface);
+bool directive_is_budget(const Directive *directive);
 void plan_skips(const Interface *interface);
 
 Terms *lease_terms(const Method *method);

@@ -9,7 +9,7 @@
 /* Whether these exist depends on much, so a needless skip of one is no mistake. */
 #define IMPLICIT_CHECKS                                                                            \
     "out-of-memory buffer-sizes outputs-written isolation allocator-honoured members model shape " \
-    "sequences exhaustive laws agrees corpus workload linearizable"
+    "sequences exhaustive laws agrees corpus workload linearizable hot-path concurrent-4"
 
 /* `skip latency` covers `latency-within-1ms`, and `skip each` covers `each/RED`. */
 static const char *kind_of(const Check *check) {
@@ -47,12 +47,18 @@ typedef struct {
     size_t count;
 } CheckRange;
 
-static GHashTable *skippable_names(CheckRange checks) {
+/* The checks of tier 1, of tiers 2 and 3, and of tier 4. */
+typedef struct {
+    CheckRange tiers[3];
+} Scope;
+
+static GHashTable *skippable_names(Scope scope) {
     GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH (check, checks) {
-        g_hash_table_add(names, (gpointer)check->name);
-        g_hash_table_add(names, (gpointer)kind_of(check));
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(scope.tiers); i++)
+        EACH (check, scope.tiers[i]) {
+            g_hash_table_add(names, (gpointer)check->name);
+            g_hash_table_add(names, (gpointer)kind_of(check));
+        }
     return names;
 }
 
@@ -63,45 +69,53 @@ static void report_idle_skips(const Interface *interface, const Method *method, 
             report_idle_skip(interface, method, directive->arguments.items[0]);
 }
 
+static void switch_off(Check *check, GHashTable *skips) {
+    const Directive *skip = g_hash_table_lookup(skips, check->name);
+    if (!skip) skip = g_hash_table_lookup(skips, kind_of(check));
+    if (!skip && g_str_has_prefix(check->name, "mixed/")) skip = g_hash_table_lookup(skips, "concurrent-4");
+    if (!skip) return;
+    check->skipped = pool_format("switched off: %s", argument_text(skip->arguments.items[1]));
+    check->waived = true;
+}
+
 static void apply_skips(const Interface *interface, const Method *method, Directives directives,
-                        CheckRange checks) {
+                        Scope scope) {
     if (!directives_find(directives, DIRECTIVE_SKIP)) return;
-    g_autoptr(GHashTable) skippable = skippable_names(checks);
-    if (checks.items != interface->searches.items)
-        report_idle_skips(interface, method, directives, skippable);
+    g_autoptr(GHashTable) skippable = skippable_names(scope);
+    report_idle_skips(interface, method, directives, skippable);
     g_autoptr(GHashTable) skips = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (directive, directives)
         if (directive->id == DIRECTIVE_SKIP)
             g_hash_table_insert(skips, (gpointer)directive_word(directive), (gpointer)directive);
-    EACH (check, checks) {
-        const Directive *skip = g_hash_table_lookup(skips, check->name);
-        if (!skip) skip = g_hash_table_lookup(skips, kind_of(check));
-        if (!skip) continue;
-        check->skipped = pool_format("switched off: %s", argument_text(skip->arguments.items[1]));
-        check->waived = true;
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(scope.tiers); i++)
+        EACH (check, scope.tiers[i]) switch_off(check, skips);
 }
 
 /* A subject's skips are only checked here; the runtime applies them. */
-static void check_subject_skips(const Interface *interface, CheckRange checks) {
+static void check_subject_skips(const Interface *interface, Scope scope) {
     g_autoptr(GHashTable) skippable = NULL;
     EACH (subject, interface->subjects) {
         if (!directives_find(subject->directives, DIRECTIVE_SKIP)) continue;
-        if (!skippable) skippable = skippable_names(checks);
+        if (!skippable) skippable = skippable_names(scope);
         report_idle_skips(interface, NULL, subject->directives, skippable);
     }
 }
 
+/* Takes the method's checks off the front of `rest`. */
+static CheckRange take_own(CheckRange *rest, const Method *method) {
+    CheckRange own = {rest->items, 0};
+    for (; rest->count && (*rest->items)->method == method; rest->items++, rest->count--) own.count++;
+    return own;
+}
+
 void plan_skips(const Interface *interface) {
-    CheckRange all = {interface->checks.items, interface->checks.count};
+    Scope all = {{{interface->checks.items, interface->checks.count},
+                  {interface->searches.items, interface->searches.count},
+                  {interface->benches.items, interface->benches.count}}},
+          rest = all;
     apply_skips(interface, NULL, interface->directives, all);
-    apply_skips(interface, NULL, interface->directives,
-                (CheckRange){interface->searches.items, interface->searches.count});
-    size_t end = 0;
-    EACH (method, interface->methods) {
-        size_t first = end;
-        while (end < all.count && all.items[end]->method == method) end++;
-        apply_skips(interface, method, method->directives, (CheckRange){all.items + first, end - first});
-    }
+    EACH (method, interface->methods)
+        apply_skips(interface, method, method->directives,
+                    (Scope){{take_own(&rest.tiers[0], method), {0}, take_own(&rest.tiers[2], method)}});
     check_subject_skips(interface, all);
 }

@@ -6,6 +6,7 @@
 
 static const Validator validators[] = {
     {"committed-output", "structural", "generated files in the source tree", validate_committed_output},
+    {"bench-regression", "quality", "benchmarks with a baseline", validate_bench_regression},
 };
 
 static bool is_chosen(const Validator *validator, Names names) {

@@ -9,6 +9,8 @@ typedef struct {
     const char *source_directory, *build_directory; /* real paths */
     const Config *config;
     Copies copies;
+    Names benches; /* the programs of benchmarks */
+    bool captures; /* their results are to be the new baseline */
 } Project;
 
 typedef struct {
@@ -28,5 +30,6 @@ Names validator_groups(Names names);
 const GString *validators_run(const Project *project, Names names);
 
 size_t validate_committed_output(const Project *project);
+size_t validate_bench_regression(const Project *project);
 
 #endif

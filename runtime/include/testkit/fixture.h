@@ -6,6 +6,7 @@
 #ifndef TESTKIT_FIXTURE_H
 #define TESTKIT_FIXTURE_H
 
+#include <testkit/bench.h>
 #include <testkit/clock.h>
 #include <testkit/property.h>
 #include <testkit/test.h>
@@ -31,6 +32,11 @@
 /* A check of your own, named <method>/<name>. It runs on every subject, fresh and seeded. */
 #define TK_CHECK(Interface, method, name, SelfType) \
     TK_ENTRY(CHECK, Interface, check_##method##_##name, #name, #method, SelfType)
+
+/* A benchmark of your own, named <method>/<name>. It runs on every subject, after the `seed` hook, and has
+ * the loop of <testkit/bench.h>. */
+#define TK_BENCH(Interface, method, name, SelfType) \
+    TK_ENTRY(BENCH, Interface, bench_##method##_##name, #name, #method, SelfType)
 
 /* A step of your own, which a model mixes in with the methods. It may use <testkit/property.h>, and must
  * leave what the model knows as it is. */
@@ -82,7 +88,8 @@ typedef enum tk_entry_kind {
     TK_ENTRY_CHECK,
     TK_ENTRY_SAMPLE,
     TK_ENTRY_SKIP,
-    TK_ENTRY_ACTION
+    TK_ENTRY_ACTION,
+    TK_ENTRY_BENCH
 } tk_entry_kind;
 
 typedef struct tk_fixture_entry {

@@ -8,6 +8,7 @@
 #include <testkit/shield.h>
 
 #include <testkit/assert.h>
+#include <testkit/bench.h>
 #include <testkit/clock.h>
 #include <testkit/concurrent.h>
 #include <testkit/files.h>

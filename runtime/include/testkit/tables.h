@@ -107,10 +107,12 @@ typedef struct tk_frame {
     void *self;         /* the address of $self */
     void *const *slots; /* one for each role */
     const char *tmpdir, *tmpfile;
-    void *other;     /* the address of $other */
-    void *handle;    /* the address of $h, or of a tk_bytes that is $blk */
-    void *cookie;    /* $ud */
-    unsigned nulled; /* the number of the argument that is to be NULL */
+    void *other;      /* the address of $other */
+    void *handle;     /* the address of $h, or of a tk_bytes that is $blk */
+    void *cookie;     /* $ud */
+    unsigned nulled;  /* the number of the argument that is to be NULL */
+    void **kept;      /* in a loop: the memory of each role that is converted, and then of $err */
+    tk_status status; /* of the call that ended a loop */
 } tk_frame;
 
 #define TK_NULLABLE(number, ...) (tk_current->nulled == (number) ? 0 : (__VA_ARGS__))
@@ -131,6 +133,14 @@ long long tk_callback_read(const tk_callback *callback, const void *given, void 
 /* Zeroed memory that lasts as long as the subject. */
 void *tk_frame_keep(tk_frame *frame, size_t size);
 
+/* The same for a frame that is used over and over. */
+void *tk_frame_first_use(tk_frame *frame, size_t index, size_t size);
+
+static inline void *tk_frame_reuse(tk_frame *frame, size_t index, size_t size) {
+    void *kept = frame->kept[index];
+    return __builtin_memset(kept ? kept : tk_frame_first_use(frame, index, size), 0, size);
+}
+
 /* The integer that the call returned, for showing. */
 void tk_frame_result(tk_frame *frame, long long result);
 
@@ -144,6 +154,9 @@ void tk_frame_unowned(tk_frame *frame, const void *object, size_t size);
 typedef struct tk_callable {
     const char *text; /* the template */
     void (*thunk)(tk_frame *frame);
+    /* For a bench: makes the call of each frame, as long as 1 << its status is in `accepted`. Returns how
+     * many were. */
+    size_t (*loop)(tk_frame *frames, size_t count, unsigned accepted);
     const tk_role *roles;
     size_t role_count;
     const tk_type *result; /* where the result is an enum */
@@ -180,6 +193,7 @@ typedef struct tk_method {
     tk_nature nature;
     const char *scope; /* that it must be called in */
     tk_phase phase;
+    _Bool has_budget;  /* a directive limits its cost, so it is meant to be called often */
     _Bool flushes;     /* earlier writes are acknowledged only when it succeeds */
     _Bool never_alone; /* it has no smoke test, so made-up inputs on a fresh subject may not suit it */
     _Bool zeroes;      /* the memory that it allocates */
@@ -277,11 +291,13 @@ typedef struct tk_suite {
     size_t cases, steps, depth, capacity;
     const tk_plain_call *plain_calls; /* of the methods, and then of the subjects */
     const char *include;              /* the user's header */
+    _Bool is_optimised;               /* for a bench: the build is */
 } tk_suite;
 
 /* For a constructor. */
 void tk_suite_register(const tk_suite *suite);
 void tk_model_register(const tk_suite *model);
+void tk_bench_register(const tk_suite *bench);
 
 #define TK_COUNT(array) (sizeof(array) / sizeof *(array))
 #define TK_IS_SIGNED(Type) ((Type)-1 < (Type)1)

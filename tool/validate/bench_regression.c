@@ -1,0 +1,134 @@
+/* The validator that compares benchmarks with their baseline, or captures that. */
+#include "validate/validator.h"
+
+#include "config/paths.h"
+#include "support/diagnostic.h"
+#include "support/words.h"
+#include "validate/benchmarks.h"
+
+enum { ROUNDS = 3 };
+
+#define SIGNIFICANCE 0.01
+
+typedef LIST(const Benchmark *) Suspects;
+
+static const char *baseline_path(const Project *project) {
+    const Config *config = project->config;
+    return config->baseline ? path_join(config->directory, config->baseline)
+                            : path_join(project->source_directory, "testdata/bench-baseline.ini");
+}
+
+/* A test with several benchmarks numbers the later ones. */
+static const char *test_of(const Benchmark *benchmark) {
+    const char *mark = strrchr(benchmark->name, '#');
+    bool is_numbered = mark && mark[1] && !mark[1 + strspn(mark + 1, "0123456789")];
+    return is_numbered ? pool_span(benchmark->name, (size_t)(mark - benchmark->name)) : benchmark->name;
+}
+
+/* Each run is a process of its own, since where memory happens to lie changes times. Without suspects, all
+ * run. */
+static bool measure(const Project *project, Suspects suspects, Benchmarks *into) {
+    for (int run = 0; run < BENCH_RUNS; run++)
+        EACH (program, project->benches) {
+            Names names = {0};
+            EACH (suspect, suspects)
+                if (same(suspect->program, program)) PUSH(names, test_of(suspect));
+            if ((names.count || !suspects.count) && !benchmarks_run(into, program, names)) return false;
+        }
+    return true;
+}
+
+static Numbers in_yardsticks(const Benchmark *benchmark) {
+    Numbers relative = {0};
+    for (size_t i = 0; i < benchmark->times.count; i++)
+        PUSH(relative, benchmark->times.items[i] / MAX(benchmark->yardsticks.items[i], 1));
+    return relative;
+}
+
+/* A busy machine slows the yardstick too. Below half a nanosecond, a difference is one of alignment. */
+static bool is_slower(const Benchmark *now, const Benchmark *before, double threshold) {
+    if (!now->times.count || !before->times.count ||
+        median_of(now->times) - median_of(before->times) < 1.0 / 2)
+        return false;
+    return chance_of_ranks(before->times, 1 + threshold, now->times) <= SIGNIFICANCE &&
+           chance_of_ranks(in_yardsticks(before), 1 + threshold, in_yardsticks(now)) <= SIGNIFICANCE;
+}
+
+static void compare_times(const Project *project, Benchmarks now, const Benchmarks *baseline) {
+    double threshold = config_threshold(project->config);
+    Suspects suspects = {0};
+    for (int round = 0; round < ROUNDS; round++) {
+        if (round) now = benchmarks_new();
+        if (round && !measure(project, suspects, &now)) return;
+        suspects = (Suspects){0};
+        EACH (benchmark, now.items) {
+            const Benchmark *before = g_hash_table_lookup(baseline->by_name, benchmark->name);
+            if (before && is_slower(benchmark, before, threshold)) PUSH(suspects, benchmark);
+        }
+        if (!suspects.count) return;
+    }
+    EACH (suspect, suspects) {
+        double before = median_of(
+                   ((const Benchmark *)g_hash_table_lookup(baseline->by_name, suspect->name))->times),
+               after = median_of(suspect->times);
+        error_at(NOWHERE, "%s has slowed from %.4g ns to %.4g ns, by more than %g%% in each of %d rounds",
+                 suspect->name, before, after, threshold * 100, ROUNDS);
+    }
+}
+
+static void compare_counts(const Benchmarks *now, const Benchmarks *baseline) {
+    EACH (before, baseline->items) {
+        const Benchmark *after = g_hash_table_lookup(now->by_name, before->name);
+        if (!after)
+            error_at(NOWHERE,
+                     "%s is in the baseline, but did not run; if that is meant, capture the baseline again",
+                     before->name);
+        else if (before->most.calls && !after->fewest.calls)
+            error_at(NOWHERE, "the allocations of %s could not be counted", before->name);
+        else if (counts_exceed(after->fewest, before->most))
+            error_at(NOWHERE,
+                     "%s makes %" G_GUINT64_FORMAT " allocations in %" G_GUINT64_FORMAT
+                     " calls; it made %" G_GUINT64_FORMAT " in %" G_GUINT64_FORMAT,
+                     before->name, after->fewest.allocations, after->fewest.calls, before->most.allocations,
+                     before->most.calls);
+    }
+    EACH (after, now->items)
+        if (!g_hash_table_contains(baseline->by_name, after->name))
+            note_at(NOWHERE, "%s is not in the baseline", after->name);
+}
+
+static bool has_times(const Benchmarks *all) {
+    EACH (benchmark, all->items)
+        if (benchmark->times.count) return true;
+    return false;
+}
+
+static size_t capture(const Project *project, const char *path) {
+    Benchmarks now = benchmarks_new();
+    if (!measure(project, (Suspects){0}, &now) || !now.items.count || !baseline_write(path, &now)) return 0;
+    note_at(NOWHERE, "wrote '%s'%s", path,
+            has_times(&now) ? "" : ", with counts only, since times mean nothing in this build");
+    return now.items.count;
+}
+
+size_t validate_bench_regression(const Project *project) {
+    const char *path = baseline_path(project);
+    if (project->captures) return capture(project, path);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) && !project->config->baseline) {
+        if (project->benches.count)
+            note_at(NOWHERE, "'testkit validate --capture bench-regression' makes a baseline");
+        return 0;
+    }
+    Benchmarks baseline = benchmarks_new(), now = benchmarks_new();
+    if (!baseline_read(path, &baseline) || !measure(project, (Suspects){0}, &now)) return 0;
+    compare_counts(&now, &baseline);
+    if (!same(baseline.machine, now.machine))
+        note_at(NOWHERE, "comparing counts only: the baseline is from '%s', and this is '%s'",
+                baseline.machine, now.machine);
+    else if (!has_times(&baseline) || !has_times(&now))
+        note_at(NOWHERE, "comparing counts only: times mean nothing in %s",
+                has_times(&now) ? "the baseline's build" : "this build");
+    else
+        compare_times(project, now, &baseline);
+    return baseline.items.count;
+}
