@@ -9,6 +9,8 @@ enable_testing()
 add_library(sessions sessions.h in_memory.c in_sqlite.c)
 target_link_libraries(sessions PRIVATE SQLite::SQLite3)
 testkit_add_suite(sessions Sessions FIXTURE sessions_fixture.c)
+testkit_add_bench(sessions Sessions FIXTURE sessions_fixture.c)
+testkit_add_checks()
 
 option(SESSIONS_PLANT_BUG "Plant a bug in each back end, to see them caught" OFF)
 if(SESSIONS_PLANT_BUG)

@@ -35,7 +35,7 @@ struct Sessions {
 
     //testkit:op add; copied; atomic
     int (*create)(Sessions *self, const char *token, const Session *session);
-    //testkit:op get; pure
+    //testkit:op get; pure; allocs 0; latency 1ms; percentiles p50=1ms p99=10ms
     int (*find)(Sessions *self, const char *token, Session *session);
     //testkit:op count
     int (*count)(Sessions *self, size_t *live);
@@ -52,6 +52,7 @@ struct Sessions {
 Sessions *sessions_in_memory(void);
 
 //testkit:subject sqlite $self = sessions_in_sqlite($tmpfile); durable
+//testkit:skip allocs "SQLite allocates as it reads"
 Sessions *sessions_in_sqlite(const char *path);
 
 #endif

@@ -65,3 +65,11 @@ TK_HOOK(Sessions, revokes, Sessions *) {
     default: tk_fail(t, "nothing says which sessions %s ends", hook->name);
     }
 }
+
+TK_BENCH(Sessions, find, unknown_token, Sessions *) {
+    Session session;
+    tk_bench *bench = tk_bench_begin(t);
+    tk_bench_max_latency(bench, TK_MILLISECONDS(1));
+    while (tk_bench_loop(bench)) tk_bench_keep((*self)->find(*self, "forged", &session));
+    tk_bench_end(bench);
+}

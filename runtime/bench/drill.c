@@ -214,11 +214,11 @@ void tk_drill_give_up(const tk_drill *drill) {
     tk_test *t = drill->stage->t;
     const char *name = drill->regimen.method->name;
     tk_stage_close(drill->stage);
-    TK_SKIP_CHECK(
-        t,
-        "'%s' gave %s, so only its error path could be measured; a 'seed' hook, a TK_SAMPLE or a TK_BENCH "
-        "can give it what it needs",
-        name, tk_status_name(drill->refusal));
+    TK_SKIP_CHECK(t,
+                  "'%s' gave %s, so only its error path could be measured; a 'status', a 'seed' hook, a "
+                  "TK_SAMPLE or a TK_BENCH "
+                  "can give it what it needs",
+                  name, tk_status_name(drill->refusal));
 }
 
 void tk_drill_run(tk_drill *drill, tk_meter *meter) {

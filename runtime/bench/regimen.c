@@ -150,7 +150,8 @@ tk_regimen tk_regimen_of(const tk_stage *stage, const tk_method *method, bool in
         has_inputs |= method->call.roles[i].passing == TK_PASS_INPUT;
     /* A predicate that says no has not failed. */
 
-    if (method->verb == TK_VERB_OTHER && method->call.status_assumed && !has_inputs && regimen.is_stateless)
+    if (method->verb == TK_VERB_OTHER && (method->call.status_assumed || method->call.status_inherited) &&
+        !has_inputs && regimen.is_stateless)
         regimen.accepted = ~0U;
     if (method->call.callback) regimen.count = 1;
     bool is_spending = tk_method_spends_inputs(method) || tk_method_spends_inputs(regimen.before) ||

@@ -59,7 +59,8 @@ static void survey_methods(tk_machine *machine) {
         bool is_listed = !method->left_out && method->verb != TK_VERB_FREE;
         *tk_machine_state(machine, method) = (tk_method_state){
             .tally = is_listed ? tk_coverage_tally(machine->stream->coverage, method->name) : NULL,
-            .is_offered = is_listed && tk_instance_offers(machine->instance, method),
+            .is_offered = is_listed && tk_instance_offers(machine->instance, method) &&
+                          (method->verb || !tk_source_exemption(machine->instance->source, method).smoke),
             .monotonic = tk_machine_law(machine, method, "monotonic"),
             .bounded = tk_machine_law(machine, method, "bounded"),
             .bears_faults = tk_machine_law(machine, method, "out-of-memory")};

@@ -79,7 +79,8 @@ static const char *path_of(const lister *now, const char *subject, const tk_chec
 
 /* These call a method with made-up inputs as `smoke` does, and no contract has asked for them. */
 static const char *inherited_waiver(tk_source source, const tk_check *check) {
-    static const char *const implied[] = {"shape", "out-of-memory", "buffer-sizes", "outputs-written"};
+    static const char *const implied[] = {"shape",           "out-of-memory", "buffer-sizes",
+                                          "outputs-written", "hot-path",      "concurrent-4"};
     for (size_t i = 0; i < TK_COUNT(implied) && check->method && check->method->verb == TK_VERB_OTHER; i++)
         if (strcmp(check->name, implied[i]) == 0) return tk_source_exemption(source, check->method).smoke;
     return NULL;
@@ -118,6 +119,10 @@ static bool is_on(const lister *now, tk_source source, const char *name, const t
 static const tk_exemption *exemptions_of(const lister *now, tk_source source, const char *name) {
     const tk_check *checks = now->suite->checks;
     tk_exemption *all = tk_arena_alloc(&now->list->arena, now->interface->method_count * sizeof *all, 0);
+    for (size_t i = 0; !is_tier_1(now) && i < now->interface->method_count; i++) {
+        const tk_check smoke = {.name = "smoke", .method = &now->interface->methods[i]};
+        all[i].smoke = waiver_for(now, source.subject, path_of(now, name, &smoke), smoke.name);
+    }
     for (const tk_check *check = checks; check < checks + now->suite->check_count; check++) {
         bool is_smoke = strcmp(check->name, "smoke") == 0;
         if (!check->method || (!is_smoke && strcmp(check->name, "shape") != 0)) continue;

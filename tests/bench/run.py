@@ -8,6 +8,7 @@ from pathlib import Path
 import check_cost
 import examples
 import generation
+import harness
 import histories
 import idle_build
 import scaling
@@ -19,6 +20,7 @@ from measure import Setting
 
 BENCHMARKS = {"generation": generation.figures, "scaling": scaling.figures, "check_cost": check_cost.figures,
               "histories": histories.figures, "searching": searching.figures, "shrinking": shrinking.figures,
+              "harness": harness.figures, "regression": harness.regression_figures,
               "examples": examples.figures, "idle_build": idle_build.figures, "stubs": stubs.figures}
 
 

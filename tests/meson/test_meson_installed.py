@@ -112,3 +112,10 @@ def test_cmake_accepts_the_output_that_meson_committed_under_one_configuration(k
     assert "Our notice" in (project.root / "gaugetest/gauge_stub.gen.c").read_text()
     kit.commit(project.root)
     assert "passed (3 generated" in Project(kit, project.root, tmp_path / "cmake").build("--target", "testkit-check")
+
+
+def test_benchmarks_and_their_baseline(kit, tmp_path):
+    project = copy(kit, ROOT / "examples/sessions", tmp_path).setup()
+    assert "bench/Sessions/memory/find/allocs-within-0" in project.passed("--benchmark")
+    assert "<svg" in (project.binary / "sessions.html").read_text()
+    assert "bench-regression: not applicable" in project.build("testkit-check-quality")

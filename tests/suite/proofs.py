@@ -87,11 +87,11 @@ class Bench:
         return reports
 
 
-def build(kit: Kit, folder: Path, proofs: Sequence[Proof]) -> Bench:
+def build(kit: Kit, folder: Path, proofs: Sequence[Proof], generator: str = "suite") -> Bench:
     texts = [re.sub(r"\bS\b", f"P{number}", re.sub(r"\bs_", f"p{number}_", proof.text()))
              for number, proof in enumerate(proofs)]
     (folder / "proofs.h").write_text(PRELUDE + "\n\n".join(texts) + "\n")
     flags = [f"-I{SUPPORT}", *kit.package("--cflags", "testkit")]
-    kit.must("testkit", "suite", "-o", "proofs.gen.c", "proofs.h", "--", *flags, cwd=folder)
+    kit.must("testkit", generator, "-o", "proofs.gen.c", "proofs.h", "--", *flags, cwd=folder)
     program = kit.compile([folder / "proofs.gen.c"], folder / "proofs", flags=[*flags, "-Wno-unused-parameter"])
     return Bench(kit, program, proofs)

@@ -56,3 +56,12 @@ def test_vocabulary_is_proven_and_documented(kit):
     rows = "".join(re.findall(r"^\|[^|]*\|", "".join(page.read_text() for page in (kit.root / "docs").glob("*.md")),
                               re.MULTILINE))
     assert {name for name in directives | shapes | proven if not re.search(rf"`{name}[ `]", rows)} == set()
+
+
+@pytest.mark.plain_only
+def test_each_shape_is_measured_on_its_hot_path(kit, tmp_path):
+    """The first proof of each shape."""
+    shapes = {title(proof): proof for proof in reversed(shape_proofs.PROOFS) if title(proof)[0].isupper()}
+    program = proofs.build(kit, tmp_path, list(shapes.values()), "bench").program
+    done = kit.must(program, "*/hot-path", env={"TESTKIT_BENCH_TIME": "0.1ms"})
+    assert len(shapes) == 21 and "0 failed, 0 skipped" in done.stdout, done.stdout

@@ -50,7 +50,7 @@ def test_roles_and_reasons(kit, tmp_path):
                                        "int f(const char *key, S *, void *buf, size_t cap, size_t *len)"))
     for line in ("call f($key, $self, $out.ptr, $out.cap, &$out.len) (inferred)", "$key cstr, input, len=1..9, utf8",
                  "$out bytes, output, into a buffer", "status ok=($ret == 0) (ok is inferred)", "runs smoke",
-                 "skips miss: it needs a method that writes", "skips allocs-within-0: this check is not built yet",
+                 "skips miss: it needs a method that writes", "tier 4 hot-path, allocs-within-0",
                  "skips leaks: it needs the method that frees the subject"):
         assert line in report
 

@@ -6,11 +6,20 @@
 #include "support/words.h"
 #include "validate/benchmarks.h"
 
+#include <stdio.h>
+
 enum { ROUNDS = 3 };
 
 #define SIGNIFICANCE 0.01
 
 typedef LIST(const Benchmark *) Suspects;
+
+static G_GNUC_PRINTF(1, 2) void remark(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    (void)printf("bench-regression: %s\n", (char *)pool_take(g_strdup_vprintf(format, arguments)));
+    va_end(arguments);
+}
 
 static const char *baseline_path(const Project *project) {
     const Config *config = project->config;
@@ -94,7 +103,7 @@ static void compare_counts(const Benchmarks *now, const Benchmarks *baseline) {
     }
     EACH (after, now->items)
         if (!g_hash_table_contains(baseline->by_name, after->name))
-            note_at(NOWHERE, "%s is not in the baseline", after->name);
+            remark("%s is not in the baseline", after->name);
 }
 
 static bool has_times(const Benchmarks *all) {
@@ -106,8 +115,8 @@ static bool has_times(const Benchmarks *all) {
 static size_t capture(const Project *project, const char *path) {
     Benchmarks now = benchmarks_new();
     if (!measure(project, (Suspects){0}, &now) || !now.items.count || !baseline_write(path, &now)) return 0;
-    note_at(NOWHERE, "wrote '%s'%s", path,
-            has_times(&now) ? "" : ", with counts only, since times mean nothing in this build");
+    remark("wrote '%s'%s", path,
+           has_times(&now) ? "" : ", with counts only, since times mean nothing in this build");
     return now.items.count;
 }
 
@@ -115,19 +124,18 @@ size_t validate_bench_regression(const Project *project) {
     const char *path = baseline_path(project);
     if (project->captures) return capture(project, path);
     if (!g_file_test(path, G_FILE_TEST_EXISTS) && !project->config->baseline) {
-        if (project->benches.count)
-            note_at(NOWHERE, "'testkit validate --capture bench-regression' makes a baseline");
+        if (project->benches.count) remark("'testkit validate --capture bench-regression' makes a baseline");
         return 0;
     }
     Benchmarks baseline = benchmarks_new(), now = benchmarks_new();
     if (!baseline_read(path, &baseline) || !measure(project, (Suspects){0}, &now)) return 0;
     compare_counts(&now, &baseline);
     if (!same(baseline.machine, now.machine))
-        note_at(NOWHERE, "comparing counts only: the baseline is from '%s', and this is '%s'",
-                baseline.machine, now.machine);
+        remark("comparing counts only: the baseline is from '%s', and this is '%s'", baseline.machine,
+               now.machine);
     else if (!has_times(&baseline) || !has_times(&now))
-        note_at(NOWHERE, "comparing counts only: times mean nothing in %s",
-                has_times(&now) ? "the baseline's build" : "this build");
+        remark("comparing counts only: times mean nothing in %s",
+               has_times(&now) ? "the baseline's build" : "this build");
     else
         compare_times(project, now, &baseline);
     return baseline.items.count;

@@ -70,3 +70,5 @@ int meter_level(Meter *meter);
 int meter_marks(const Meter *meter);
 //testkit:pure
 int meter_peak(const Meter *meter);
+//testkit:pure
+int meter_at(const Meter *meter, int valid_index);

@@ -1,0 +1,39 @@
+"""Builds the benchmarks of subjects.h."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from kit import Kit
+
+HERE = Path(__file__).parent
+BRIEF = {"TESTKIT_BENCH_TIME": "1ms"}
+
+
+@dataclass
+class Benchmarks:
+    kit: Kit
+    program: Path
+
+    def run(self, status: int, *words: object, **env: str) -> str:
+        done = self.kit.run(self.program, *words, cwd=self.program.parent, env={**BRIEF, **env})
+        assert done.returncode == status, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+
+def build(kit: Kit, folder: Path, flags: Sequence[str]) -> Benchmarks:
+    kit.must("testkit", "bench", "-o", "bench.gen.c", HERE / "subjects.h", cwd=folder)
+    sources = [folder / "bench.gen.c", HERE / "subjects.c"]
+    return Benchmarks(kit, kit.compile(sources, folder / "bench", flags=[f"-I{HERE}", *flags]))
+
+
+@pytest.fixture(scope="session")
+def optimised(kit: Kit, tmp_path_factory: pytest.TempPathFactory) -> Benchmarks:
+    return build(kit, tmp_path_factory.mktemp("optimised"), ["-O1"])
+
+
+@pytest.fixture(scope="session")
+def unoptimised(kit: Kit, tmp_path_factory: pytest.TempPathFactory) -> Benchmarks:
+    return build(kit, tmp_path_factory.mktemp("unoptimised"), [])
