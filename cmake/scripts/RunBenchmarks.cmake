@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 file(MAKE_DIRECTORY "${REPORTS}")
-foreach(index RANGE ${CMAKE_ARGC})
+foreach(index RANGE 0 ${CMAKE_ARGC} 1)
   if(NOT "${CMAKE_ARGV${index}}" MATCHES "^--bench=(.*/([^/]*))$")
     continue()
   endif()

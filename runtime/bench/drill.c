@@ -48,7 +48,7 @@ static tk_volley make_volley(tk_drill *drill, const tk_method *method, size_t co
         *inputs = tk_stage_inputs(drill->stage, method, regimen->first + i);
         inputs->listener = &drill->listener;
         if (!inputs->handle && handle_size(method))
-            inputs->handle = handles[regimen->has_one_handle ? 0 : i % regimen->count];
+            inputs->handle = handles[regimen->has_one_handle || i >= regimen->count ? 0 : i];
     }
     make_frames(drill, &volley);
     return volley;

@@ -29,7 +29,9 @@ size_t tk_bench_counted(const tk_method *method, tk_frame *frames, size_t count,
 
 __attribute__((noinline, used)) size_t tk_bench_counted(const tk_method *method, tk_frame *frames,
                                                         size_t count, unsigned accepted) {
-    volatile size_t done = method->call.loop(frames, count, accepted); /* no tail call */
+    tk_allocations_unseen = true;
+    size_t done = method->call.loop(frames, count, accepted);
+    tk_allocations_unseen = false;
     return done;
 }
 

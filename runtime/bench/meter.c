@@ -3,6 +3,7 @@
 
 #include "bench/measurement.h"
 #include "core/own.h"
+#include "interpose/ledger.h"
 
 #include <time.h>
 
@@ -56,13 +57,15 @@ void tk_meter_resume(tk_meter *meter) {
     if (meter->is_running || !meter->size) return;
     meter->is_running = true;
     if (meter->phase == TK_METER_COUNTING) tk_allocation_fault_arm(&meter->counter);
+    tk_allocations_unseen =
+        meter->goal.is_timing_valid && meter->phase > TK_METER_COUNTING && !tk_ledger_is_open();
     meter->resumed = tk_monotonic_now();
 }
 
 void tk_meter_pause(tk_meter *meter) {
     if (!meter->is_running) return;
     meter->timed += (double)(tk_monotonic_now() - meter->resumed) - meter->clock_cost;
-    meter->is_running = false;
+    meter->is_running = tk_allocations_unseen = false;
     tk_allocation_fault_arm(NULL);
 }
 

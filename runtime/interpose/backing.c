@@ -64,15 +64,16 @@ static void choose(tk_allocator *allocator) {
     CHOOSE(allocator, valloc);
 }
 
+tk_allocator tk_chosen_allocator;
+
 /* The first call comes before a second thread exists, because starting a thread allocates. */
 const tk_allocator *tk_backing_allocator(void) {
-    static tk_allocator chosen;
     static const tk_allocator *_Atomic serving;
     if (!atomic_load_explicit(&serving, memory_order_acquire)) {
         int saved = errno;
         serving = &libc; /* dlsym may allocate */
-        choose(&chosen);
-        serving = &chosen;
+        choose(&tk_chosen_allocator);
+        serving = &tk_chosen_allocator;
         errno = saved;
     }
     return serving;

@@ -15,6 +15,9 @@ typedef struct tk_allocator {
     void *(*valloc)(size_t size);
 } tk_allocator;
 
+/* What tk_backing_allocator has chosen, once it has been called. */
+extern tk_allocator tk_chosen_allocator;
+
 /* A sanitizer's, else the next in the loader's search order, else glibc's. Leaves errno alone. */
 const tk_allocator *tk_backing_allocator(void);
 

@@ -3,6 +3,8 @@
 #define TK_INTERPOSE_FAMILY_H
 
 #include "interpose/allocate.h"
+#include "interpose/backing.h"
+#include "interpose/faults.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -19,11 +21,21 @@
     tk_interposed_allocate(&(tk_allocation){TK_ALLOCATION_##kind, old, count, size, alignment, CALLER})
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's names are reserved
-INTERPOSED void *malloc(size_t size) { return ALLOCATE(MALLOC, NULL, 1, size, 0); }
-INTERPOSED void *calloc(size_t count, size_t size) { return ALLOCATE(CALLOC, NULL, count, size, 0); }
-INTERPOSED void *realloc(void *block, size_t size) { return ALLOCATE(REALLOC, block, 1, size, 0); }
+INTERPOSED void *malloc(size_t size) {
+    return tk_allocations_unseen ? tk_chosen_allocator.malloc(size) : ALLOCATE(MALLOC, NULL, 1, size, 0);
+}
+INTERPOSED void *calloc(size_t count, size_t size) {
+    return tk_allocations_unseen ? tk_chosen_allocator.calloc(count, size)
+                                 : ALLOCATE(CALLOC, NULL, count, size, 0);
+}
+INTERPOSED void *realloc(void *block, size_t size) {
+    return tk_allocations_unseen ? tk_chosen_allocator.realloc(block, size)
+                                 : ALLOCATE(REALLOC, block, 1, size, 0);
+}
 INTERPOSED void *valloc(size_t size) { return ALLOCATE(VALLOC, NULL, 1, size, 0); }
-INTERPOSED void free(void *block) { tk_interposed_free(block); }
+INTERPOSED void free(void *block) {
+    tk_allocations_unseen ? tk_chosen_allocator.free(block) : tk_interposed_free(block);
+}
 
 INTERPOSED void *memalign(size_t alignment, size_t size) {
     return ALLOCATE(MEMALIGN, NULL, 1, size, alignment);

@@ -5,6 +5,8 @@
 
 static _Thread_local tk_allocation_fault *armed __attribute__((tls_model("initial-exec")));
 
+_Thread_local volatile bool tk_allocations_unseen __attribute__((tls_model("initial-exec")));
+
 void tk_allocation_fault_arm(tk_allocation_fault *fault) { armed = fault; }
 
 bool tk_allocation_fails(const void *caller) {

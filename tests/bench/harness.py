@@ -39,7 +39,7 @@ def figures(setting: Setting) -> Iterator[Figure]:
         if what:
             yield Figure(f"nanoseconds added to {what}", ours - theirs, 5, detail)
         else:
-            yield Figure("difference from Google Benchmark's mean, in percent", abs(ours / theirs - 1) * 100, 10, detail)
+            yield Figure("percent off Google Benchmark's mean", abs(ours / theirs - 1) * 100, 10, detail)
 
 
 def regression_figures(setting: Setting) -> Iterator[Figure]:

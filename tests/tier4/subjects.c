@@ -109,7 +109,7 @@ struct Line {
 Line *line_new(void) { return calloc(1, sizeof(Line)); }
 
 void line_free(Line *line) {
-    while (line->count) free(line_pop(line));
+    for (size_t i = 0; i < line->count; i++) free(line->texts[i]);
     free(line);
 }
 

@@ -110,5 +110,6 @@ def test_a_malformed_threshold_is_an_error(compare):
 
 
 def test_a_program_that_fails_is_an_error(kit, tmp_path):
-    done = kit.run("testkit", "validate", "--capture", "--bench", shutil.which("false"), "bench-regression", cwd=tmp_path)
+    done = kit.run("testkit", "validate", "--capture", "--bench", shutil.which("false"), "bench-regression",
+                   cwd=tmp_path)
     assert done.returncode == 1 and "failed" in done.stderr and not (tmp_path / "testdata").exists()

@@ -10,7 +10,8 @@ pytestmark = pytest.mark.plain_only
 def test_gates_reports_and_the_baseline(kit, tmp_path):
     project = Project(kit, tmp_path / "a project")
     project.write("port.h", "#pragma once", "typedef struct Port { int (*read)(struct Port *self); } Port;")
-    project.write("meter.h", '#include "port.h"', "//testkit:interface Meter", "typedef struct Meter { Port *port; } Meter;",
+    project.write("meter.h", '#include "port.h"', "//testkit:interface Meter",
+                  "typedef struct Meter { Port *port; } Meter;",
                   "//testkit:pure; allocs 1; latency 1s", "int meter_read(const Meter *meter);")
     project.write("meter.c", '#include "meter.h"', "#include <stdlib.h>", "int meter_read(const Meter *meter) {",
                   '    if (getenv("FAULT")) { void *volatile block = malloc(1); free(block); }',
