@@ -118,7 +118,7 @@ tk_failure tk_case_run(tk_test *t, const tk_property *property, tk_window *windo
     TK_RUNTIME_SCOPE;
     bool is_watched = property->watches_leaks && tk_heap_watch();
     /* Counting descriptors takes longer than most cases do, so exhaustive searches leave it to the others. */
-    bool counts_descriptors = is_watched && !setup.odometer;
+    bool counts_descriptors = is_watched && !setup.odometer && !setup.is_batched;
     long descriptors = counts_descriptors ? tk_descriptors_open() : 0;
     tk_failure failure = run_once(t, property, window, setup, true);
     if (is_watched && t->verdict == TK_PASSED &&

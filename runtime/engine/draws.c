@@ -6,31 +6,42 @@
 
 static void narrate(const tk_stream *stream, const tk_type *type, const void *value) {
     if (!stream->narrates) return;
+    TK_RUNTIME_SCOPE;
     tk_text_add(&stream->t->journal, "    // drew ");
     tk_value_print(type, value, &stream->t->journal);
     tk_text_add(&stream->t->journal, "\n");
 }
 
+static tk_stream *stream_for(tk_test *t, bool is_valid) {
+    tk_stream *stream = tk_stream_of(t);
+    if (!is_valid) tk_stream_fail(stream, TK_FAILURE_HARNESS, t->origin, "a draw was given an empty range");
+    return stream;
+}
+
 static void draw(tk_test *t, unsigned pool, const tk_type *type, bool is_valid, tk_domain domain,
                  void *into) {
     TK_RUNTIME_SCOPE;
-    tk_stream *stream = tk_stream_of(t);
-    if (!is_valid) tk_stream_fail(stream, TK_FAILURE_HARNESS, t->origin, "a draw was given an empty range");
+    tk_stream *stream = stream_for(t, is_valid);
     tk_draw_value(stream, pool, &(tk_space){type, domain, .arena = &stream->arena}, into);
     narrate(stream, type, into);
 }
 
 int64_t tk_draw_int(tk_test *t, int64_t low, int64_t high) {
     static const tk_type type = {"int64_t", TK_KIND_INTEGER, sizeof low, .is_signed = true};
-    int64_t number = 0;
-    draw(t, TK_POOL_NUMBERS, &type, low <= high, (tk_domain){.min = &low, .max = &high}, &number);
-    return number;
+    tk_stream *stream = stream_for(t, low <= high);
+    uint64_t origin = (uint64_t)(low > 0    ? low
+                                 : high < 0 ? high
+                                            : 0),
+             number = tk_draw_around(stream, origin, origin - (uint64_t)low, (uint64_t)high - origin);
+    narrate(stream, &type, &number);
+    return (int64_t)number;
 }
 
 uint64_t tk_draw_uint(tk_test *t, uint64_t low, uint64_t high) {
     static const tk_type type = {"uint64_t", TK_KIND_INTEGER, sizeof low, .is_signed = false};
-    uint64_t number = 0;
-    draw(t, TK_POOL_NUMBERS, &type, low <= high, (tk_domain){.min = &low, .max = &high}, &number);
+    tk_stream *stream = stream_for(t, low <= high);
+    uint64_t number = tk_draw_around(stream, low, 0, high - low);
+    narrate(stream, &type, &number);
     return number;
 }
 

@@ -59,7 +59,7 @@ void tk_drawing_end(tk_drawing *drawing) {
     first->pool = (uint8_t)(pool - stream->pools);
     if (!tk_stream_invents(stream) || (drawing->model && !drawing->deviates)) return;
     if (pool->count == pool->capacity) {
-        pool->capacity = pool->capacity * 4 + 16;
+        pool->capacity = pool->capacity * 4 + 64;
         size_t *starts = tk_arena_alloc(&stream->arena, pool->capacity * sizeof *starts, 0);
         if (pool->count) memcpy(starts, pool->starts, pool->count * sizeof *starts);
         pool->starts = starts;
@@ -67,13 +67,9 @@ void tk_drawing_end(tk_drawing *drawing) {
     pool->starts[pool->count++] = drawing->start;
 }
 
-uint64_t tk_drawing_follow(tk_drawing *drawing) {
-    return drawing->model < drawing->model_end ? drawing->model++->value : 0;
-}
-
 static uint64_t deviate(tk_stream *stream, uint64_t number, uint64_t most) {
     unsigned width = 64 - (unsigned)__builtin_clzll(most | 1), half = (width + 1) / 2;
-    uint64_t low_half = ((uint64_t)1 << half) - 1, noise = tk_random_next(&stream->random);
+    uint64_t low_half = ((uint64_t)1 << half) - 1, noise = tk_splitmix(&stream->random);
     switch (tk_roll(stream, 6)) {
     case 0: return number + 1;
     case 1: return number - (number > 0);
@@ -99,7 +95,7 @@ uint64_t tk_propose_magnitude(tk_drawing *drawing, uint64_t most) {
                             (uint64_t)1 << tk_roll(stream, width)};
         return edges[tk_roll(stream, sizeof edges / sizeof *edges)];
     }
-    uint64_t number = tk_random_next(&stream->random) >> (64 - pool->magnitude);
+    uint64_t number = tk_splitmix(&stream->random) >> (64 - pool->magnitude);
     return most >> pool->stride > 3 ? number << pool->stride : number;
 }
 

@@ -2,11 +2,12 @@
 #include "engine/search.h"
 
 #include "core/own.h"
+#include "interpose/heap.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHORT_STEPS = 60, MOST_DROPPED_A_CASE = 20, DEEPEST = 12 };
+enum { BATCH_CASES = 32, BATCH_STEPS = 1000, SHORT_STEPS = 60, MOST_DROPPED_A_CASE = 20, DEEPEST = 12 };
 
 tk_time tk_search_budget(tk_test *t) { return tk_duration_setting(t, "TESTKIT_BUDGET"); }
 
@@ -32,15 +33,41 @@ static size_t length_of(const tk_property *property, size_t index, tk_random *ra
     return tk_random_between(random, 1, usual < most ? usual : most);
 }
 
+/* Short cases share one count of the open descriptors. If that grows, they run again, and from then on each
+ * case has its own. */
+typedef struct {
+    bool is_on;
+    size_t first, end;   /* the indices of its cases */
+    size_t cases, steps; /* that were covered before it */
+    long descriptors;
+} batch;
+
+/* Returns whether the cases from `now->first` must run again. */
+static bool batch_has_leaked(batch *now, size_t index, tk_coverage *coverage, bool is_last) {
+    if (!now->is_on ||
+        (!is_last && index < now->first + BATCH_CASES && coverage->steps < now->steps + BATCH_STEPS))
+        return false;
+    long descriptors = tk_descriptors_open();
+    now->is_on = descriptors <= now->descriptors;
+    now->end = index;
+    if (now->is_on) *now = (batch){true, index, index, coverage->cases, coverage->steps, descriptors};
+    coverage->cases = now->cases;
+    return !now->is_on;
+}
+
 static tk_failure sample(tk_test *t, const tk_property *property, tk_window *window, tk_schedule schedule) {
     const tk_coverage *coverage = &window->coverage;
     tk_time limit = schedule.budget ? schedule.budget : property->time_limit,
             deadline = limit ? tk_monotonic_now() + limit : 0;
     tk_failure failure = TK_FAILURE_NONE;
+    batch now = {property->watches_leaks, .cases = coverage->cases, coverage->steps, tk_descriptors_open()};
     for (size_t index = 0; t->verdict == TK_PASSED; index++) {
-        bool is_late = limit && index && tk_monotonic_now() >= deadline;
+        bool is_late = limit && index && index >= now.end && tk_monotonic_now() >= deadline,
+             is_done = is_late || (!schedule.budget && coverage->cases >= property->cases);
+        if (batch_has_leaked(&now, index, &window->coverage, is_done))
+            index = now.first, is_late = is_done = false;
         if (is_late && !schedule.budget) window->coverage.time_limit = limit;
-        if (is_late || (!schedule.budget && coverage->cases >= property->cases)) break;
+        if (is_done) break;
         if (coverage->dropped > (coverage->cases + 50) * MOST_DROPPED_A_CASE) {
             tk_test_record(t, property->origin, "%zu cases were dropped, and only %zu ran; draw valid inputs",
                            coverage->dropped, coverage->cases);
@@ -51,6 +78,7 @@ static tk_failure sample(tk_test *t, const tk_property *property, tk_window *win
         failure = tk_case_run(t, property, window,
                               (tk_case_setup){.seed = seed,
                                               .deadline = deadline,
+                                              .is_batched = now.is_on,
                                               .length = length_of(property, index, &random)});
     }
     return failure;

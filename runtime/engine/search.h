@@ -42,6 +42,7 @@ typedef struct tk_case_setup {
     size_t length;
     tk_time deadline;
     bool narrates;
+    bool is_batched; /* the caller looks for leaked descriptors */
 } tk_case_setup;
 
 /* What a running case shows to the process that waits for it. */

@@ -47,12 +47,6 @@ bool tk_odometer_advance(tk_odometer *odometer) {
     return odometer->count;
 }
 
-uint64_t tk_roll(tk_stream *stream, uint64_t count) {
-    if (stream->odometer) return 0;
-    uint64_t bits = tk_random_next(&stream->random);
-    return count >> 32 ? bits % count : (bits >> 32) * count >> 32;
-}
-
 uint64_t tk_pick(tk_stream *stream, uint64_t count) {
     tk_odometer *odometer = stream->odometer;
     if (!odometer || count < 2) return tk_roll(stream, count);
@@ -62,23 +56,6 @@ uint64_t tk_pick(tk_stream *stream, uint64_t count) {
     if (odometer->at == odometer->count) odometer->digits[odometer->count++] = 0;
     odometer->bases[odometer->at] = (unsigned)count;
     return odometer->digits[odometer->at++];
-}
-
-static uint64_t record(tk_stream *stream, uint64_t value, uint64_t most, tk_mark mark) {
-    tk_tape *made = stream->made;
-    if (made->count == made->capacity) tk_stream_drop(stream);
-    if (value > most) value %= most + 1;
-    made->choices[made->count++] = (tk_choice){value, .mark = mark};
-    return value;
-}
-
-uint64_t tk_choose(tk_stream *stream, uint64_t most, uint64_t proposal, tk_mark mark) {
-    const tk_tape *given = stream->given;
-    if (given)
-        proposal = stream->at < given->count && !tk_choice_is_boundary(given->choices[stream->at])
-                       ? given->choices[stream->at++].value
-                       : 0;
-    return record(stream, proposal, most, mark);
 }
 
 size_t tk_step_begin(tk_stream *stream, size_t count, size_t proposal) {
@@ -91,12 +68,12 @@ size_t tk_step_begin(tk_stream *stream, size_t count, size_t proposal) {
         proposal = count && next && next->mark == TK_MARK_STEP ? next->value % count : count;
     }
     if (proposal >= count || stream->made->capacity - stream->made->count < STEP_ROOM) {
-        record(stream, 0, 0, TK_MARK_END);
+        tk_stream_record(stream, 0, 0, TK_MARK_END);
         return count;
     }
     stream->steps++;
     if (count > *stream->actions) *stream->actions = count;
-    return record(stream, proposal, count - 1, TK_MARK_STEP);
+    return tk_stream_record(stream, proposal, count - 1, TK_MARK_STEP);
 }
 
 static void remix(tk_stream *stream, tk_mix *mix) {
@@ -126,7 +103,8 @@ size_t tk_mix_propose(tk_stream *stream, tk_mix *mix) {
     if (!mix->sums) mix->sums = tk_arena_alloc(&stream->arena, mix->count * sizeof *mix->sums, 0);
     if (stream->steps >= mix->until) remix(stream, mix);
     size_t index = 0;
-    for (uint64_t roll = tk_roll(stream, mix->sums[mix->count - 1]); index < mix->count; index++)
-        if (roll < mix->sums[index]) break;
+    uint64_t roll = tk_roll(stream, mix->sums[mix->count - 1]);
+    /* A branch on the roll could not be predicted. */
+    for (size_t i = 0; i < mix->count; i++) index += roll >= mix->sums[i];
     return index;
 }

@@ -5,6 +5,7 @@
 #ifndef TK_ENGINE_STREAM_H
 #define TK_ENGINE_STREAM_H
 
+#include "core/splitmix.h"
 #include "core/test.h"
 #include "engine/tape.h"
 
@@ -88,13 +89,35 @@ static inline void tk_stream_beat(const tk_stream *stream) {
                           memory_order_relaxed);
 }
 
+_Noreturn void tk_stream_drop(tk_stream *stream);
+
+static inline uint64_t tk_stream_record(tk_stream *stream, uint64_t value, uint64_t most, tk_mark mark) {
+    tk_tape *made = stream->made;
+    if (made->count == made->capacity) tk_stream_drop(stream);
+    if (value > most) value %= most + 1;
+    made->choices[made->count++] = (tk_choice){value, .mark = mark};
+    return value;
+}
+
 /* Records and returns a number up to `most`. */
-uint64_t tk_choose(tk_stream *stream, uint64_t most, uint64_t proposal, tk_mark mark);
+static inline uint64_t tk_choose(tk_stream *stream, uint64_t most, uint64_t proposal, tk_mark mark) {
+    const tk_tape *given = stream->given;
+    if (given)
+        proposal = stream->at < given->count && !tk_choice_is_boundary(given->choices[stream->at])
+                       ? given->choices[stream->at++].value
+                       : 0;
+    return tk_stream_record(stream, proposal, most, mark);
+}
 
 /* For making proposals; neither is recorded. tk_pick is below `count`, and an exhaustive search tries each.
  * tk_roll only adds variety, and is zero there. */
 uint64_t tk_pick(tk_stream *stream, uint64_t count);
-uint64_t tk_roll(tk_stream *stream, uint64_t count);
+
+static inline uint64_t tk_roll(tk_stream *stream, uint64_t count) {
+    if (stream->odometer) return 0;
+    uint64_t bits = tk_splitmix(&stream->random);
+    return count >> 32 ? bits % count : (bits >> 32) * count >> 32;
+}
 
 /* Begins a step that takes one of `count` actions, and returns which. A proposal of `count` ends the steps,
  * and so does that result. */
@@ -118,6 +141,5 @@ size_t tk_mix_propose(tk_stream *stream, tk_mix *mix);
 /* Fails the case. */
 _Noreturn void tk_stream_fail(tk_stream *stream, tk_failure failure, tk_origin origin, const char *format,
                               ...) TK_PRINTF(4, 5);
-_Noreturn void tk_stream_drop(tk_stream *stream);
 
 #endif

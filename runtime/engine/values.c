@@ -24,6 +24,21 @@ static uint64_t at_most_64_bits(tk_wide number) {
     return number == (uint64_t)number ? (uint64_t)number : UINT64_MAX;
 }
 
+/* The distance from the origin of a range that reaches so far on each side, and whether it is downwards. */
+static uint64_t draw_offset(tk_drawing *drawing, uint64_t below, uint64_t above, bool *is_below) {
+    uint64_t magnitude = draw_magnitude(drawing, above > below ? above : below);
+    *is_below = (above && below && draw_sign(drawing) && magnitude <= below) || magnitude > above;
+    return magnitude;
+}
+
+uint64_t tk_draw_around(tk_stream *stream, uint64_t origin, uint64_t below, uint64_t above) {
+    tk_drawing drawing = tk_drawing_begin(stream, TK_POOL_NUMBERS);
+    bool is_below = false;
+    uint64_t magnitude = draw_offset(&drawing, below, above, &is_below);
+    tk_drawing_end(&drawing);
+    return is_below ? origin - magnitude : origin + magnitude;
+}
+
 static tk_wide draw_integer(tk_drawing *drawing, const tk_space *space) {
     const tk_type *type = space->type;
     tk_integers range = tk_space_integers(space);
@@ -36,8 +51,8 @@ static tk_wide draw_integer(tk_drawing *drawing, const tk_space *space) {
              below = at_most_64_bits(range.step == 1 ? down : down / range.step);
     if (space->is_length)
         above = space->depth >= TK_DEEPEST_SLICE ? 0 : above < LONGEST_SLICE ? above : LONGEST_SLICE;
-    uint64_t magnitude = draw_magnitude(drawing, above > below ? above : below);
-    bool is_below = (above && below && draw_sign(drawing) && magnitude <= below) || magnitude > above;
+    bool is_below = false;
+    uint64_t magnitude = draw_offset(drawing, below, above, &is_below);
     return is_below ? origin - magnitude * range.step : origin + magnitude * range.step;
 }
 

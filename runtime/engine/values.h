@@ -11,6 +11,9 @@ enum { TK_LONGEST_DRAWN = 4200 }; /* bytes, unless the domain demands more: just
  * pool, or is easy to confuse with one. */
 void tk_draw_value(tk_stream *stream, unsigned pool, const tk_space *space, void *into);
 
+/* The same for a 64-bit integer of either sign, without the cost of describing it. */
+uint64_t tk_draw_around(tk_stream *stream, uint64_t origin, uint64_t below, uint64_t above);
+
 /* A small number that stands for a value, and repeats as values do. */
 uint64_t tk_draw_token(tk_stream *stream, unsigned pool);
 
@@ -29,8 +32,12 @@ typedef struct tk_drawing {
 tk_drawing tk_drawing_begin(tk_stream *stream, unsigned pool);
 void tk_drawing_end(tk_drawing *drawing);
 
+/* The model's next choice. */
+static inline uint64_t tk_drawing_follow(tk_drawing *drawing) {
+    return drawing->model < drawing->model_end ? drawing->model++->value : 0;
+}
+
 /* Proposals. A magnitude is a distance from the value nearest to zero. */
-uint64_t tk_drawing_follow(tk_drawing *drawing); /* the model's next choice */
 uint64_t tk_propose_magnitude(tk_drawing *drawing, uint64_t most);
 size_t tk_propose_length(tk_drawing *drawing, size_t shortest, size_t longest);
 unsigned char tk_propose_byte(tk_drawing *drawing, size_t position);

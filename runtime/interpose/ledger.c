@@ -26,6 +26,7 @@ typedef struct table {
 } table;
 
 static table *_Atomic current; /* NULL while closed */
+static table *spare;           /* empty and of the first size, since a search opens one for every case */
 static atomic_bool locked;
 static atomic_long process; /* whose threads the lock belongs to */
 static atomic_uint current_step;
@@ -51,7 +52,10 @@ static table *map_table(unsigned bits) {
 
 static void replace_table(table *next) {
     table *old = atomic_exchange(&current, next);
-    if (old) syscall(SYS_munmap, old, mapped_size(old->bits));
+    if (old && !next && !spare && !old->blocks && old->bits == FIRST_BITS)
+        spare = old;
+    else if (old)
+        syscall(SYS_munmap, old, mapped_size(old->bits));
 }
 
 /* Fibonacci hashing: the low bits of aligned addresses are all alike. */
@@ -152,7 +156,9 @@ static void insert(const table *held, const tk_ledger_entry *entry) {
 void tk_ledger_open(void) {
     lock();
     current_step = 0;
-    replace_table(map_table(FIRST_BITS));
+    table *fresh = spare ? spare : map_table(FIRST_BITS);
+    spare = NULL;
+    replace_table(fresh);
     unlock();
 }
 

@@ -62,6 +62,13 @@ static TK_PRINTF(2, 0) void add_message(tk_text *text, const char *format, va_li
         tk_test_fail_with((site).t, (site).origin, text); \
     })
 
+/* The commonest claim, which a search makes millions of times, without copying the operands. */
+static bool is_same_integer(const tk_operand *got, const tk_claim *claim) {
+    return claim->relation == TK_RELATION_EQUAL && got->kind <= TK_OPERAND_UNSIGNED &&
+           got->kind == claim->operand.kind && got->value[0] == claim->operand.value[0] &&
+           got->value[1] == claim->operand.value[1];
+}
+
 static bool holds(tk_operand got, tk_claim claim) {
     if (claim.relation != TK_RELATION_CONTAINS)
         return tk_operand_order(got, claim.operand) & relations[claim.relation].orders;
@@ -111,7 +118,7 @@ bool tk_assert_claims(tk_site site, tk_operand got, const tk_claim *claims, cons
     TK_RUNTIME_SCOPE;
     tk_text text = {0};
     for (; claims->relation != TK_RELATION_END; claims++) {
-        if (holds(got, *claims)) continue;
+        if (is_same_integer(&got, claims) || holds(got, *claims)) continue;
         begin_line(site, &text);
         describe(got, *claims, &text);
     }

@@ -40,21 +40,23 @@ static tk_wide next_integer(va_list *arguments, size_t size, bool is_signed) {
 
 tk_operand tk_operand_of(int kind, size_t size, ...) {
     TK_RUNTIME_SCOPE;
-    tk_operand operand = {.kind = (tk_operand_kind)kind, .size = size};
+    uint64_t value[2] = {0};
     va_list arguments;
     va_start(arguments, size);
     if (kind == TK_OPERAND_STRING || kind == TK_OPERAND_POINTER) {
-        tk_pointer_store(va_arg(arguments, void *), operand.value);
+        const void *pointer = va_arg(arguments, void *);
+        memcpy(value, &pointer, sizeof pointer);
     } else if (kind == TK_OPERAND_FLOAT) {
         long double number =
             size > sizeof(double) ? va_arg(arguments, long double) : va_arg(arguments, double);
-        memcpy(operand.value, &number, sizeof number);
+        memcpy(value, &number, sizeof number);
     } else {
         tk_wide number = next_integer(&arguments, size, kind == TK_OPERAND_SIGNED);
-        memcpy(operand.value, &number, sizeof number);
+        memcpy(value, &number, sizeof number);
     }
     va_end(arguments);
-    return operand;
+    /* Built in place: copying what was just stored in parts would stall the processor. */
+    return (tk_operand){(tk_operand_kind)kind, size, {value[0], value[1]}, NULL};
 }
 
 tk_operand tk_operand_named(tk_test *t, tk_operand operand, const char *name) {

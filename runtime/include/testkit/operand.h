@@ -24,8 +24,8 @@ typedef enum tk_operand_kind {
 typedef struct tk_operand {
     tk_operand_kind kind;
     size_t size;
-    unsigned char value[16]; /* an integer of the widest type, a long double or a pointer */
-    const char *name;        /* of a status */
+    uint64_t value[2]; /* an integer of the widest type, a long double or a pointer */
+    const char *name;  /* of a status */
 } tk_operand;
 
 typedef enum tk_relation {
