@@ -67,6 +67,7 @@ static const char *const valid[] = {
     "fuzz",
     "search cases=9 steps=8 depth=3 capacity=4",
     "weight 0",
+    "zeroed",
     "hooks before after",
     "req REQ-1.2 R2",
     "eventually 2m",
