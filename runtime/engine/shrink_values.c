@@ -109,8 +109,8 @@ static void flatten_pool(tk_shrinker *shrinker, unsigned pool) {
         for (size_t at = 0; at < best->count; at += extent_at(best, at)) {
             const tk_choice *own = &best->choices[at];
             bool is_flattened = own->extent && own->pool == pool, is_text = own->mark == TK_MARK_LENGTH;
-            tk_choice flat[] = {{.value = is_text ? numbered : numbered * (number++ % 2)},
-                                {.value = number++ % 2}};
+            tk_choice flat[2] = {{.value = is_text ? numbered : numbered * (number++ % 2)}};
+            flat[1].value = number++ % 2;
             if (is_flattened && own->extent > 1 && (!is_text || !numbered)) flat[1].value = 0;
             tk_tape_append(candidate, is_flattened ? flat : own,
                            is_flattened ? 1 + (is_text ? numbered : own->extent > 1) : extent_at(best, at));

@@ -29,12 +29,12 @@ typedef struct tk_drawing {
     size_t start;
 } tk_drawing;
 
-tk_drawing tk_drawing_begin(tk_stream *stream, unsigned pool);
+tk_drawing tk_drawing_begin(tk_stream *stream, unsigned number);
 void tk_drawing_end(tk_drawing *drawing);
 
 /* The model's next choice. */
 static inline uint64_t tk_drawing_follow(tk_drawing *drawing) {
-    return drawing->model < drawing->model_end ? drawing->model++->value : 0;
+    return drawing->model && drawing->model < drawing->model_end ? drawing->model++->value : 0;
 }
 
 /* Proposals. A magnitude is a distance from the value nearest to zero. */

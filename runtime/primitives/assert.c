@@ -64,9 +64,11 @@ static TK_PRINTF(2, 0) void add_message(tk_text *text, const char *format, va_li
 
 /* The commonest claim, which a search makes millions of times, without copying the operands. */
 static bool is_same_integer(const tk_operand *got, const tk_claim *claim) {
+    const tk_operand *want = &claim->operand;
+    bool may_differ_in_sign = got->kind != want->kind && (got->value[0] | got->value[1]) >> 63;
     return claim->relation == TK_RELATION_EQUAL && got->kind <= TK_OPERAND_UNSIGNED &&
-           got->kind == claim->operand.kind && got->value[0] == claim->operand.value[0] &&
-           got->value[1] == claim->operand.value[1];
+           want->kind <= TK_OPERAND_UNSIGNED && got->value[0] == want->value[0] &&
+           got->value[1] == want->value[1] && !may_differ_in_sign;
 }
 
 static bool holds(tk_operand got, tk_claim claim) {
@@ -115,10 +117,11 @@ static void describe(tk_operand got, tk_claim claim, tk_text *text) {
 }
 
 bool tk_assert_claims(tk_site site, tk_operand got, const tk_claim *claims, const char *format, ...) {
+    if (is_same_integer(&got, claims) && claims[1].relation == TK_RELATION_END) return true;
     TK_RUNTIME_SCOPE;
     tk_text text = {0};
     for (; claims->relation != TK_RELATION_END; claims++) {
-        if (is_same_integer(&got, claims) || holds(got, *claims)) continue;
+        if (holds(got, *claims)) continue;
         begin_line(site, &text);
         describe(got, *claims, &text);
     }

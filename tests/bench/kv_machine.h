@@ -3,7 +3,7 @@
 #ifndef KV_MACHINE_H
 #define KV_MACHINE_H
 
-#include "probing.h"
+#include "../engine/probing.h"
 
 enum { KEYS = 32, VALUES = 1000, LONGEST = 100 };
 

@@ -21,7 +21,7 @@ def steps_of(setting: Setting, *command: str | Path) -> int:
 def beside_rapidcheck(setting: Setting) -> Figure:
     kit, work = setting.kit, setting.work
     kit.must("gcc", "-O2", "-c", SOURCES / "probing.c", cwd=work)
-    flags = ["-O2", f"-I{SOURCES}", work / "probing.o"]
+    flags = ["-O2", str(work / "probing.o")]
     kit.must("g++", HERE / "kv_rapidcheck.cc", *flags, "-lrapidcheck", "-o", "rapidcheck", cwd=work)
     commands = [(kit.compile([HERE / "kv_testkit.c"], work / "testkit", flags=flags), "20000"),
                 (work / "rapidcheck", "2000")]

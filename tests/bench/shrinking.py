@@ -18,4 +18,5 @@ def figures(setting: Setting) -> Iterator[Figure]:
         yield misses(f"the four calls of a missing tombstone, in {name}",
                      [len(tombstone_calls(kit, tables, name, seed)) == 4 for seed in range(1, 21)], 0)
     for name, minima in MINIMA.items():
-        yield misses(f"the minimum of {name}", [shrunk(kit, problems, name, seed) in minima for seed in range(1, 101)], 5)
+        yield misses(f"the minimum of {name}",
+                     [shrunk(kit, problems, name, seed) in minima for seed in range(1, 101)], 5)

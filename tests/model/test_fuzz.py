@@ -30,7 +30,8 @@ def test_gcc_replays_and_shrinks_what_the_fuzzer_finds(kit, plain, tmp_path):
     kit.must("cmake", "-S", plain.root, "-B", tmp_path, "-G", "Ninja", env=CLANG)
     kit.must("ninja", "-C", tmp_path, "names_Names_fuzz")
     corpus = {"TESTKIT_CORPUS": str(tmp_path / "corpus")}
-    fuzzed = kit.run(tmp_path / "names_Names_fuzz", "-seed=2", "-runs=200000", cwd=tmp_path, env={"FAULT": "1", **corpus})
+    fuzzed = kit.run(tmp_path / "names_Names_fuzz", "-seed=2", "-runs=200000", cwd=tmp_path,
+                     env={"FAULT": "1", **corpus})
     assert fuzzed.returncode != 0 and f"FAIL {CHECK}" in fuzzed.stderr
     assert len(list((tmp_path / "corpus/Names").glob("crash-*"))) == 1
     fixed = replay(plain, **corpus)
