@@ -15,8 +15,10 @@ CLANG = {"CC": "clang", "CFLAGS": "-fsanitize=fuzzer-no-link", "LDFLAGS": "-fsan
 
 @pytest.fixture(scope="module")
 def plain(kit, tmp_path_factory):
-    """Built by gcc, in a folder whose name would break a careless C string."""
+    """Built by gcc, with a corpus whose path would break a careless C string."""
     project = Project(kit, shutil.copytree(FUZZED, tmp_path_factory.mktemp("fuzzed") / "a b@c@ é"))
+    project.move("corpus", "saved #1")
+    project.write("CMakeLists.txt", project.read("CMakeLists.txt").replace("Names)", 'Names CORPUS "saved #1")'))
     project.build()
     return project
 

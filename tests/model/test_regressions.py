@@ -7,6 +7,9 @@ import pytest
 
 from kit import WARNINGS
 
+# Every failing model writes such a test, so the sanitizers see that code elsewhere.
+pytestmark = pytest.mark.plain_only
+
 SUBJECTS = Path(__file__).parent / "subjects"
 INCLUDES = [f"-I{SUBJECTS}", f"-I{SUBJECTS.parents[1] / 'suite/support'}"]
 INTERFACES = {"maps": ["Tree", "Ledger", "Ids", "Cache"], "lawful": ["Pile"],
@@ -42,7 +45,7 @@ def test_plain_calls_need_only_criterion_and_the_subject(kit, models, tmp_path, 
     subject = tmp_path / "subject.c"
     subject.write_text(re.sub(r"(?ms)^TK_[A-Z]+\(.*|^#include <testkit.*?$", "", (SUBJECTS / f"{stem}.c").read_text()))
     program = tmp_path / "regressions"
-    kit.must(cc, "-O2", *WARNINGS, *INCLUDES, subject, *(path for _, path in tests), "-o", program,
+    kit.must(cc, *WARNINGS, *INCLUDES, subject, *(path for _, path in tests), "-o", program,
              *kit.package("--cflags", "--libs", "criterion"))
     (tmp_path / "tmp").mkdir()
     fixed = kit.must(program, env={"TMPDIR": str(tmp_path / "tmp")})
