@@ -79,6 +79,7 @@ def test_switched_on_and_not_filled_in_every_part_compiles_and_nothing_passes(ki
     report = run(kit, tmp_path, fixture)
     assert named("FAIL", report) > {"own/box_value/pure", "own_too/box_value/pure"}
     assert not named("PASS", report) and "fixture" not in named("FAIL", report)
+    assert "TK_BENCH(Box, box_set, own_bench, Box *)" in fixture.read_text()
 
 
 def test_a_missing_subject_is_switched_on_and_fails(kit, tmp_path):

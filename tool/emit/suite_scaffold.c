@@ -220,7 +220,7 @@ static void emit_samples(const Fixture *fixture) {
         }
 }
 
-static void emit_own_check_and_skip(const Fixture *fixture) {
+static void emit_own_parts(const Fixture *fixture) {
     const Check *chosen = NULL;
     EACH (check, fixture->interface->checks)
         if (check->method && is_identifier(check->method->name) &&
@@ -237,6 +237,18 @@ static void emit_own_check_and_skip(const Fixture *fixture) {
     emit(fixture->writer, "TK_CHECK(%s, %s, own_check, %s) {\n", interface, method, fixture->self);
     emit_unwritten(fixture, false, "check", "own_check");
     emit(fixture->writer, "}\n");
+    open_part(
+        fixture, false,
+        pool_format(
+            "For testkit_add_bench. A benchmark of your own, named %s/own_bench. Put the call into the loop, "
+            "and its result into tk_bench_keep.",
+            method));
+    emit(fixture->writer, "TK_BENCH(%s, %s, own_bench, %s) {\n", interface, method, fixture->self);
+    emit_unwritten(fixture, true, "benchmark", "own_bench");
+    emit(fixture->writer,
+         "    tk_bench *bench = tk_bench_begin(t);\n    while (tk_bench_loop(bench)) tk_bench_keep(0);\n"
+         "    tk_bench_end(bench);\n}\n");
+    close_part(fixture, false);
     open_part(fixture, false, "Switches off the checks whose names end so.");
     emit(fixture->writer, "TK_SKIP(%s, %q, \"why it does not apply\");\n", interface,
          pool_format("%s/%s", method, chosen->name));
@@ -270,7 +282,7 @@ const GString *emit_suite_scaffold(Interfaces interfaces, const OutputNames *nam
         emit_hooks(&fixture);
         emit_assertions(&fixture);
         emit_samples(&fixture);
-        emit_own_check_and_skip(&fixture);
+        emit_own_parts(&fixture);
         emit_further_hooks(&fixture);
     }
     return writer->text;
