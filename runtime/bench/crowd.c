@@ -40,13 +40,13 @@ static void *work(void *context) {
 /* Half of the room is held, and half is spare. A thread has its share of each. */
 static tk_regimen share_of(const tk_stage *stage, const tk_method *method, size_t thread) {
     tk_regimen regimen = tk_regimen_of(stage, method, false);
-    size_t share = stage->room / 2 / TK_CROWD;
+    size_t share = stage->habits.room / 2 / TK_CROWD;
     if (!share && tk_stage_filler(stage, method))
         TK_SKIP_CHECK(stage->t,
-                      "the subject takes %zu entries, too few for %d threads; see 'search capacity=N'",
-                      stage->room, TK_CROWD);
+                      "the subject has room for %zu, too few for %d threads; see 'search capacity=N'",
+                      stage->habits.room, TK_CROWD);
     if (regimen.count > share) regimen.count = share;
-    regimen.first = (regimen.spare ? stage->room / 2 : 0) + thread * share;
+    regimen.first = (regimen.spare ? stage->habits.room / 2 : 0) + thread * share;
     if (regimen.lifetime < TK_USUAL_ROOM) regimen.lifetime = regimen.count;
     return regimen;
 }
@@ -55,7 +55,7 @@ static bool run_round(tk_stage *stage, member *crowd) {
     pthread_t threads[TK_CROWD];
     pthread_barrier_t start;
     atomic_bool is_over = false;
-    tk_stage_open(stage, stage->trial.check->method, stage->room / 2, (stage->room + 1) / 2);
+    tk_stage_open(stage, stage->trial.check->method, stage->habits.room / 2, (stage->habits.room + 1) / 2);
     for (member *own = crowd; own < crowd + TK_CROWD; own++) {
         for (size_t i = 0; i < own->count; i++) tk_drill_prepare(&own->drills[i]);
         own->start = &start;

@@ -21,17 +21,26 @@ static long long read_source(tk_listener *listener, void *buffer, size_t capacit
     return (long long)count;
 }
 
+typedef struct {
+    tk_bytes now;  /* first: this is $blk */
+    tk_bytes last; /* before the timed call, since a `realloc` that fails may leave NULL in $blk */
+} block;
+
+static bool has_block(const tk_method *method) {
+    return method->verb >= TK_VERB_ALLOC && method->verb <= TK_VERB_SIZE;
+}
+
 static size_t handle_size(const tk_method *method) {
-    return !method                                                         ? 0
-           : method->verb >= TK_VERB_ALLOC && method->verb <= TK_VERB_SIZE ? sizeof(tk_bytes)
-                                                                           : method->call.handle_size;
+    return !method ? 0 : has_block(method) ? sizeof(block) : method->call.handle_size;
 }
 
 static void make_frames(const tk_drill *drill, const tk_volley *volley) {
     if (drill->turnstile) pthread_mutex_lock(&drill->turnstile->preparing);
-    for (size_t i = 0; i < volley->count; i++)
+    for (size_t i = 0; i < volley->count; i++) {
         volley->frames[i] = tk_instance_prepare(drill->stage->world->instance, volley->method,
                                                 volley->inputs[i], i ? volley->frames : NULL);
+        volley->frames[i].least = *tk_stage_count(drill->stage, volley->method);
+    }
     if (drill->turnstile) pthread_mutex_unlock(&drill->turnstile->preparing);
 }
 
@@ -41,6 +50,7 @@ static tk_volley make_volley(tk_drill *drill, const tk_method *method, size_t co
     tk_instance *instance = drill->stage->world->instance;
     if (!count) count = regimen->count;
     tk_instance_require(instance, method);
+    tk_stage_precede(drill->stage, method);
     tk_volley volley = {method, tk_arena_alloc(&instance->arena, count * sizeof(tk_frame), 0),
                         tk_arena_alloc(&instance->arena, count * sizeof(tk_inputs), 0), count};
     for (size_t i = 0; i < count; i++) {
@@ -86,13 +96,15 @@ static void load(const tk_drill *drill, const tk_volley *volley, const tk_volley
     const tk_method *method = volley->method;
     if (drill->lived && tk_method_spends_inputs(method)) make_frames(drill, volley);
     if (earlier && method->in_pair) link_lease(drill, earlier, volley);
-    bool has_block = method->verb >= TK_VERB_ALLOC && method->verb <= TK_VERB_SIZE;
     for (size_t i = 0; i < volley->count && handle_size(method) && !method->shares_handle; i++) {
         if (!earlier) memset(volley->frames[i].handle, 0, handle_size(method));
         const tk_method *sizer = earlier && earlier->method->verb != TK_VERB_SIZE ? earlier->method
                                  : earlier                                        ? drill->before.method
                                                                                   : method;
-        if (has_block) ((tk_bytes *)volley->frames[i].handle)->len = tk_block_size(sizer);
+        if (!has_block(method)) continue;
+        block *own = volley->frames[i].handle;
+        own->now.len = tk_block_size(sizer);
+        own->last = own->now;
     }
 }
 
@@ -133,19 +145,37 @@ static void end_sweep(tk_drill *drill, tk_meter *meter) {
     drill->is_in_sweep = false;
     /* Libraries disagree on which result of a callback means "go on". */
     if (method->call.callback && drill->visits == 1 && drill->stage->held > 1) drill->reply = 1;
-    if (drill->stage->frees) instance->alive = false;
+    if (drill->stage->habits.frees) instance->alive = false;
     if (method->phase) instance->phase = method->phase;
+    bool is_undone = true;
     if (drill->after.method) {
         tk_meter_pause(meter);
         load(drill, &drill->after, &drill->main);
-        fire_untimed(drill, &drill->after, drill->after.count);
+        is_undone = fire_untimed(drill, &drill->after, drill->after.count) == drill->after.count;
     }
     drill->lived += drill->at;
     drill->at = 0;
+    if (!is_undone && drill->after.method->verb != TK_VERB_NEXT) drill->regimen.lifetime = drill->lived;
 }
 
-/* The call at `drill->at` has failed. */
-static tk_drill_end stumble(tk_drill *drill) {
+/* A subject may insist on having its blocks and cursors back before it is freed. */
+static void give_back(tk_drill *drill, bool has_fired) {
+    const tk_method *method = drill->main.method;
+    if (has_fired && drill->before.method && drill->before.method->closer)
+        fire_untimed(drill, &drill->after, 1);
+    const tk_volley *releasing = method->verb == TK_VERB_RELEASE ? &drill->main : &drill->after;
+    if (!has_block(method) || !releasing->method || (has_fired && releasing == &drill->main)) return;
+    for (size_t i = 0; i < (has_fired && drill->before.method ? drill->main.count : drill->at); i++) {
+        block *own = releasing->frames[i].handle;
+        bool is_resized = has_fired && i < drill->at && method->verb != TK_VERB_SIZE;
+        if (has_fired && i == drill->at) own->now = own->last;
+        own->now.len = tk_block_size(is_resized ? method : drill->before.method);
+        fire_untimed(drill, &(tk_volley){releasing->method, .frames = &releasing->frames[i]}, 1);
+    }
+}
+
+/* The call at `drill->at` has failed: a timed one if `has_fired`, or else the one before it. */
+static tk_drill_end stumble(tk_drill *drill, bool has_fired) {
     tk_regimen *regimen = &drill->regimen;
     tk_volley *main = &drill->main;
     if (regimen->is_stateless && regimen->lifetime == SIZE_MAX) {
@@ -153,9 +183,12 @@ static tk_drill_end stumble(tk_drill *drill) {
         drill->at = 0;
         return main->count ? TK_DRILL_GOING : TK_DRILL_HOPELESS;
     }
+    give_back(drill, has_fired);
     drill->is_in_sweep = false;
     if (drill->lived)
         regimen->lifetime = drill->lived;
+    else if (!drill->at && has_fired && main->method->verb == TK_VERB_REALLOC)
+        regimen->count /= 2; /* the blocks to resize have left no room */
     else
         regimen->count = drill->at;
     if (regimen->lifetime < regimen->count) regimen->lifetime = regimen->count;
@@ -186,7 +219,7 @@ tk_drill_end tk_drill_advance(tk_drill *drill, tk_meter *meter, size_t *calls) {
     if (possible < drill->main.count) {
         drill->at = possible;
         tk_meter_discard(meter);
-        return stumble(drill);
+        return stumble(drill, false);
     }
     size_t count = *calls < possible - drill->at ? *calls : possible - drill->at,
            done = fire(drill, meter, count);
@@ -196,7 +229,7 @@ tk_drill_end tk_drill_advance(tk_drill *drill, tk_meter *meter, size_t *calls) {
         tk_meter_discard(meter);
         *calls = 0;
         drill->refusal = drill->main.frames[drill->at].status;
-        return stumble(drill);
+        return stumble(drill, true);
     }
     if (!*calls) tk_meter_pause(meter);
     if (drill->at == drill->main.count) end_sweep(drill, meter);

@@ -1,7 +1,7 @@
 /* What keeps each kind of method on its hot path. */
 #include "bench/drill.h"
 
-enum { USUAL_COUNT = 64, USUAL_LIFETIME = 4096 };
+enum { USUAL_COUNT = 64 };
 
 bool tk_method_spends_inputs(const tk_method *method) {
     bool stores = method && (method->verb == TK_VERB_PUT || method->verb == TK_VERB_ADD ||
@@ -15,9 +15,10 @@ bool tk_method_spends_inputs(const tk_method *method) {
     return false;
 }
 
+/* A fresh subject does for a method that cannot be called here. */
 static void undo_with(tk_regimen *regimen, const tk_method *after) {
-    regimen->after = after;
-    if (!after) regimen->lifetime = regimen->count;
+    regimen->after = after && after->in_transaction && !regimen->method->in_transaction ? NULL : after;
+    if (!regimen->after) regimen->lifetime = regimen->count;
 }
 
 static void once_a_life(tk_regimen *regimen) {
@@ -26,9 +27,9 @@ static void once_a_life(tk_regimen *regimen) {
 }
 
 static void plan_filling(const tk_stage *stage, tk_regimen *regimen) {
-    regimen->count = regimen->spare = (stage->room + 1) / 2;
-    regimen->held = regimen->first = stage->room / 2;
-    undo_with(regimen, tk_stage_find(stage, regimen->method, stage->map ? TK_VERB_DEL : TK_VERB_POP));
+    regimen->count = regimen->spare = (stage->habits.room + 1) / 2;
+    regimen->held = regimen->first = stage->habits.room / 2;
+    undo_with(regimen, stage->habits.is_one_way ? NULL : tk_stage_remover(stage, regimen->method));
 }
 
 static void plan_walk(const tk_stage *stage, tk_regimen *regimen) {
@@ -41,13 +42,13 @@ static void plan_walk(const tk_stage *stage, tk_regimen *regimen) {
     if (regimen->is_stateless) return;
     regimen->has_one_handle = true;
     regimen->before = method == next ? opener : NULL;
-    regimen->count = method == next && stage->room ? stage->room - 1 : 1;
+    regimen->count = method == next && stage->habits.room ? stage->habits.room - 1 : 1;
     regimen->before_count = 1;
     /* A cursor that nothing frees may be one that frees itself at its end. */
     regimen->after = opener->closer                                       ? opener->closer
                      : opener->call.handle_size && !opener->shares_handle ? next
                                                                           : NULL;
-    regimen->after_count = opener->closer ? 1 : stage->room + 1;
+    regimen->after_count = opener->closer ? 1 : stage->habits.room + 1;
 }
 
 static void plan_transaction(const tk_stage *stage, tk_regimen *regimen) {
@@ -72,10 +73,8 @@ static void plan_device(const tk_stage *stage, tk_regimen *regimen) {
     if (method->verb == TK_VERB_WRITE) regimen->before = tk_stage_find(stage, method, TK_VERB_ERASE);
     regimen->is_stateless = !regimen->before;
     if (regimen->before) regimen->count = 1;
-    if ((method->verb == TK_VERB_READ || method->verb == TK_VERB_WRITE) &&
-        tk_callable_role(&method->call, "n"))
-        TK_SKIP_CHECK(stage->t, "nothing says what the $n of '%s' should be; measure it in a TK_BENCH",
-                      method->name);
+    if (method->verb == TK_VERB_PEEK && tk_stage_filler(stage, method) && !stage->habits.room)
+        regimen->count = 0;
 }
 
 static void plan_other(const tk_stage *stage, tk_regimen *regimen) {
@@ -83,13 +82,14 @@ static void plan_other(const tk_stage *stage, tk_regimen *regimen) {
     const tk_terms *lease = method->in_pair ? stage->trial.check->terms : NULL;
     if (lease) {
         regimen->count = 1;
-        regimen->lifetime = USUAL_LIFETIME;
+        regimen->lifetime = TK_USUAL_LIFETIME;
         *(method == lease->methods[0] ? &regimen->after : &regimen->before) =
             lease->methods[method == lease->methods[0]];
     } else if (method->nature == TK_NATURE_READS || method->nature == TK_NATURE_BATCHES) {
         regimen->is_stateless = true;
-    } else if (!stage->frees && !method->phase && (method->nature || method->has_budget)) {
-        regimen->lifetime = USUAL_LIFETIME;
+    } else if (!stage->habits.frees && !method->phase && (method->nature || method->has_budget)) {
+        regimen->lifetime = stage->habits.lifetime ? stage->habits.lifetime : TK_USUAL_LIFETIME;
+        if (regimen->count > regimen->lifetime) regimen->count = regimen->lifetime;
     } else {
         once_a_life(regimen);
     }
@@ -110,19 +110,19 @@ static void plan_verb(const tk_stage *stage, tk_regimen *regimen, bool inserts) 
         __attribute__((fallthrough));
     case TK_VERB_GET:
     case TK_VERB_HAS:
-        regimen->count = stage->map ? stage->room : USUAL_COUNT;
+        regimen->count = stage->map ? stage->habits.room : USUAL_COUNT;
         regimen->is_stateless = true;
         break;
     case TK_VERB_DEL:
     case TK_VERB_POP:
     case TK_VERB_SKIP:
-        regimen->count = filler ? (stage->room + 1) / 2 : 1;
-        undo_with(regimen, filler);
+        regimen->count = filler ? (stage->habits.room + 1) / 2 : 1;
+        undo_with(regimen, stage->habits.is_one_way ? NULL : filler);
         break;
     case TK_VERB_CLEAR:
         regimen->count = 1;
-        regimen->after = stage->room ? filler : NULL;
-        regimen->after_count = stage->room;
+        if (filler && stage->habits.room) undo_with(regimen, filler);
+        regimen->after_count = stage->habits.room;
         break;
     case TK_VERB_FIRST:
     case TK_VERB_SEEK:
@@ -142,20 +142,19 @@ static void plan_verb(const tk_stage *stage, tk_regimen *regimen, bool inserts) 
 }
 
 tk_regimen tk_regimen_of(const tk_stage *stage, const tk_method *method, bool inserts) {
-    tk_regimen regimen = {method, .count = USUAL_COUNT, .lifetime = SIZE_MAX, .held = stage->room,
+    tk_regimen regimen = {method, .count = USUAL_COUNT, .lifetime = SIZE_MAX, .held = stage->habits.room,
                           .accepted = 1U << TK_STATUS_OK};
     plan_verb(stage, &regimen, inserts);
     bool has_inputs = false;
     for (size_t i = 0; i < method->call.role_count; i++)
         has_inputs |= method->call.roles[i].passing == TK_PASS_INPUT;
     /* A predicate that says no has not failed. */
-
     if (method->verb == TK_VERB_OTHER && (method->call.status_assumed || method->call.status_inherited) &&
         !has_inputs && regimen.is_stateless)
         regimen.accepted = ~0U;
     if (method->call.callback) regimen.count = 1;
     bool is_spending = tk_method_spends_inputs(method) || tk_method_spends_inputs(regimen.before) ||
                        tk_method_spends_inputs(regimen.after);
-    if (is_spending && regimen.lifetime > USUAL_LIFETIME) regimen.lifetime = USUAL_LIFETIME;
+    if (is_spending && regimen.lifetime > TK_USUAL_LIFETIME) regimen.lifetime = TK_USUAL_LIFETIME;
     return regimen;
 }

@@ -1,7 +1,6 @@
 /* Seeding a subject for a benchmark, and choosing inputs on which its methods succeed. */
 #include "bench/stage.h"
 
-#include "interpose/heap.h"
 #include "model/amounts.h"
 #include "subject/sample.h"
 #include "value/scalar.h"
@@ -9,7 +8,7 @@
 
 #include <string.h>
 
-enum { SAFE_KEYS = 24, SAFE_ITEMS = 2, BLOCK_BYTES = 64, BLOCK_ALIGNMENT = 16, BATCHED = 8 };
+enum { BLOCK_BYTES = 64, BLOCK_ALIGNMENT = 16, BATCHED = 8 };
 
 const tk_method *tk_stage_find(const tk_stage *stage, const tk_method *method, tk_verb verb) {
     return tk_instance_find(stage->world->instance, verb, method ? method->group : 0);
@@ -17,6 +16,11 @@ const tk_method *tk_stage_find(const tk_stage *stage, const tk_method *method, t
 
 const tk_method *tk_stage_filler(const tk_stage *stage, const tk_method *method) {
     return stage->map ? stage->map->writer : tk_stage_find(stage, method, TK_VERB_PUSH);
+}
+
+const tk_method *tk_stage_remover(const tk_stage *stage, const tk_method *method) {
+    const tk_method *remover = tk_stage_find(stage, method, stage->map ? TK_VERB_DEL : TK_VERB_POP);
+    return remover ? remover : tk_stage_find(stage, method, TK_VERB_SKIP);
 }
 
 static size_t fitted(const tk_role *role, size_t wish) {
@@ -28,8 +32,31 @@ size_t tk_block_size(const tk_method *method) {
                   (size_t)BLOCK_BYTES << (method->verb == TK_VERB_REALLOC));
 }
 
-static size_t data_length(const tk_stage *stage) {
-    return stage->data ? ((const tk_bytes *)stage->data)->len : 1;
+size_t tk_stage_amount(const tk_stage *stage) {
+    return stage->data && stage->data->len >= stage->unit ? stage->data->len / stage->unit : 1;
+}
+
+static bool is_file(const tk_stage *stage, const tk_method *method) {
+    const char *model = stage->trial.source.interface->model;
+    return model ? strcmp(model, "file") == 0 : tk_stage_find(stage, method, TK_VERB_TRUNCATE) != NULL;
+}
+
+/* A block's size is told by a domain or a sample, and only a file or a device with a `size` counts in bytes
+ * without one. */
+bool tk_stage_knows_extent(const tk_stage *stage, const tk_method *method) {
+    if (method->verb != TK_VERB_READ && method->verb != TK_VERB_WRITE) return true;
+    const tk_method *writer =
+        method->verb == TK_VERB_WRITE ? method : tk_stage_find(stage, method, TK_VERB_WRITE);
+    const tk_role *value = writer ? tk_callable_role(&writer->call, "val") : NULL,
+                  *offset = tk_callable_role(&method->call, "off");
+    if (value && (value->domain || value->type->kind != TK_KIND_BYTES ||
+                  tk_is_sampled(stage->world->instance, writer, value)))
+        return true;
+    if (tk_callable_role(&method->call, "n"))
+        return is_file(stage, method) || (offset && offset->domain) ||
+               tk_stage_find(stage, method, TK_VERB_SIZE);
+    return method != writer || !strstr(method->call.text, "$val.ptr") ||
+           strstr(method->call.text, "$val.len");
 }
 
 /* Made-up sizes and offsets might lie beyond the subject's end. */
@@ -38,7 +65,7 @@ static void give_amounts(const tk_stage *stage, const tk_method *method, tk_inpu
     const tk_role *offset = tk_callable_role(call, "off");
     size_t amount = method->verb == TK_VERB_ALLOC || method->verb == TK_VERB_REALLOC ? tk_block_size(method)
                     : method->verb == TK_VERB_ERASE && offset ? tk_amounts_of(offset, 1).step
-                                                              : data_length(stage);
+                                                              : tk_stage_amount(stage);
     for (size_t i = 0; i < call->role_count; i++) {
         const tk_role *role = &call->roles[i];
         bool is_amount = strcmp(role->name, "n") == 0, is_alignment = strcmp(role->name, "align") == 0;
@@ -56,7 +83,7 @@ static void give_amounts(const tk_stage *stage, const tk_method *method, tk_inpu
     if (!stage->data) return;
     inputs->value = stage->data;
     inputs->has_capacity = true;
-    inputs->capacity = data_length(stage);
+    inputs->capacity = stage->data->len;
 }
 
 static void give_batch(const tk_stage *stage, tk_inputs *inputs) {
@@ -90,9 +117,24 @@ tk_inputs tk_stage_inputs(const tk_stage *stage, const tk_method *method, size_t
     return inputs;
 }
 
-static bool succeeds(const tk_stage *stage, const tk_method *method, size_t entry) {
-    return tk_instance_call(stage->world->instance, method, tk_stage_inputs(stage, method, entry)).status ==
-           TK_STATUS_OK;
+bool tk_stage_succeeds(const tk_stage *stage, const tk_method *method, size_t entry) {
+    tk_outcome outcome =
+        tk_instance_call(stage->world->instance, method, tk_stage_inputs(stage, method, entry));
+    size_t least = *tk_stage_count(stage, method), written = 0;
+    if (least)
+        return outcome.result >= (long long)least &&
+               (method->call.status_assumed || outcome.status == TK_STATUS_OK);
+    bool tells = stage->data && method->verb == TK_VERB_PUSH && outcome.value &&
+                 tk_flow_number(method, outcome, &written);
+    return outcome.status == TK_STATUS_OK && (!tells || written >= stage->data->len);
+}
+
+bool tk_stage_has_room(const tk_stage *stage, const tk_method *filler) {
+    const tk_method *spacer = tk_method_can_fail(filler) ? NULL : tk_stage_find(stage, filler, TK_VERB_SPACE);
+    size_t room = SIZE_MAX;
+    if (spacer)
+        tk_flow_number(spacer, tk_instance_call(stage->world->instance, spacer, (tk_inputs){0}), &room);
+    return room >= tk_stage_amount(stage);
 }
 
 static void begin(tk_stage *stage, const tk_method *method) {
@@ -116,15 +158,29 @@ static void fill_map(tk_stage *stage, tk_map *map, size_t held, size_t spare) {
     for (tk_entry *entry; map->count < held + spare && (entry = tk_map_plain_entry(map));)
         entry->value = tk_map_value_for(map, entry, NULL);
     size_t written = 0;
-    while (written < tk_least(held, map->count) && succeeds(stage, map->writer, written)) written++;
+    while (written < tk_least(held, map->count) && tk_stage_succeeds(stage, map->writer, written)) written++;
     bool asks = stage->trial.source.interface->evicts && tk_method_can_fail(map->reader);
     for (size_t i = 0; i < written; i++) {
-        if (asks && !succeeds(stage, map->reader, i)) continue;
+        if (asks && !tk_stage_succeeds(stage, map->reader, i)) continue;
         tk_entry kept = map->entries[i];
         kept.presence = TK_PRESENT;
         map->entries[i] = map->entries[stage->held];
         map->entries[stage->held++] = kept;
     }
+}
+
+static void choose_data(tk_stage *stage, const tk_method *writer) {
+    tk_instance *instance = stage->world->instance;
+    const tk_role *value = writer ? tk_callable_role(&writer->call, "val") : NULL;
+    stage->unit = 1;
+    if (!value || value->type->kind != TK_KIND_BYTES) return;
+    tk_bytes *data = tk_sample_plain(instance, writer, value);
+    bool is_listed = tk_is_sampled(instance, writer, value) || (value->domain && value->domain->oneof_count);
+    if (stage->habits.piece && !is_listed)
+        data->len = tk_least(data->len, tk_lengths_fit(tk_flow_lengths(writer), stage->habits.piece));
+    stage->data = data;
+    if (writer->verb == TK_VERB_WRITE && tk_callable_role(&writer->call, "off"))
+        stage->unit = tk_device_unit(writer, is_file(stage, writer));
 }
 
 static void fill(tk_stage *stage, const tk_method *method, size_t held, size_t spare) {
@@ -135,14 +191,16 @@ static void fill(tk_stage *stage, const tk_method *method, size_t held, size_t s
     const tk_method *filler = tk_stage_filler(stage, method),
                     *eraser = tk_stage_find(stage, method, TK_VERB_ERASE),
                     *writer = filler ? filler : tk_stage_find(stage, method, TK_VERB_WRITE);
-    const tk_role *value = writer && !map ? tk_callable_role(&writer->call, "val") : NULL;
-    if (value && value->type->kind == TK_KIND_BYTES) stage->data = tk_sample_plain(instance, writer, value);
+    choose_data(stage, map ? NULL : writer);
     tk_instance_hook(instance, "seed", NULL);
     if (writer && writer->in_transaction) begin(stage, writer);
     if (map) fill_map(stage, map, held, spare);
-    while (!map && filler && stage->held < held && succeeds(stage, filler, 0)) stage->held++;
-    if (!filler && writer && !tk_callable_role(&writer->call, "n") && (!eraser || succeeds(stage, eraser, 0)))
-        succeeds(stage, writer, 0);
+    while (!map && filler && stage->held < held && tk_stage_has_room(stage, filler) &&
+           tk_stage_succeeds(stage, filler, 0))
+        stage->held++;
+    if (!filler && writer && tk_stage_knows_extent(stage, writer) &&
+        (!eraser || tk_stage_succeeds(stage, eraser, 0)) && held)
+        tk_stage_succeeds(stage, writer, 0);
     end(stage, tk_stage_find(stage, writer, TK_VERB_COMMIT));
 }
 
@@ -151,7 +209,18 @@ void tk_stage_close(tk_stage *stage) {
     const tk_method *aborter = tk_stage_find(stage, NULL, TK_VERB_ABORT);
     end(stage, aborter ? aborter : tk_stage_find(stage, NULL, TK_VERB_COMMIT));
     tk_world_close(stage->world);
-    *stage = (tk_stage){stage->t, stage->trial, stage->room, .frees = stage->frees};
+    *stage = (tk_stage){stage->t, stage->trial, .habits = stage->habits};
+}
+
+void tk_stage_precede(const tk_stage *stage, const tk_method *method) {
+    tk_instance *instance = stage->world->instance;
+    const tk_method *first = method->after;
+    /* A sweep makes these calls by itself. */
+    bool is_swept = first && ((first->in_pair && method->in_pair) || first->verb == TK_VERB_BEGIN ||
+                              first->verb == TK_VERB_FIRST || first->verb == TK_VERB_ALLOC ||
+                              first == tk_stage_filler(stage, method));
+    if (first && !is_swept && !instance->called[first - instance->source.interface->methods])
+        tk_instance_call(instance, first, (tk_inputs){0});
 }
 
 void tk_stage_open(tk_stage *stage, const tk_method *method, size_t held, size_t spare) {
@@ -169,31 +238,6 @@ void tk_stage_open(tk_stage *stage, const tk_method *method, size_t held, size_t
     if (method->call.needs_other && !tk_source_is_singleton(trial.source))
         stage->other = tk_instance_open(stage->t, trial.source);
     if (method->in_transaction) begin(stage, method);
-    if (method->after && !instance->called[method->after - trial.source.interface->methods])
-        tk_instance_call(instance, method->after, (tk_inputs){0});
+    tk_stage_precede(stage, method);
     if (method->verb == TK_VERB_FREE) tk_instance_stop(instance);
-}
-
-tk_stage tk_stage_survey(tk_test *t, const tk_trial *trial) {
-    const tk_method *method = trial->check->method;
-    tk_stage stage = {t, *trial, .frees = method && method->verb == TK_VERB_FREE};
-    stage.trial.source.is_modelled = stage.trial.source.is_quiet = true;
-    bool grows = tk_subject_grows(t, trial);
-    tk_heap_watch(); /* which shows when a method frees the subject */
-    tk_stage_open(&stage, method, 1, 0);
-    const tk_method *filler = tk_stage_filler(&stage, method);
-    bool is_limited = filler && !tk_method_can_fail(filler) && !grows && !trial->source.interface->evicts;
-    size_t room = trial->suite->capacity ? tk_least(trial->suite->capacity, TK_USUAL_ROOM)
-                  : !is_limited          ? TK_USUAL_ROOM
-                  : stage.map            ? SAFE_KEYS
-                                         : SAFE_ITEMS;
-    if (method && method->verb == TK_VERB_OTHER && !method->nature && !method->in_pair) {
-        succeeds(&stage, method, 0);
-        stage.frees = !stage.world->instance->alive;
-    }
-    tk_heap_unwatch();
-    tk_stage_open(&stage, NULL, room, 0);
-    stage.room = filler ? stage.held : room;
-    tk_stage_close(&stage);
-    return stage;
 }

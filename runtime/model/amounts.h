@@ -40,6 +40,9 @@ void tk_show_as(tk_machine *machine, const tk_method *method, const char *role, 
 /* Whether the status blames the surroundings, so that any call may give it. */
 bool tk_status_excuses(tk_status status);
 
+/* The bytes that a device's $off and $n count in. */
+size_t tk_device_unit(const tk_method *writer, bool is_file);
+
 /* The data that one case moves. */
 typedef struct tk_flow {
     tk_machine *machine;

@@ -344,10 +344,10 @@ static void require_description(const device *all) {
 }
 
 /* Where data comes in blocks and offsets are not said to, they are taken to number the blocks. */
-static size_t unit_of(const device *all) {
-    const tk_domain *offsets = role_of(all->writer, "off")->domain;
-    tk_lengths lengths = tk_flow_lengths(all->writer);
-    if (all->is_file || (offsets && offsets->align)) return 1;
+size_t tk_device_unit(const tk_method *writer, bool is_file) {
+    const tk_domain *offsets = role_of(writer, "off")->domain;
+    tk_lengths lengths = tk_flow_lengths(writer);
+    if (is_file || (offsets && offsets->align)) return 1;
     return lengths.min && lengths.min == lengths.max && lengths.step == 1 ? lengths.min : lengths.step;
 }
 
@@ -419,7 +419,7 @@ void tk_add_device_reference(tk_machine *machine) {
     all->flow.machine = machine;
     all->image.arena = &machine->stream->arena;
     all->erased = TK_CELL_UNKNOWN;
-    all->unit = unit_of(all);
+    all->unit = tk_device_unit(writer, all->is_file);
     require_description(all);
     if (!tk_source_is_known(tried, machine)) known = try_out(all);
     tried = machine->trial->source;

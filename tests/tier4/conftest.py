@@ -1,4 +1,4 @@
-"""Builds the benchmarks of subjects.h."""
+"""Builds the benchmarks of subjects.h and styles.h."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,9 +23,9 @@ class Benchmarks:
         return done.stdout + done.stderr
 
 
-def build(kit: Kit, folder: Path, flags: Sequence[str]) -> Benchmarks:
-    kit.must("testkit", "bench", "-o", "bench.gen.c", HERE / "subjects.h", cwd=folder)
-    sources = [folder / "bench.gen.c", HERE / "subjects.c"]
+def build(kit: Kit, folder: Path, flags: Sequence[str], name: str = "subjects") -> Benchmarks:
+    kit.must("testkit", "bench", "-o", "bench.gen.c", HERE / f"{name}.h", cwd=folder)
+    sources = [folder / "bench.gen.c", HERE / f"{name}.c"]
     return Benchmarks(kit, kit.compile(sources, folder / "bench", flags=[f"-I{HERE}", *flags]))
 
 
@@ -37,3 +37,8 @@ def optimised(kit: Kit, tmp_path_factory: pytest.TempPathFactory) -> Benchmarks:
 @pytest.fixture(scope="session")
 def unoptimised(kit: Kit, tmp_path_factory: pytest.TempPathFactory) -> Benchmarks:
     return build(kit, tmp_path_factory.mktemp("unoptimised"), [])
+
+
+@pytest.fixture(scope="session")
+def styles(kit: Kit, tmp_path_factory: pytest.TempPathFactory) -> Benchmarks:
+    return build(kit, tmp_path_factory.mktemp("styles"), [], "styles")

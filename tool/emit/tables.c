@@ -177,7 +177,7 @@ static const char *emit_methods(Writer *writer, const Interface *interface) {
             names[method->index] = emit_callable(writer, interface, &method->call, "call", method->name);
         if (names[method->index].thunk && writer->wants_loops)
             names[method->index].loop =
-                emit_loop(writer, names[method->index].thunk, &interface->layout, &method->call);
+                emit_loop(writer, names[method->index].thunk, &interface->layout, method);
         if (!method->member) continue;
         names[method->index].presence_test = writer_identifier(writer, "has", interface->name, method->name);
         emit_presence_test(writer, names[method->index].presence_test, &interface->layout, method);

@@ -256,6 +256,11 @@ static void emit_locals(Writer *writer, const Call *call, bool in_loop) {
     emit_memory(writer, "err", call->roles.count, in_loop);
 }
 
+static bool shows_result(const Call *call) {
+    bool is_number = call->result == RESULT_BOOL || call->result == RESULT_INTEGER;
+    return is_number && (!call->template->target || returns_length(call) || call_can_fail(call));
+}
+
 void emit_thunk(Writer *writer, const char *name, const Layout *layout, const Call *call) {
     Call nullable = *call;
     if (call->nullable) nullable.template = call->nullable;
@@ -268,9 +273,7 @@ void emit_thunk(Writer *writer, const char *name, const Layout *layout, const Ca
     if (call->cause) emit_cause(writer, call);
     if (call->error_type && ctype_is_integral(call->error_type)) emit(writer, "    errno = *tk_err;\n");
     EACH (role, call->roles) emit_write_back(writer, role);
-    bool is_number = call->result == RESULT_BOOL || call->result == RESULT_INTEGER;
-    if (is_number && (!call->template->target || returns_length(call) || call_can_fail(call)))
-        emit(writer, "    tk_frame_result(tk_current, tk_ret);\n");
+    if (shows_result(call)) emit(writer, "    tk_frame_result(tk_current, tk_ret);\n");
     emit(writer, "    tk_frame_return(tk_current, tk_class);\n");
     EACH (ownership, call->ownerships) emit_ownership(writer, call, ownership);
     emit(writer, "}\n\n");
@@ -293,7 +296,8 @@ static bool reads_errno(const Call *call) {
     return false;
 }
 
-const char *emit_loop(Writer *writer, const char *thunk, const Layout *layout, const Call *call) {
+const char *emit_loop(Writer *writer, const char *thunk, const Layout *layout, const Method *method) {
+    const Call *call = &method->call;
     const char *name = writer_identifier(writer, "loop", thunk + strlen("tk_call_"), NULL);
     emit(writer,
          "static size_t %s(tk_frame *tk_frames, size_t tk_count, unsigned tk_accepted) {\n"
@@ -307,6 +311,13 @@ const char *emit_loop(Writer *writer, const char *thunk, const Layout *layout, c
     emit(writer, call->result == RESULT_VOID && !returns_length(call) ? "    tk_bench_keep(0);\n"
                                                                       : "    tk_bench_keep(tk_ret);\n");
     emit_classification(writer, call);
+    if (call->result == RESULT_INTEGER && shows_result(call) &&
+        method_is(method, "push pop peek skip read write"))
+        emit(writer,
+             "    if (tk_current->least)\n"
+             "        tk_class = TK_IS_LENGTH(tk_ret) && (size_t)tk_ret >= tk_current->least ? %s : "
+             "TK_STATUS_FAILURE;\n",
+             call->status_assumed ? "TK_STATUS_OK" : "tk_class");
     EACH (role, call->roles)
         if (role->passing == PASS_OUTPUT) emit_write_back(writer, role);
     EACH (ownership, call->ownerships)

@@ -113,6 +113,7 @@ typedef struct tk_frame {
     unsigned nulled;  /* the number of the argument that is to be NULL */
     void **kept;      /* in a loop: the memory of each role that is converted, and then of $err */
     tk_status status; /* of the call that ended a loop */
+    size_t least;     /* in a loop, unless zero: the result is a count, and a smaller one is a failure */
 } tk_frame;
 
 #define TK_NULLABLE(number, ...) (tk_current->nulled == (number) ? 0 : (__VA_ARGS__))

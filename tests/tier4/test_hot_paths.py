@@ -1,0 +1,14 @@
+"""Each subject of styles.h fails its gate if an error path is measured, and aborts if it is misused."""
+
+import pytest
+
+
+@pytest.mark.parametrize("interface, gates", [
+    ("Counted", 9), ("Trickle", 2), ("Whole", 4), ("Blind", 2), ("Spaced", 4), ("Pool", 3), ("Ledger", 5),
+    ("Lock", 2), ("Blocks", 2), ("File", 1)])
+def test_every_gate_holds_on_the_hot_path(styles, interface, gates):
+    assert f"{gates} passed, 0 failed, 0 skipped" in styles.run(0, f"bench/{interface}/*/allocs-within-*")
+
+
+def test_a_block_of_unknown_size_is_not_written(styles):
+    assert "nothing says how many bytes 'write' moves" in styles.run(77, "bench/Vague/disk/write")
