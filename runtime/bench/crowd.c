@@ -9,6 +9,7 @@ typedef struct {
     tk_meter meter;
     tk_drill *drills;
     size_t count;
+    size_t calls; /* left of a turn, which may be longer than an instance's life */
     pthread_barrier_t *start;
     atomic_bool *is_over; /* for this instance */
     const tk_drill *hopeless;
@@ -23,15 +24,17 @@ static void *work(void *context) {
     if (__lsan_disable) __lsan_disable();
     pthread_barrier_wait(own->start);
     size_t turn = 0;
-    for (size_t calls = 0; !*own->is_over && own->meter.phase != TK_METER_DONE;) {
-        if (!calls && !(calls = tk_meter_turn(&own->meter))) break;
+    tk_meter_take_over(&own->meter);
+    for (tk_drill_end end = TK_DRILL_GOING;
+         end == TK_DRILL_GOING && !*own->is_over && own->meter.phase != TK_METER_DONE;) {
+        if (!own->calls && !(own->calls = tk_meter_turn(&own->meter))) break;
         tk_drill *drill = &own->drills[turn];
-        tk_drill_end end = tk_drill_advance(drill, &own->meter, &calls);
+        end = tk_drill_advance(drill, &own->meter, &own->calls);
         if (end == TK_DRILL_HOPELESS) own->hopeless = drill;
-        if (end != TK_DRILL_GOING) *own->is_over = true;
+        if (end == TK_DRILL_HOPELESS || end == TK_DRILL_STUMBLED) *own->is_over = true;
         if (!drill->is_in_sweep) turn = (turn + 1) % own->count;
     }
-    tk_meter_discard(&own->meter);
+    tk_meter_hand_over(&own->meter);
     tk_drill_finish(&own->drills[turn]);
     if (__lsan_enable) __lsan_enable();
     return NULL;
@@ -68,9 +71,12 @@ static bool run_round(tk_stage *stage, member *crowd) {
     }
     for (size_t i = 0; i < TK_CROWD; i++) pthread_join(threads[i], NULL);
     pthread_barrier_destroy(&start);
-    for (size_t i = 0; i < TK_CROWD; i++)
+    bool is_unfinished = false;
+    for (size_t i = 0; i < TK_CROWD; i++) {
         if (crowd[i].hopeless) tk_drill_give_up(crowd[i].hopeless);
-    return is_over;
+        is_unfinished |= crowd[i].meter.phase != TK_METER_DONE;
+    }
+    return is_unfinished;
 }
 
 void tk_crowd_run(tk_stage *stage, const tk_method *const *methods, size_t count, tk_meter *meter) {

@@ -218,6 +218,7 @@ tk_drill_end tk_drill_advance(tk_drill *drill, tk_meter *meter, size_t *calls) {
     size_t possible = drill->is_in_sweep ? drill->main.count : begin_sweep(drill, meter);
     if (possible < drill->main.count) {
         drill->at = possible;
+        *calls = 0;
         tk_meter_discard(meter);
         return stumble(drill, false);
     }
@@ -263,7 +264,6 @@ void tk_drill_run(tk_drill *drill, tk_meter *meter) {
             tk_drill_prepare(drill);
         }
         end = tk_drill_advance(drill, meter, &calls);
-        if (end == TK_DRILL_STUMBLED) calls = 0;
         if (end == TK_DRILL_HOPELESS) tk_drill_give_up(drill);
     }
     tk_drill_finish(drill);

@@ -69,6 +69,13 @@ void tk_meter_pause(tk_meter *meter) {
     tk_allocation_fault_arm(NULL);
 }
 
+void tk_meter_hand_over(tk_meter *meter) {
+    tk_meter_pause(meter);
+    meter->busy_before -= processor_time();
+}
+
+void tk_meter_take_over(tk_meter *meter) { meter->busy_before += processor_time(); }
+
 void tk_meter_discard(tk_meter *meter) {
     tk_meter_pause(meter);
     meter->size = 0;

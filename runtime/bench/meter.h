@@ -58,6 +58,10 @@ size_t tk_meter_turn(tk_meter *meter);
 void tk_meter_pause(tk_meter *meter);
 void tk_meter_resume(tk_meter *meter);
 
+/* A turn that one thread pauses with the first may be continued by another after the second. */
+void tk_meter_hand_over(tk_meter *meter);
+void tk_meter_take_over(tk_meter *meter);
+
 /* Ends the turn as if it had not been. */
 void tk_meter_discard(tk_meter *meter);
 

@@ -73,6 +73,8 @@ void box_must_push(Box *box, int item) { box_must_put(box, &item, 1); }
 size_t box_space(const Box *box) { return box->room; }
 int box_spend(Box *box) { return box_put(box, box, 1) ? 0 : -EDQUOT; }
 
+void box_touch(Box *box, int value) { must(box && value); }
+
 int box_must_pop(Box *box) {
     box_must_drop(box, 1);
     return 0;

@@ -19,6 +19,7 @@ void box_must_push(Box *box, int item);
 int box_must_pop(Box *box);
 size_t box_space(const Box *box);
 int box_spend(Box *box);
+void box_touch(Box *box, int value);
 
 void *box_alloc(Box *box, size_t size);
 void *box_realloc(Box *box, void *block, size_t old_size, size_t size);
@@ -103,6 +104,7 @@ int box_write_at(Box *box, long offset, const void *data, int length);
 //testkit:op other box_begin; name lock; lease unlock; status ok=0 busy=-EBUSY
 //testkit:op other box_commit; name unlock; order-after lock; allocs 0
 //testkit:op other box_spend; name spend; allocs 0
+//testkit:op other box_touch; name touch; mutator; concurrent
 
 //testkit:interface Blocks model=blockdev self=(Box *)
 //testkit:domain val len=32..64 align=16

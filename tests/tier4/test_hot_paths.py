@@ -12,3 +12,7 @@ def test_every_gate_holds_on_the_hot_path(styles, interface, gates):
 
 def test_a_block_of_unknown_size_is_not_written(styles):
     assert "nothing says how many bytes 'write' moves" in styles.run(77, "bench/Vague/disk/write")
+
+
+def test_threads_finish_a_sample_that_outlasts_their_subject(styles):
+    assert "touch/concurrent-4 |" in styles.run(0, "bench/Lock/plain/touch/concurrent-4")
