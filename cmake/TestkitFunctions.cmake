@@ -11,6 +11,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/internal/Headers.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/internal/Order.cmake")
 
 include("${CMAKE_CURRENT_LIST_DIR}/TestkitBench.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/TestkitBuilder.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/TestkitChecks.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/TestkitModel.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/TestkitStub.cmake")

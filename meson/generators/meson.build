@@ -12,6 +12,8 @@ foreach name, row : {
   'suite': ['suite', '_spec', ['.gen.c', '.gen.h']],
   'model': ['model', '_model', ['.gen.c', '.gen.h']],
   'bench': ['bench', '_bench', ['.gen.c', '.gen.h']],
+  'builder': ['builder', '_builder', ['.gen.c', '.gen.h']],
+  'builder-selftest': ['builder', '_builder', ['.gen.c', '.gen.h', '.gen_test.c']],
   'stub': ['stub', '_stub', ['.gen.c', '.gen.h']],
   'stub-selftest': ['stub', '_stub', ['.gen.c', '.gen.h', '.gen_test.c']],
 }

@@ -54,6 +54,8 @@ const Command commands[] = {
     {"stub", "HEADER [NAME...] [-- COMPILER_FLAGS]",
      "Generate the stub of an interface, of functions or of a header, and its self-test",
      GENERATING | 1U << OPTION_WRAP, .run = run_stub},
+    {"builder", "HEADER [NAME...] [-- COMPILER_FLAGS]", "Generate the builder of a struct, and its self-test",
+     GENERATING, .run = run_builder},
     {"init", "HEADER [HANDLE] [-- COMPILER_FLAGS]", "Write a sidecar, NAME.tk.h, of guesses to review",
      1U << OPTION_SIDECAR | 1U << OPTION_HELP, .run = run_init},
     {"scaffold", "suite|stub HEADER [NAME...] [-- COMPILER_FLAGS]",

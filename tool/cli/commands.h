@@ -62,6 +62,7 @@ const Command *command_find(const char *name); /* NULL if there is none */
 Names command_names(void);
 
 ExitStatus run_bench(const Invocation *invocation);
+ExitStatus run_builder(const Invocation *invocation);
 ExitStatus run_model(const Invocation *invocation);
 ExitStatus run_suite(const Invocation *invocation);
 ExitStatus run_stub(const Invocation *invocation);

@@ -5,6 +5,7 @@
 #include "cli/lookup.h"
 #include "cli/output.h"
 #include "config/paths.h"
+#include "emit/builder.h"
 #include "emit/generators.h"
 #include "emit/stub.h"
 #include "scan/flags.h"
@@ -212,6 +213,22 @@ ExitStatus run_stub(const Invocation *invocation) {
     add_output(&job, ".c", emit_stub_source(&stubs, &job.names, wrap), OUTPUT_SOURCE);
     add_output(&job, "_test.c", emit_stub_selftest(&stubs, &selftest), OUTPUT_SOURCE);
     if (wrap) add_output(&job, ".wrap", emit_wrap_options(&stubs), OUTPUT_LINKER_OPTIONS);
+    return finish_job(&job);
+}
+
+ExitStatus run_builder(const Invocation *invocation) {
+    Job job;
+    ExitStatus status = start_job(&job, invocation, "_builder.gen.c");
+    if (status != EXIT_DONE) return status;
+    Builders builders = resolve_builders(job.reading.header, job.reading.names);
+    if (job.names.label && builders.builders.count > 1)
+        error_at(NOWHERE, "--name names one builder, and there are several");
+    if (error_count()) return EXIT_FAULT;
+    OutputNames selftest = job.names;
+    selftest.source = base_name(pool_format("%s_test.c", job.stem));
+    add_output(&job, ".h", emit_builder_header(&builders, &job.names), OUTPUT_SOURCE);
+    add_output(&job, ".c", emit_builder_source(&builders, &job.names), OUTPUT_SOURCE);
+    add_output(&job, "_test.c", emit_builder_selftest(&builders, &selftest), OUTPUT_SOURCE);
     return finish_job(&job);
 }
 

@@ -115,18 +115,26 @@ static void emit_shield(Writer *writer, const Stubs *stubs) {
     EACH (name, stubs->own_integers) emit(writer, "#undef %s\n", name);
 }
 
-const GString *emit_stub_header(const Stubs *stubs, const OutputNames *names) {
-    Writer *writer = writer_new(names->header, "stub", names->include);
+void emit_header_start(Writer *writer, const Stubs *stubs, const OutputNames *names, const char *runtime) {
     const char *guard = constant_name(names->header);
     emit(writer, "#ifndef TK_%s\n#define TK_%s\n\n#include \"%s\"\n\n", guard, guard, names->include);
     emit_shield(writer, stubs);
-    emit(writer, "#include <testkit/stub.h>\n\nTK_GENERATED_BEGIN\n\n");
-    EACH (stub, stubs->stubs) emit_stub(writer, stub);
+    emit(writer, "#include <testkit/%s>\n\nTK_GENERATED_BEGIN\n\n", runtime);
+}
+
+void emit_header_end(Writer *writer, const Stubs *stubs) {
     EACH (described, stubs->described)
         emit(writer, "#ifndef TK_DESCRIBES_%s\n#define TK_DESCRIBES_%s\nTK_DECLARE_TYPE(%s, %s);\n#endif\n",
              described.name, described.name, described.name, described.value->spelling);
     emit(writer, "\nTK_GENERATED_END\n\n");
     EACH (name, stubs->shielded) emit(writer, "#pragma pop_macro(%q)\n", name);
     emit(writer, "#pragma pack(pop)\n\n#endif\n");
+}
+
+const GString *emit_stub_header(const Stubs *stubs, const OutputNames *names) {
+    Writer *writer = writer_new(names->header, "stub", names->include);
+    emit_header_start(writer, stubs, names, "stub.h");
+    EACH (stub, stubs->stubs) emit_stub(writer, stub);
+    emit_header_end(writer, stubs);
     return writer->text;
 }

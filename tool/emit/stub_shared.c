@@ -1,6 +1,7 @@
 /* What the files of a stub have in common: signatures, and the struct of a call. */
 #include "emit/stub.h"
 
+#include "emit/descriptors.h"
 #include "support/words.h"
 
 const char *stub_class_name(const Stub *stub) {
@@ -76,4 +77,12 @@ void emit_source_start(Writer *writer, const Stubs *stubs, const OutputNames *na
     EACH (name, stubs->hidden)
         if (!names_contain(stubs->shielded, name)) emit(writer, "#undef %s\n", name);
     emit(writer, "\nTK_GENERATED_BEGIN\n\n");
+}
+
+void emit_described(Writer *writer, const Stubs *stubs) {
+    EACH (described, stubs->described) {
+        const char *type = emit_type(writer, described.value);
+        emit(writer, "__attribute__((__weak__)) const union tk_described_%s tk_type_of_%s = {&%s};\n\n",
+             described.name, described.name, type);
+    }
 }

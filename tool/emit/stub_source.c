@@ -278,11 +278,7 @@ const GString *emit_stub_source(const Stubs *stubs, const OutputNames *names, bo
     Emitter emitter = {writer, .wrap = wrap, .parameter_tables = pool_names(), .symbols = pool_names()};
     EACH (symbol, symbols_of(stubs)) g_hash_table_add(emitter.symbols, (gpointer)symbol);
     emit_source_start(writer, stubs, names);
-    EACH (described, stubs->described) {
-        const char *type = emit_type(writer, described.value);
-        emit(writer, "__attribute__((__weak__)) const union tk_described_%s tk_type_of_%s = {&%s};\n\n",
-             described.name, described.name, type);
-    }
+    emit_described(writer, stubs);
     EACH (stub, stubs->stubs) emit_stub(&emitter, stub, names);
     emit(writer, "TK_GENERATED_END\n");
     return writer->text;

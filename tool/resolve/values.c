@@ -31,6 +31,18 @@ static bool counts(Declaration *length, Declaration *items, bool is_text) {
     return plain && (!is_text || words_contain("data buf buffer ptr bytes str", items->name));
 }
 
+/* The next field that is not a capacity; NULL if there is none. */
+static Declaration *field_after(Declarations fields, size_t index) {
+    for (size_t at = index + 1; at < fields.count; at++)
+        if (!words_contain("cap capacity", fields.items[at]->name)) return fields.items[at];
+    return NULL;
+}
+
+/* As `ai_addrlen` does, whatever `ai_addr` is declared to point to. */
+static bool counts_bytes(Declaration *length) {
+    return ctype_has_typedef(declaration_type(length), "socklen_t") || g_str_has_suffix(length->name, "bytes");
+}
+
 static Declaration *length_of(const Values *values, const CType *record, Declarations fields, size_t index) {
     Declaration *field = fields.items[index];
     const Carrier *carrier = values_carrier(values, record);
@@ -40,11 +52,28 @@ static Declaration *length_of(const Values *values, const CType *record, Declara
     if (type->kind == CTYPE_POINTER && !ctype_is_byte(type->target) && !ctype_is_complete(type->target))
         return NULL;
     bool is_text = ctype_is_char(type->target);
-    if (index + 1 < fields.count && counts(fields.items[index + 1], field, is_text))
-        return fields.items[index + 1];
+    bool is_link = ctype_alike(type->target, record) && !g_str_has_suffix(field->name, "s") &&
+                   !strstr(field->name, "child");
+    if (is_link) return NULL; /* `next` beside `count` */
+    Declaration *after = field_after(fields, index);
+    if (after && counts(after, field, is_text)) return after;
+    bool is_flexible = type->kind == CTYPE_ARRAY && type->length <= 0;
+    for (size_t at = index; is_flexible && at--;)
+        if (counts(fields.items[at], field, false)) return fields.items[at];
     bool claimed = index >= 2 && ctype_pointee(declaration_type(fields.items[index - 2]));
     return index && !claimed && counts(fields.items[index - 1], field, is_text) ? fields.items[index - 1]
                                                                                 : NULL;
+}
+
+Declaration *length_field(const Values *values, const CType *record, const char *name) {
+    Declarations fields = declaration_fields(ctype_resolve(record)->declaration);
+    for (size_t i = 0; i < fields.count; i++) {
+        if (!same(fields.items[i]->name, name)) continue;
+        Declaration *length = length_of(values, record, fields, i);
+        const CType *element = ctype_resolve(declaration_type(fields.items[i]))->target;
+        return length && (ctype_is_byte(element) || !counts_bytes(length)) ? length : NULL;
+    }
+    return NULL;
 }
 
 /* Adds the fields that are in a union: `record` itself, or an anonymous member at any depth. */
@@ -64,12 +93,14 @@ static void absorb(Value *whole, const Value *part, const char *field) {
     whole->unmakeable = field ? pool_format("its field '%s' %s", field, part->unmakeable) : part->unmakeable;
 }
 
-static const Value *describe_slice(Values *values, const CType *type, const char *object) {
+static const Value *describe_slice(Values *values, const CType *type, Declaration *length, const char *object) {
     const CType *pointee = ctype_pointee(type);
     Value *slice =
         NEW(Value, .kind = VALUE_SLICE, .type = type, .spelling = pool_format("__typeof__(%s)", object),
             .holds_pointer = true, .holds_mutable_pointer = !ctype_is_const(pointee));
-    if (ctype_is(pointee, CTYPE_VOID)) pointee = ctype_builtin("unsigned char");
+    bool is_measured = !ctype_is_byte(pointee) && counts_bytes(length);
+    if (is_measured) slice->unmakeable = "points to an object of varying size";
+    if (is_measured || ctype_is(pointee, CTYPE_VOID)) pointee = ctype_builtin("unsigned char");
     slice->element = describe(values, pointee, pool_format("__typeof__(*%s)", object));
     if (!slice->element) return NULL;
     absorb(slice, slice->element, NULL);
@@ -82,7 +113,7 @@ static ValueField *describe_field(Values *values, Value *record, Declaration *fi
     const char *object = pool_format("((%s *)0)->%s", record->spelling, field->name);
     ValueField *made =
         NEW(ValueField, .name = field->name, .bit_width = declaration_bit_width(field), .overlaps = overlaps);
-    if (length && ctype_pointee(type) && !made->overlaps) made->value = describe_slice(values, type, object);
+    if (length && ctype_pointee(type) && !made->overlaps) made->value = describe_slice(values, type, length, object);
     /* __typeof__ refuses a bit-field, and an enum without a name has no other spelling. */
     if (made->bit_width >= 0 && !ctype_is_nameable(type)) type = ctype_builtin("unsigned int");
     if (!made->value) made->value = describe(values, type, pool_format("__typeof__(%s)", object));
@@ -189,3 +220,7 @@ static const Value *describe(Values *values, const CType *type, const char *unna
 }
 
 const Value *value_of(Values *values, const CType *type) { return describe(values, type, "void"); }
+
+const Value *value_spelled(Values *values, const CType *type, const char *spelling) {
+    return describe(values, type, spelling);
+}

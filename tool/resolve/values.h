@@ -79,6 +79,12 @@ const TypeHooks *values_hooks(const Values *values, const CType *type);
 /* `type` must be nameable. */
 const Value *value_of(Values *values, const CType *type);
 
+/* The same for any type. `spelling` serves if it has no name. */
+const Value *value_spelled(Values *values, const CType *type, const char *spelling);
+
+/* The field of `record` that counts the elements of its field `name`; NULL if there is none. */
+Declaration *length_field(const Values *values, const CType *record, const char *name);
+
 const ValueField *value_field(const Value *record, const char *name); /* NULL if there is none */
 
 extern const Value value_string, value_bytes;

@@ -1,0 +1,8 @@
+/* Structs of libc and zlib. */
+#include <netdb.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+//testkit:bytes z_stream ptr=next_in len=avail_in
