@@ -14,6 +14,8 @@ foreach name, row : {
   'bench': ['bench', '_bench', ['.gen.c', '.gen.h']],
   'builder': ['builder', '_builder', ['.gen.c', '.gen.h']],
   'builder-selftest': ['builder', '_builder', ['.gen.c', '.gen.h', '.gen_test.c']],
+  'enum': ['enum', '_enum', ['.gen_test.c']],
+  'sentinel': ['sentinel', '_errors', ['.gen_test.c']],
   'stub': ['stub', '_stub', ['.gen.c', '.gen.h']],
   'stub-selftest': ['stub', '_stub', ['.gen.c', '.gen.h', '.gen_test.c']],
 }

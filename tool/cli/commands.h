@@ -63,6 +63,8 @@ Names command_names(void);
 
 ExitStatus run_bench(const Invocation *invocation);
 ExitStatus run_builder(const Invocation *invocation);
+ExitStatus run_enum(const Invocation *invocation);
+ExitStatus run_sentinel(const Invocation *invocation);
 ExitStatus run_model(const Invocation *invocation);
 ExitStatus run_suite(const Invocation *invocation);
 ExitStatus run_stub(const Invocation *invocation);

@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "config/paths.h"
 #include "emit/builder.h"
+#include "emit/constants.h"
 #include "emit/generators.h"
 #include "emit/stub.h"
 #include "scan/flags.h"
@@ -73,9 +74,16 @@ ExitStatus run_explain(const Invocation *invocation) {
     if (status != EXIT_DONE) return status;
     if (!read_header(invocation, &reading, NULL)) return EXIT_FAULT;
     const Header *header = reading.header;
-    bool only_types = !reading.names.count && !header->interfaces.count && header->outline.others.count;
+    bool has_names = reading.names.count;
+    GroupList groups = groups_to_explain(reading.header, &reading.names);
+    bool only_types =
+        !reading.names.count &&
+        (has_names || (!header->interfaces.count && (header->outline.others.count || groups.count)));
     if (!only_types) reading.interfaces = header_resolve(reading.header, reading.names);
-    return !error_count() && print_text(explain(header, reading.interfaces)->str) ? EXIT_DONE : EXIT_FAULT;
+    if (error_count()) return EXIT_FAULT;
+    const char *text = explain(header, reading.interfaces)->str;
+    text = pool_format("%s%s%s", text, *text && groups.count ? "\n" : "", explain_groups(groups));
+    return print_text(text) ? EXIT_DONE : EXIT_FAULT;
 }
 
 static ExitStatus check_options(const Invocation *invocation, const char *output) {
@@ -100,12 +108,14 @@ typedef struct {
     const char *stem; /* the output without its .c */
     OutputNames names;
     Outputs outputs;
+    Names other_inputs; /* headers that were read besides */
 } Job;
 
+/* A suffix that does not start with `_` is the whole name. */
 static const char *default_name(const Reading *reading, const char *suffix) {
     const char *subject =
         reading->names.count ? reading->names.items[0] : without_extension(base_name(reading->path));
-    return pool_format("%s%s", snake_case(subject), suffix);
+    return *suffix && *suffix != '_' ? suffix : pool_format("%s%s", snake_case(subject), suffix);
 }
 
 static const char *default_output(const Job *job, const char *suffix) {
@@ -157,6 +167,8 @@ static void add_output(Job *job, const char *ending, const GString *text, Output
 /* CMake rewrites the database whenever it runs, and so watches the flags by its own means. Meson has none. */
 static Names inputs_of(const Job *job) {
     Names inputs = unit_file_paths(job->reading.header->unit);
+    EACH (path, job->other_inputs)
+        if (!names_contain(inputs, path)) PUSH(inputs, path);
     if (job->config->path) PUSH(inputs, job->config->path);
     const char *build = job->invocation->values[OPTION_BUILD_DIRECTORY];
     if (build && is_meson_tree(build)) PUSH(inputs, path_join(path_real(build), "compile_commands.json"));
@@ -197,6 +209,31 @@ ExitStatus run_model(const Invocation *invocation) {
 
 ExitStatus run_bench(const Invocation *invocation) {
     return run_checks(invocation, "_bench.gen.c", generate_bench);
+}
+
+static ExitStatus run_constants(const Invocation *invocation, DirectiveId generator, const char *suffix) {
+    Job job;
+    ExitStatus status = start_job(&job, invocation, suffix);
+    if (status != EXIT_DONE) return status;
+    GroupList groups = groups_resolve(job.reading.header, generator, job.reading.names);
+    if (error_count()) return EXIT_FAULT;
+    EACH (group, groups)
+        EACH (neighbour, group->neighbours) {
+            neighbour->include = header_include_name(neighbour->path, job.reading.flags);
+            EACH (path, neighbour->files) PUSH(job.other_inputs, path);
+        }
+    Generated generated = generate_groups(groups, &job.names);
+    if (!g_str_has_suffix(job.stem, "_test")) add_output(&job, ".h", generated.header, OUTPUT_SOURCE);
+    add_output(&job, ".c", generated.source, OUTPUT_SOURCE);
+    return finish_job(&job);
+}
+
+ExitStatus run_enum(const Invocation *invocation) {
+    return run_constants(invocation, DIRECTIVE_ENUM, "_enum.gen_test.c");
+}
+
+ExitStatus run_sentinel(const Invocation *invocation) {
+    return run_constants(invocation, DIRECTIVE_SENTINEL, "errors.gen_test.c");
 }
 
 ExitStatus run_stub(const Invocation *invocation) {

@@ -3,7 +3,7 @@
 
 #include "config/paths.h"
 #include "emit/writer.h"
-#include "resolve/interface.h"
+#include "resolve/constants.h"
 #include "scan/flags.h"
 #include "support/bounds.h"
 #include "support/diagnostic.h"
@@ -82,6 +82,7 @@ static void weigh(Finding *finding, Names candidates, const char *name, Names fl
         diagnostics_reset(pool_text()); /* mistakes are reported for the header that is chosen */
         Header *header = unit ? header_read(unit) : NULL;
         Claim claim = header ? header_claim(header, name) : DECLARES_NOT;
+        if (header) claim = MAX(claim, groups_claim(header, name));
         diagnostics_reset(NULL);
         if ((!header || header->outline.unreliable) && !finding->unparsed_has_directives) {
             finding->unparsed_has_directives = mentions(path, "testkit");

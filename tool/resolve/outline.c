@@ -57,7 +57,8 @@ static Draft *add_draft(Reader *reader, Place place, Declaration *declaration, L
     Drafts *list = place == PLACE_INTERFACE ? &outline->interfaces
                    : place == PLACE_METHOD  ? &outline->methods
                    : place == PLACE_SUBJECT ? &outline->subjects
-                                            : &outline->others;
+                   : place == PLACE_FIELD   ? &outline->others
+                                            : &outline->constants;
     Draft *draft =
         NEW(Draft, .place = place, .declaration = declaration, .interface = reader->interface, .at = at);
     PUSH(*list, draft);
@@ -170,6 +171,24 @@ static Draft *described_by(Reader *reader, const Directive *directive, const Blo
     return NULL;
 }
 
+/* An `enum` or a `sentinel` stands alone if it names what it describes, and `sentinel` may stand on a struct.
+ */
+static Draft *open_constants(Reader *reader, const Directive *directive, const Block *block) {
+    Declaration *below = block->last->declaration;
+    bool is_sentinel = directive->id == DIRECTIVE_SENTINEL;
+    bool on_struct = is_sentinel && below && places_of(below) == PLACE_INTERFACE &&
+                     ctype_is(declaration_type(below), CTYPE_RECORD);
+    bool is_attached =
+        block->last->touches && below && (on_struct || places_of(below) & directive->spec->places);
+    bool stands_alone =
+        directive_keyed(directive, "of") ||
+        (!is_attached && (directive_keyed(directive, "macros") || directive_keyed(directive, "range")));
+    if (stands_alone || on_struct)
+        return reader->open = add_draft(reader, PLACE_ENUM, stands_alone ? NULL : below, directive->at);
+    reader->open = NULL;
+    return described_by(reader, directive, block);
+}
+
 static void take_directive(Reader *reader, const Directive *directive, const Block *block) {
     Draft *draft = NULL;
     switch (directive->id) {
@@ -178,6 +197,8 @@ static void take_directive(Reader *reader, const Directive *directive, const Blo
     case DIRECTIVE_INTERFACE: draft = reader->open = open_interface(reader, directive, block); break;
     case DIRECTIVE_SUBJECT: draft = reader->open = open_subject(reader, directive, block); break;
     case DIRECTIVE_OP: draft = reader->open = open_method(reader, directive, block); break;
+    case DIRECTIVE_ENUM:
+    case DIRECTIVE_SENTINEL: draft = open_constants(reader, directive, block); break;
     default: draft = described_by(reader, directive, block);
     }
     if (!draft) return;
@@ -218,7 +239,8 @@ Outline outline_read(Unit *unit) {
     }
     take_block(&reader, &block);
     Outline *outline = &reader.outline;
-    const Drafts all[] = {outline->interfaces, outline->methods, outline->subjects, outline->others};
+    const Drafts all[] = {outline->interfaces, outline->methods, outline->subjects, outline->constants,
+                          outline->others};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         EACH (draft, all[i]) directives_check_composition(draft->directives);
     return *outline;

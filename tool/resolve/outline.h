@@ -19,7 +19,8 @@ typedef LIST(Draft *) Drafts;
 
 typedef struct {
     Drafts interfaces, methods, subjects;
-    Drafts others;    /* enums, macros and fields, which other generators read */
+    Drafts constants; /* enums, groups of macros and error structs */
+    Drafts others;    /* fields, which other generators read */
     Directives types; /* `bytes` and `type` */
     bool unreliable;  /* a mistake hides what some directives belong to */
 } Outline;

@@ -25,6 +25,7 @@ struct Unit {
     CXTranslationUnit translation;
     const char *directory; /* the working one: paths below it are shown relative to it */
     SourceFile *header;
+    Names flags;
     LIST(ScannedFile *) files;
     GHashTable *file_by_handle;
     Declarations declarations;

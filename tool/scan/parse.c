@@ -166,7 +166,8 @@ static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth,
 }
 
 static Unit *parse(const char *written, Names flags, bool quietly) {
-    Unit *unit = NEW(Unit, .directory = pool_take(g_get_current_dir()), .file_by_handle = pool_addresses());
+    Unit *unit = NEW(Unit, .directory = pool_take(g_get_current_dir()), .flags = flags,
+                     .file_by_handle = pool_addresses());
     const char *path = g_path_is_absolute(written) ? written : pool_format("%s/%s", unit->directory, written);
     const char *problem = unreadable(path);
     if (problem) {
@@ -195,6 +196,8 @@ Unit *unit_parse(const char *path, Names flags) { return parse(path, flags, fals
 Unit *unit_try_parse(const char *path, Names flags) { return parse(path, flags, true); }
 
 SourceFile *unit_header(const Unit *unit) { return unit->header; }
+
+Names unit_flags(const Unit *unit) { return unit->flags; }
 
 Names unit_file_paths(const Unit *unit) {
     Names paths = {0};

@@ -48,6 +48,7 @@ Unit *unit_parse(const char *path, Names flags);
 Unit *unit_try_parse(const char *path, Names flags);
 
 SourceFile *unit_header(const Unit *unit);
+Names unit_flags(const Unit *unit);
 Names unit_file_paths(const Unit *unit); /* absolute: the header and all that it includes */
 
 /* Those at file scope, macros too, in the order of the source. */
@@ -94,6 +95,18 @@ void declaration_attributes(Declaration *declaration, Attributes *attributes);
 
 /* Whether the macro replaces its bare name with something else. */
 bool macro_hides_name(Declaration *macro);
+
+/* The macros without parameters that start with `prefix` and stand for an integer, in the order of the
+ * source. */
+Declarations unit_integer_macros(Unit *unit, const char *prefix);
+
+/* What an enumerator or such a macro is defined as. */
+typedef struct {
+    Names names;   /* those that it mentions */
+    bool computes; /* it holds a literal or an operator */
+} Definition;
+
+Definition constant_definition(Declaration *constant);
 
 int declaration_bit_width(Declaration *field); /* -1 unless it is a bit-field */
 bool declaration_is_external(Declaration *function);
