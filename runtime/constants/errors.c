@@ -10,10 +10,11 @@ enum { CHAIN_LENGTH = 3 };
 
 /* Letters only, so that no quoting, path handling or printf changes it; different from its first letter on.
  */
+/* It is as long as a usual number says, which may be its length. */
 static char *text_for(tk_survey *now, size_t index, bool is_changed) {
     const tk_error_detail *detail = &now->group->details[index];
     const char *word =
-        tk_survey_format(now, "%c%czxjqvkwzxjqv", is_changed ? 'j' : 'q', (int)('a' + index % 26));
+        tk_survey_format(now, "%c%czxjqvkwzxjq", is_changed ? 'j' : 'q', (int)('a' + index % 26));
     size_t length = detail->size && detail->size <= strlen(word) ? detail->size - 1 : strlen(word);
     return memcpy(tk_alloc(now->t, length + 1), word, length);
 }

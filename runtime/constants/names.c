@@ -133,10 +133,32 @@ static bool round_trip(tk_survey *now, route *way, long long value, tk_rendering
     return true;
 }
 
+static const tk_constant *constant_read(const tk_survey *now, long long value) {
+    TK_EACH_VALUE (constant, now)
+        if (tk_same_constant(now->group->parse, constant->value, value)) return constant;
+    return NULL;
+}
+
+/* The parser may refuse the name of "none of the others", but not take it for one of the others. */
+static void try_optional_name(tk_survey *now, const tk_constant *constant) {
+    const tk_constant_group *group = now->group;
+    tk_rendering name = tk_survey_render(now, group->string, constant->value);
+    if (is_nameless(now, name)) return;
+    tk_parsed read = tk_survey_read(now, group->parse, name, constant->value);
+    const tk_constant *taken = constant_read(now, read.value);
+    if (taken && !may_be_nameless(now, taken) && !is_refusal(group->parse, read) &&
+        (!group->parse->has_status || group->parse->status_is_bool))
+        TK_OBJECT(now, "%s gives %s for %s, but %s makes %s of that", group->string->name,
+                  tk_survey_quote(now, name), constant->name, group->parse->name, taken->name);
+}
+
 static void round_trips(tk_survey *now, route way) {
     size_t trips = 0;
     TK_EACH_VALUE (constant, now) {
-        if (may_be_nameless(now, constant)) continue;
+        if (may_be_nameless(now, constant)) {
+            if (way.writer == now->group->string) try_optional_name(now, constant);
+            continue;
+        }
         tk_rendering made = tk_survey_render(now, way.writer, constant->value);
         /* A missing name is the fault that `names` reports. */
         if (way.writer == now->group->string && is_nameless(now, made)) continue;
@@ -170,12 +192,6 @@ static habit habit_of(tk_survey *now, const tk_rendering *names) {
         seen = (habit){true, seen.varies || (seen.is_known && seen.status != read.status), read.status};
     }
     return seen;
-}
-
-static const tk_constant *constant_read(const tk_survey *now, long long value) {
-    TK_EACH_VALUE (constant, now)
-        if (tk_same_constant(now->group->parse, constant->value, value)) return constant;
-    return NULL;
 }
 
 static void try_garbage(tk_survey *now, const tk_rendering *names, habit usual, const char *text) {

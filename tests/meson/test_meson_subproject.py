@@ -31,6 +31,10 @@ def test_the_stub_generator_leaves_out_the_self_test(consumer):
     assert "sensor/retries_a_busy_bus" in passed and all(name.startswith("sensor/") for name in passed)
 
 
+def test_the_enum_and_sentinel_generators_share_a_header(consumer):
+    assert consumer.passed("--suite", "static") >= {"enum/Level/parse", "sentinel/JournalCode/unwrap"}
+
+
 def test_the_runtime_alone_brings_no_criterion(consumer):
     consumer.kit.must(consumer.binary / "greeting_test")
     assert "criterion" not in consumer.kit.must("readelf", "-d", consumer.binary / "greeting_test").stdout
