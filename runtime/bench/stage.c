@@ -227,7 +227,7 @@ void tk_stage_open(tk_stage *stage, const tk_method *method, size_t held, size_t
     tk_stage_close(stage);
     tk_trial trial = stage->trial;
     trial.source.unstarted = method && (method->phase == TK_PHASE_INIT || method->phase == TK_PHASE_START);
-    stage->world = tk_world_open(stage->t, &trial, 0);
+    stage->world = tk_world_restart(stage->t, &trial, 0);
     tk_instance *instance = stage->world->instance;
     instance->checks_invariants = false;
     const tk_method *initialiser = tk_instance_phase(instance, TK_PHASE_INIT);

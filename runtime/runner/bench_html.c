@@ -10,7 +10,7 @@ static const char style[] =
     "table{border-collapse:collapse}th,td{padding:.25rem .7rem;text-align:right;white-space:nowrap;"
     "font-variant-numeric:tabular-nums}thead th{border-bottom:2px solid #888}tbody{border-bottom:1px solid "
     "#8886}"
-    ".name{text-align:left}tbody th{vertical-align:middle}svg{display:block}"
+    ".name{text-align:left}tbody th{vertical-align:middle}svg{display:block;overflow:visible}"
     "text{font-size:10px;fill:currentColor;text-anchor:middle}line{stroke:#8887}"
     ".warning{border-left:4px solid #e69f00;padding-left:.7rem}.scroll{overflow-x:auto}</style>\n";
 

@@ -23,9 +23,9 @@ class Benchmarks:
         return done.stdout + done.stderr
 
 
-def build(kit: Kit, folder: Path, flags: Sequence[str], name: str = "subjects") -> Benchmarks:
-    kit.must("testkit", "bench", "-o", "bench.gen.c", HERE / f"{name}.h", cwd=folder)
-    sources = [folder / "bench.gen.c", HERE / f"{name}.c"]
+def build(kit: Kit, folder: Path, flags: Sequence[str], header: str = "subjects.h") -> Benchmarks:
+    kit.must("testkit", "bench", "-o", "bench.gen.c", HERE / header, cwd=folder)
+    sources = [folder / "bench.gen.c", HERE / (header.split(".")[0] + ".c")]
     return Benchmarks(kit, kit.compile(sources, folder / "bench", flags=[f"-I{HERE}", *flags]))
 
 
@@ -41,4 +41,4 @@ def unoptimised(kit: Kit, tmp_path_factory: pytest.TempPathFactory) -> Benchmark
 
 @pytest.fixture(scope="session")
 def styles(kit: Kit, tmp_path_factory: pytest.TempPathFactory) -> Benchmarks:
-    return build(kit, tmp_path_factory.mktemp("styles"), [], "styles")
+    return build(kit, tmp_path_factory.mktemp("styles"), [], "styles.tk.h")

@@ -86,6 +86,16 @@ def test_a_damaged_baseline_is_an_error(compare, damage):
     assert "bench-baseline.ini' cannot be used: " in compare(1, baseline=damage)
 
 
+@pytest.mark.parametrize("old, new, message", [
+    ("worst=1", "worst=1\nallocations=9999", "needs 'allocations', only once"), ("=builder", "=", "needs 'machine'")])
+def test_a_repeated_or_empty_value_is_an_error(compare, old, new, message):
+    assert message in compare(1, baseline=SAMPLE.replace(old, new))
+
+
+def test_a_baseline_without_counts_says_so(compare):
+    assert "has no count of the allocations" in compare(0, baseline=SAMPLE.replace("calls=1024", "calls=0"))
+
+
 def test_a_later_version_is_refused(compare):
     assert "it has version 2" in compare(1, baseline=SAMPLE.replace("version=1", "version=2"))
 
@@ -113,3 +123,10 @@ def test_a_program_that_fails_is_an_error(kit, tmp_path):
     done = kit.run("testkit", "validate", "--capture", "--bench", shutil.which("false"), "bench-regression",
                    cwd=tmp_path)
     assert done.returncode == 1 and "failed" in done.stderr and not (tmp_path / "testdata").exists()
+
+
+def test_its_report_is_shown_line_by_line(kit, tmp_path):
+    (tmp_path / "program").write_text("#!/bin/sh\necho FAIL one; echo why; exit 1\n")
+    (tmp_path / "program").chmod(0o755)
+    done = kit.run("testkit", "validate", "--capture", "--bench=program", "bench-regression", cwd=tmp_path)
+    assert "failed:\nFAIL one\nwhy\n" in done.stderr

@@ -74,9 +74,18 @@ static Numbers read_times(Reading *reading, const char *group, const char *key, 
     return numbers;
 }
 
+/* As a merge leaves them. The last would win in silence. */
+static void refuse_repeats(Reading *reading, const char *group) {
+    g_auto(GStrv) keys = g_key_file_get_keys(reading->file, group, NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (char **key = keys; *key; key++)
+        if (!g_hash_table_add(seen, *key)) complain(reading, group, *key, "only once");
+}
+
 static void read_benchmarks(Reading *reading, Benchmarks *into) {
     g_auto(GStrv) groups = g_key_file_get_groups(reading->file, NULL);
     for (char **group = groups; *group; group++) {
+        refuse_repeats(reading, *group);
         if (same(*group, HEAD) || same(*group, END)) continue;
         g_autofree char *name = g_uri_unescape_string(*group, NULL);
         Benchmark *benchmark = benchmarks_add(into, name ? name : *group);
@@ -106,7 +115,7 @@ static const char *parse(const GString *text, Benchmarks *into) {
                            " reads version %d",
                            version, FORMAT_VERSION);
     g_autofree char *machine = g_key_file_get_string(file, HEAD, "machine", NULL);
-    if (!machine) complain(&reading, HEAD, "machine", "some text");
+    if (!machine || !*machine) complain(&reading, HEAD, "machine", "some text");
     into->machine = pool_string(machine ? g_strstrip(machine) : "");
     read_benchmarks(&reading, into);
     return reading.problem;

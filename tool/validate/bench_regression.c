@@ -94,6 +94,8 @@ static void compare_counts(const Benchmarks *now, const Benchmarks *baseline) {
                      before->name);
         else if (before->most.calls && !after->fewest.calls)
             error_at(NOWHERE, "the allocations of %s could not be counted", before->name);
+        else if (!before->most.calls && after->fewest.calls)
+            remark("the baseline has no count of the allocations of %s", before->name);
         else if (counts_exceed(after->fewest, before->most))
             error_at(NOWHERE,
                      "%s makes %" G_GUINT64_FORMAT " allocations in %" G_GUINT64_FORMAT

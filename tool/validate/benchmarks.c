@@ -7,6 +7,7 @@
 
 #include <cyaml/cyaml.h>
 #include <glib/gstdio.h>
+#include <stdio.h>
 #include <sys/utsname.h>
 
 typedef struct {
@@ -121,11 +122,12 @@ bool benchmarks_run(Benchmarks *all, const char *program, Names names) {
     Names command = WORDS(pool_take(g_canonicalize_filename(program, NULL)), "--label=benchmark",
                           "--filter=!(*/concurrent-4*)", pool_format("--bench-json=%s", path), "--");
     Outcome outcome = program_capture(words_plus(command, names), NULL);
-    if (outcome.status != 0 && outcome.status != ALL_SKIPPED)
-        error_at(NOWHERE, "the benchmarks of '%s' failed:\n%s%s", program,
-                 outcome.output ? outcome.output->str : "", outcome.complaint);
-    else if (!read_report(all, program, path))
+    if (outcome.status != 0 && outcome.status != ALL_SKIPPED) {
+        error_at(NOWHERE, "the benchmarks of '%s' failed:", program);
+        (void)fprintf(stderr, "%s%s\n", outcome.output ? outcome.output->str : "", outcome.complaint);
+    } else if (!read_report(all, program, path)) {
         error_at(NOWHERE, "'%s' wrote no report of benchmarks", program);
+    }
     g_unlink(path);
     return error_count() == earlier;
 }
