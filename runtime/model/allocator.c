@@ -181,16 +181,31 @@ static block *add_block(heap *all, block made) {
     return &all->blocks[all->count++];
 }
 
+/* How much fits among live blocks depends on where they lie, unless all have one size. */
+static void expect_no_room(heap *all, const tk_method *method, tk_outcome outcome, size_t size) {
+    tk_machine *machine = all->reference.machine;
+    size_t room = machine->trial->suite->room;
+    if (!size || tk_callable_role(&method->call, "align")) return;
+    if (tk_callable_role(&method->call, "n") ? !all->count && size <= room : all->count < room)
+        tk_machine_diverge(machine, method, outcome, "a block, since it has room for %zu and %zu are in use",
+                           room, all->count);
+}
+
 static void allocate(heap *all, const tk_method *method) {
     tk_machine *machine = all->reference.machine;
     block made = {.number = all->made + 1, .alignment = sizeof(void *)};
     tk_bytes place;
-    if (!draw_size(all, method, 0, 0, &made.size) || !draw_alignment(all, method, &made.alignment) ||
-        all->count == MOST_BLOCKS || !tk_machine_has_room(machine, method, all->count, SAFE_BLOCKS))
+    if (!draw_size(all, method, 0, machine->trial->suite->room, &made.size) ||
+        !draw_alignment(all, method, &made.alignment) || all->count == MOST_BLOCKS ||
+        !tk_machine_has_room(machine, method, all->count, SAFE_BLOCKS))
         return;
     all->made++;
+    bool is_doomed = machine->doomed;
     tk_outcome outcome = call(all, method, &made, made.size, &place);
-    if (outcome.status != TK_STATUS_OK || !place.ptr) return;
+    if (outcome.status != TK_STATUS_OK || !place.ptr) {
+        if (!is_doomed) expect_no_room(all, method, outcome, made.size);
+        return;
+    }
     made.start = place.ptr;
     receive(all, method, add_block(all, made), 0);
 }

@@ -100,6 +100,12 @@ bool tk_machine_has_room(tk_machine *machine, const tk_method *writer, size_t he
     return false;
 }
 
+void tk_machine_expect_room(tk_machine *machine, const tk_method *writer, tk_outcome outcome, size_t needed) {
+    size_t room = machine->trial->suite->room;
+    if (needed > room || (outcome.status != TK_STATUS_FULL && outcome.status != TK_STATUS_FAILURE)) return;
+    tk_machine_diverge(machine, writer, outcome, "ok, since it has room for %zu and needs %zu", room, needed);
+}
+
 static bool has_same_inputs(const tk_method *method, tk_inputs now, tk_inputs before) {
     for (size_t i = 0; i < method->call.role_count; i++) {
         const tk_role *role = &method->call.roles[i];

@@ -11,6 +11,7 @@
 enum { PASS_TIME, REOPEN, FAIL_ALLOCATION, BUILT_IN };
 
 enum { MOST_REOPENINGS = 4, LATEST_ALLOCATION = 8, USUAL_WEIGHT = 10 };
+enum { LONG_CASE = 200, LONGEST_GROWTH = 12000, MOST_PROPOSALS = 8 };
 
 typedef struct {
     tk_machine machine;
@@ -65,6 +66,24 @@ static void survey_methods(tk_machine *machine) {
             .bounded = tk_machine_law(machine, method, "bounded"),
             .bears_faults = tk_machine_law(machine, method, "out-of-memory")};
     }
+}
+
+/* Where nothing constructs or frees the subject, the last case may have left something in it. */
+static void empty_leftovers(tk_machine *machine) {
+    tk_source source = machine->trial->source;
+    if (source.fixture || (source.subject && !source.subject->singleton) ||
+        tk_interface_destructor(machine->interface))
+        return;
+    const tk_method *clearer = tk_machine_find(machine, TK_VERB_CLEAR, 0);
+    machine->keeps_leftovers = !clearer || clearer->in_transaction;
+    if (!machine->keeps_leftovers) tk_instance_call(machine->instance, clearer, (tk_inputs){0});
+}
+
+void tk_machine_require_remover(tk_machine *machine, const tk_method *remover) {
+    if (machine->keeps_leftovers && !remover)
+        TK_SKIP_CHECK(
+            machine->t,
+            "nothing empties the subject between cases; give it a 'subject' that does, or an 'op clear'");
 }
 
 static bool is_durable(tk_source source) {
@@ -164,11 +183,28 @@ static const char *take_step(run *now, size_t index) {
     return name;
 }
 
+/* Even a rare `clear` would keep a subject small, so a long case has it only late in each stretch. */
+static bool is_early_clear(const run *now, size_t index) {
+    const tk_interface *interface = now->machine.interface;
+    const tk_stream *stream = now->machine.stream;
+    size_t stretch = stream->length < LONGEST_GROWTH ? stream->length : LONGEST_GROWTH;
+    return index < interface->method_count && interface->methods[index].verb == TK_VERB_CLEAR &&
+           !interface->methods[index].weight && stretch > LONG_CASE &&
+           stream->steps % stretch < stretch / 4 * 3;
+}
+
+static size_t propose_step(run *now, tk_mix *mix) {
+    size_t index = tk_mix_propose(now->machine.stream, mix);
+    for (int tries = 0; tries < MOST_PROPOSALS && is_early_clear(now, index); tries++)
+        index = tk_mix_propose(now->machine.stream, mix);
+    return index;
+}
+
 /* The closing look at the subject is made of ordinary steps, so that those which do not matter shrink away.
  */
 static size_t propose(run *now, tk_mix *mix) {
     const tk_machine *machine = &now->machine;
-    size_t index = now->auditor || now->audited ? now->count : tk_mix_propose(machine->stream, mix);
+    size_t index = now->auditor || now->audited ? now->count : propose_step(now, mix);
     for (;
          index == now->count && tk_stream_invents(machine->stream) && now->auditor < machine->reference_count;
          now->auditor++, now->audited = 0) {
@@ -199,6 +235,7 @@ void tk_machine_run(tk_stream *stream, const void *context) {
     tk_world_begin(stream->t);
     open_subject(now);
     survey_methods(machine);
+    empty_leftovers(machine);
     for (tk_reference_maker *const *make = plan->makers; *make; make++) (*make)(machine);
     weigh(now, plan->is_workload);
     add_user_laws(machine);

@@ -35,11 +35,12 @@ struct tk_machine {
     tk_reference *references[TK_MOST_REFERENCES];
     size_t reference_count;
     struct tk_method_state *methods;
-    size_t doomed;       /* the number of the allocation that is to fail in the next call that may bear it */
-    bool grows;          /* a write has allocated memory */
-    bool has_plain_keys; /* the verbs get only such keys as a method without one may be given */
-    bool is_over;        /* the subject's state can no longer be known */
-    bool succeeded;      /* the step's own method gave ok */
+    size_t doomed;        /* the number of the allocation that is to fail in the next call that may bear it */
+    bool grows;           /* a write has allocated memory */
+    bool has_plain_keys;  /* the verbs get only such keys as a method without one may be given */
+    bool keeps_leftovers; /* the next case gets the subject as this one leaves it */
+    bool is_over;         /* the subject's state can no longer be known */
+    bool succeeded;       /* the step's own method gave ok */
     const tk_method *stepping;
 };
 
@@ -53,6 +54,9 @@ tk_reference *tk_machine_add(tk_machine *machine, size_t size, tk_reference refe
 
 /* For a maker that has tried the subject out: puts a fresh one in its place, and forgets the calls. */
 void tk_machine_renew(tk_machine *machine);
+
+/* Skips the check if the subject keeps leftovers and there is no method to remove them. */
+void tk_machine_require_remover(tk_machine *machine, const tk_method *remover);
 
 typedef struct tk_machine_plan {
     const tk_trial *trial;
@@ -90,6 +94,10 @@ tk_outcome tk_machine_call(tk_machine *machine, const tk_method *method, tk_inpu
 /* Whether a writer may add to so many. One that cannot refuse may have a size that its caller must respect,
  * so it stops at `safe` until it is seen to allocate. */
 bool tk_machine_has_room(tk_machine *machine, const tk_method *writer, size_t held, size_t safe);
+
+/* Fails the case if the writer has said `full` or just failed, though `search room=` promises room for so
+ * many. */
+void tk_machine_expect_room(tk_machine *machine, const tk_method *writer, tk_outcome outcome, size_t needed);
 
 bool tk_subject_grows(tk_test *t, const tk_trial *trial);
 

@@ -31,6 +31,10 @@ static void end(tk_map_reference *map, const tk_method *method) {
 static void let_go(tk_reference *reference) {
     tk_map_reference *map = (tk_map_reference *)reference;
     end(map, map->aborter ? map->aborter : map->committer);
+    if (!reference->machine->keeps_leftovers) return;
+    for (const tk_slot *slot = map->entries.newest; slot; slot = slot->older)
+        if (slot->belief.may_be_present) tk_map_call(map, map->remover, (tk_inputs){.key = slot->key});
+    end(map, map->committer ? map->committer : map->aborter);
 }
 
 tk_outcome tk_map_call(tk_map_reference *map, const tk_method *method, tk_inputs inputs) {
@@ -79,6 +83,11 @@ static _Noreturn void diverge_from(tk_map_reference *map, const tk_method *metho
                                    const tk_slot *slot) {
     tk_belief belief = slot->belief;
     bool gives_value = method->verb == TK_VERB_GET && map->value_role;
+    if (method->verb == TK_VERB_HAS && method->call.status_inherited &&
+        (outcome.status == TK_STATUS_OK ? outcome.result == 0 : outcome.result == 1))
+        tk_test_hint(map->reference.machine->t,
+                     "'%s' has the interface's statuses; if 1 means present, give it 'status ok=1 miss=0'",
+                     method->name);
     if (!belief.may_be_present)
         tk_transcript_expect((tk_wanted){.status = TK_STATUS_MISS});
     else if (!belief.other && !belief.is_any_value)
@@ -154,12 +163,15 @@ static void write_key(tk_map_reference *map, const tk_method *method, tk_slot *s
         (is_written || tk_map_is_class(method, outcome.status, TK_STATUS_EXISTS)))
         return;
     if (adds && outcome.status == TK_STATUS_EXISTS) return;
+    size_t needed = map->entries.most + !slot->belief.may_be_present;
+    if (outcome.status == TK_STATUS_FULL || !slot->belief.may_be_present)
+        tk_machine_expect_room(machine, method, outcome, needed);
     if (!is_written) {
         doubt_write(map, method, slot, value, outcome.status);
         return;
     }
     slot->is_valid = true;
-    if (machine->interface->evicts) tk_entries_doubt(&map->entries);
+    if (machine->interface->evicts && needed > machine->trial->suite->room) tk_entries_doubt(&map->entries);
     tk_entries_believe(&map->entries, slot,
                        (tk_belief){false, true, .value = value, .era = map->entries.era});
 }
@@ -304,6 +316,8 @@ static void add_map(tk_machine *machine, const tk_method *writer) {
     map->value_role = view->value_role;
     map->reader = tk_machine_find(machine, TK_VERB_GET, group);
     if (!map->reader) map->reader = tk_machine_find(machine, TK_VERB_HAS, group);
+    map->remover = tk_machine_find(machine, TK_VERB_DEL, group);
+    tk_machine_require_remover(machine, map->remover);
     map->counter = tk_machine_find(machine, TK_VERB_COUNT, group);
     map->next = tk_machine_find(machine, TK_VERB_NEXT, group);
     map->committer = tk_machine_find(machine, TK_VERB_COMMIT, group);

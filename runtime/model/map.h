@@ -7,7 +7,7 @@
 
 typedef struct tk_map_reference {
     tk_reference reference;
-    const tk_method *writer, *reader, *counter, *next, *opener, *committer, *aborter;
+    const tk_method *writer, *reader, *remover, *counter, *next, *opener, *committer, *aborter;
     const tk_role *key_role, *value_role;
     const tk_field *key_field;
     tk_entries entries;

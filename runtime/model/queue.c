@@ -59,6 +59,7 @@ static void push(queue *all, const tk_method *method) {
     tk_outcome outcome = tk_machine_call(machine, method, (tk_inputs){.value = item});
     if (outcome.status == TK_STATUS_FULL && tk_type_is_flat(all->type) && all->spacer && all->room)
         tk_machine_diverge(machine, method, outcome, "ok, since '%s' gave %zu", all->spacer->name, all->room);
+    tk_machine_expect_room(machine, method, outcome, held(all) + 1);
     if (outcome.status == TK_STATUS_OK) append(all, item);
     all->room = 0;
 }
@@ -144,14 +145,20 @@ static const tk_method *audit(tk_reference *reference, size_t index) {
     return index < all->audits ? all->popper : NULL;
 }
 
+static void let_go(tk_reference *reference) {
+    queue *all = (queue *)reference;
+    for (size_t left = held(all); left && reference->machine->keeps_leftovers; left--) take(all, all->popper);
+}
+
 void tk_add_queue_reference(tk_machine *machine) {
     const tk_method *pusher = tk_machine_find(machine, TK_VERB_PUSH, 0);
     const tk_role *item = pusher ? tk_callable_role(&pusher->call, "val") : NULL;
     if (!item || item->type->kind == TK_KIND_BYTES) return;
     queue *all = (queue *)tk_machine_add(
-        machine, sizeof *all, (tk_reference){NULL, weigh, step, audit, .survives_reopening = true});
+        machine, sizeof *all, (tk_reference){NULL, weigh, step, audit, let_go, .survives_reopening = true});
     all->pusher = pusher;
     all->popper = tk_machine_find(machine, TK_VERB_POP, 0);
+    tk_machine_require_remover(machine, all->popper && !all->popper->needs_model ? all->popper : NULL);
     all->spacer = tk_machine_find(machine, TK_VERB_SPACE, 0);
     all->type = item->type;
 }

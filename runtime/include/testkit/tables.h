@@ -289,7 +289,7 @@ typedef struct tk_suite {
     /* For a model: the tier 1 checks that are its laws, and what `search` says. */
     const tk_check *laws;
     size_t law_count;
-    size_t cases, steps, depth, capacity;
+    size_t cases, steps, depth, capacity, room;
     const tk_plain_call *plain_calls; /* of the methods, and then of the subjects */
     const char *include;              /* the user's header */
     _Bool is_optimised;               /* for a bench: the build is */

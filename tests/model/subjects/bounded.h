@@ -1,0 +1,23 @@
+/* Subjects whose size matters, and some that nothing constructs, in bounded.c. $FAULT plants a fault. */
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Rows Rows;
+Rows *rows_new(size_t most);
+void rows_free(Rows *rows);
+bool rows_put(Rows *rows, uint16_t key, int value);
+void rows_cache(Rows *rows, uint16_t key, int value);
+bool rows_get(Rows *rows, uint16_t key, int *value);
+int rows_has(Rows *rows, uint16_t key);
+bool rows_del(Rows *rows, uint16_t key);
+bool rows_push(Rows *rows, int value);
+bool rows_pop(Rows *rows, int *value);
+size_t rows_count(Rows *rows);
+void rows_clear(Rows *rows);
+void rows_compact(Rows *rows);
+void *rows_alloc(Rows *rows, size_t size);
+void rows_release(Rows *rows, void *block);
+
+/* The same one each time. */
+Rows *rows_shared(void);
