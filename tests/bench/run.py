@@ -11,6 +11,7 @@ import generation
 import harness
 import histories
 import idle_build
+import resolving
 import scaling
 import searching
 import shrinking
@@ -20,7 +21,7 @@ from measure import Setting
 
 BENCHMARKS = {"generation": generation.figures, "scaling": scaling.figures, "check_cost": check_cost.figures,
               "histories": histories.figures, "searching": searching.figures, "shrinking": shrinking.figures,
-              "harness": harness.figures, "regression": harness.regression_figures,
+              "resolving": resolving.figures, "harness": harness.figures, "regression": harness.regression_figures,
               "examples": examples.figures, "idle_build": idle_build.figures, "stubs": stubs.figures}
 
 

@@ -9,6 +9,8 @@ import pytest
 from planted import PLANTED
 from project import Project
 
+pytestmark = pytest.mark.bulk
+
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
 

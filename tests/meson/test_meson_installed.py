@@ -27,7 +27,8 @@ def test_what_meson_installed_catches_the_planted_bug(meson_kit, tmp_path):
     assert results["suite/Store/colliding/put/overwrite"] == "passed"
 
 
-@pytest.mark.parametrize("bug", PLANTED, ids=lambda bug: bug.example)
+# CMake's tests have them all; this one has checks in two tiers.
+@pytest.mark.parametrize("bug", [bug for bug in PLANTED if bug.example == "sqlite"], ids=lambda bug: bug.example)
 def test_a_planted_bug_fails_its_own_checks_and_no_neighbours(kit, tmp_path, bug):
     project = MesonProject(kit, ROOT / "examples" / bug.example, tmp_path).setup(f"-Dc_args=-D{bug.macro}")
     for program, tier in ("suite/", "tier1"), ("model/", "tier2"):

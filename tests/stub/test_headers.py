@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.bulk
+
 HERE = Path(__file__).parent
 CORPUS = sorted((HERE / "corpus").glob("*.h"))
 

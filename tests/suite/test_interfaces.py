@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+pytestmark = pytest.mark.bulk
+
 PRELUDE = '#include "table.h"\n#define FN static inline\n'
 BODIES = """
 FN int table_set(Table *t, int key, int val) { return table_put(t, OBJECT(key), OBJECT(val)); }
@@ -173,10 +175,10 @@ def test_cache_may_evict_but_not_lie(workshop):
     assert "plain/put/read-after-write" in sidecar(workshop, methods).run().failed
 
 
-def test_unbuilt_directives_are_skipped_checks_that_strict_fails(workshop):
+def test_a_check_without_its_hook_is_skipped_and_strict_fails_it(workshop):
     suite = sidecar(workshop, PAIR + "//testkit:latency 5us; cross audit put get",
                     interface="//testkit:fuzz")
-    assert set(suite.run().skipped) == {"plain/get/latency-within-5us", "plain/get/cross-audit"}
+    assert set(suite.run().skipped) == {"plain/get/cross-audit"}
     assert suite.check("get/cross-audit", "--strict").returncode == 1
 
 

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import pytest
 
+pytestmark = pytest.mark.bulk
+
 SUPPORT = Path(__file__).parent / "support"
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.bulk
+
 # The fault, the check that must find it, and what its report must say.
 FAULTS = [
     ("put-drops", "map_put/read-after-write", "gave miss after it was written, want ok"),

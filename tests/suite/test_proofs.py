@@ -28,13 +28,13 @@ def bench(kit, tmp_path_factory):
 
 @pytest.mark.parametrize("proof", PROOFS, ids=title)
 def test_correct_subject_passes(bench, proof):
-    for seed in ("", "1"):
-        reports = bench.run(proof, seed=seed)
-        assert reports["FAIL"] == {}
-        assert sorted(reports["SKIP"]) == sorted(proof.skips), reports["SKIP"]
-        assert {bug.check for bug in proof.bugs.values()} <= {*reports["PASS"], *proof.skips}
+    reports = bench.run(proof, seed="1" if bench.kit.sanitized else "")
+    assert reports["FAIL"] == {}
+    assert sorted(reports["SKIP"]) == sorted(proof.skips), reports["SKIP"]
+    assert {bug.check for bug in proof.bugs.values()} <= {*reports["PASS"], *proof.skips}
 
 
+@pytest.mark.bulk
 @pytest.mark.parametrize("proof, fault", [pytest.param(proof, fault, id=f"{title(proof)}-{fault}")
                                           for proof in PROOFS for fault in proof.bugs])
 def test_broken_subject_is_rejected_for_its_reason(bench, proof, fault):

@@ -8,6 +8,8 @@ import contract_proofs
 import proofs
 import shape_proofs
 
+pytestmark = pytest.mark.bulk
+
 HEADER = """#include <errno.h>
 #include <stdbool.h>
 #include <stddef.h>

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.bulk
+
 HEAD = """
 #include "table.h"
 #define FN static inline

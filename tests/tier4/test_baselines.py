@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.bulk
+
 SAMPLE = (Path(__file__).parent / "baseline-1.ini").read_text()
 PROGRAM = """#!/bin/sh
 echo >>runs

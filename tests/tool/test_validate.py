@@ -6,6 +6,8 @@ import pytest
 
 from header import STORE, TOUCH, Folder
 
+pytestmark = pytest.mark.bulk
+
 PAIR = ("build/store_stub.gen.c", "store test")
 CHECK = ("validate", "--regenerated", "structural", "--", *PAIR)
 SOURCE, HEADER, SELFTEST = (f"store test/store_stub.gen{ending}" for ending in (".c", ".h", "_test.c"))
