@@ -404,6 +404,23 @@ static habits try_out(store *all) {
     return found;
 }
 
+/* The trying out does not count what it reads, and a reader may give all that is asked for or nothing. */
+static void let_go(tk_reference *reference) {
+    store *all = (store *)reference;
+    if (!reference->machine->keeps_leftovers) return;
+    const tk_role *role = role_of(all->popper, "n");
+    tk_lengths allowed = role && role->domain ? tk_amounts_of(role, all->lengths.max) : all->lengths;
+    size_t amount = tk_lengths_fit(allowed, held(all) + 1);
+    for (size_t left = held(all); left;) {
+        tk_span got;
+        ask_for(all, all->popper, 0, amount, &got);
+        left -= tk_least(left, got.length);
+        if (got.length) continue;
+        if (amount <= tk_lengths_fit(allowed, 1)) return;
+        amount = tk_lengths_fit(allowed, amount / 2);
+    }
+}
+
 static void release(void *context) {
     store *all = context;
     tk_text_free(&all->bytes);
@@ -417,7 +434,7 @@ void tk_add_bytes_reference(tk_machine *machine) {
     const tk_role *data = role_of(pusher, "val");
     if (!data || data->type->kind != TK_KIND_BYTES) return;
     store *all = (store *)tk_machine_add(
-        machine, sizeof *all, (tk_reference){NULL, weigh, step, audit, .survives_reopening = true});
+        machine, sizeof *all, (tk_reference){NULL, weigh, step, audit, let_go, .survives_reopening = true});
     tk_arena_defer(&machine->stream->arena, release, all);
     all->pusher = pusher;
     all->popper = tk_machine_find(machine, TK_VERB_POP, 0);
@@ -426,6 +443,8 @@ void tk_add_bytes_reference(tk_machine *machine) {
     all->counter = tk_machine_find(machine, TK_VERB_COUNT, 0);
     all->spacer = tk_machine_find(machine, TK_VERB_SPACE, 0);
     if (all->popper && is_skip(all->popper)) all->skipper = all->popper, all->popper = NULL;
+    tk_machine_require_remover(
+        machine, role_of(all->popper, "out") && tk_flow_tells_length(all->popper) ? all->popper : NULL);
     all->is_stack = machine->interface->is_stack;
     all->flow.machine = machine;
     all->lengths = tk_flow_lengths(pusher);

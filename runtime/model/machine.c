@@ -43,14 +43,6 @@ static void close_subject(tk_machine *machine) {
     tk_life_end(machine->instance);
 }
 
-void tk_machine_renew(tk_machine *machine) {
-    run *now = (run *)machine;
-    close_subject(machine);
-    tk_text_truncate(&machine->t->journal, 0);
-    now->source.directory = machine->trial->source.directory;
-    open_subject(now);
-}
-
 static void survey_methods(tk_machine *machine) {
     const tk_interface *interface = machine->interface;
     machine->methods =
@@ -77,6 +69,15 @@ static void empty_leftovers(tk_machine *machine) {
     const tk_method *clearer = tk_machine_find(machine, TK_VERB_CLEAR, 0);
     machine->keeps_leftovers = !clearer || clearer->in_transaction;
     if (!machine->keeps_leftovers) tk_instance_call(machine->instance, clearer, (tk_inputs){0});
+}
+
+void tk_machine_renew(tk_machine *machine) {
+    run *now = (run *)machine;
+    close_subject(machine);
+    tk_text_truncate(&machine->t->journal, 0);
+    now->source.directory = machine->trial->source.directory;
+    open_subject(now);
+    empty_leftovers(machine);
 }
 
 void tk_machine_require_remover(tk_machine *machine, const tk_method *remover) {

@@ -86,7 +86,7 @@ static _Noreturn void diverge_from(tk_map_reference *map, const tk_method *metho
     if (method->verb == TK_VERB_HAS && method->call.status_inherited &&
         (outcome.status == TK_STATUS_OK ? outcome.result == 0 : outcome.result == 1))
         tk_test_hint(map->reference.machine->t,
-                     "'%s' has the interface's statuses; if 1 means present, give it 'status ok=1 miss=0'",
+                     "'%s' has the interface's 'status'; if it returns 1 and 0, give it 'status ok=1 miss=0'",
                      method->name);
     if (!belief.may_be_present)
         tk_transcript_expect((tk_wanted){.status = TK_STATUS_MISS});

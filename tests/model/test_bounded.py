@@ -33,9 +33,14 @@ def test_clear_does_not_keep_a_workload_small(bounded):
     assert re.search(r"put: \d+ ok, \d{3,} not ok", bounded.passes("Large/it/workload"))
 
 
-@pytest.mark.parametrize("subject", ["Cleared", "Deleted", "Popped"])
+@pytest.mark.parametrize("subject", ["Cleared", "Deleted", "Popped", "Drained", "Reset"])
 def test_a_subject_that_nothing_constructs_is_emptied_between_cases(bounded, subject):
     assert "100 cases" in bounded.passes(f"{subject}/sequences")
+
+
+def test_what_it_keeps_does_not_mislead_the_shrinker(bounded):
+    report = bounded.fails("Drained/sequences", FAULT="drops-fourth")
+    assert "divergence: " in report and re.findall(r"^    .*rows_(write|read)\(", report, re.M) == ["write", "read"]
 
 
 def test_one_that_cannot_be_emptied_is_skipped(bounded):

@@ -74,7 +74,8 @@ bool rows_del(Rows *rows, uint16_t key) {
 
 bool rows_push(Rows *rows, int value) {
     if (is_full(rows)) return false;
-    rows->rows[rows->count++].value = value;
+    rows->rows[rows->count].value = rows->count == 3 && planted("drops-fourth") ? 0 : value;
+    rows->count++;
     return true;
 }
 
@@ -83,6 +84,18 @@ bool rows_pop(Rows *rows, int *value) {
     *value = rows->rows[0].value;
     drop(rows, 0);
     return true;
+}
+
+bool rows_write(Rows *rows, const char *bytes, size_t length) {
+    if (length > rows->most - rows->count) return false;
+    for (size_t i = 0; i < length; i++) rows_push(rows, bytes[i]);
+    return true;
+}
+
+size_t rows_read(Rows *rows, char *bytes, size_t capacity) {
+    size_t length = 0;
+    for (int byte = 0; length < capacity && rows_pop(rows, &byte);) bytes[length++] = (char)byte;
+    return length;
 }
 
 size_t rows_count(Rows *rows) { return rows->count; }

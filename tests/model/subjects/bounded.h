@@ -13,6 +13,8 @@ int rows_has(Rows *rows, uint16_t key);
 bool rows_del(Rows *rows, uint16_t key);
 bool rows_push(Rows *rows, int value);
 bool rows_pop(Rows *rows, int *value);
+bool rows_write(Rows *rows, const char *bytes, size_t length);
+size_t rows_read(Rows *rows, char *bytes, size_t capacity);
 size_t rows_count(Rows *rows);
 void rows_clear(Rows *rows);
 void rows_compact(Rows *rows);

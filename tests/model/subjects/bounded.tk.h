@@ -56,6 +56,18 @@
 //testkit:op push rows_push(rows_shared(), $val)
 //testkit:op pop rows_pop(rows_shared(), &$out)
 
+//testkit:interface Drained model=queue val=bytes
+//testkit:search cases=100 steps=400
+//testkit:op push rows_write(rows_shared(), $val.ptr, $val.len)
+//testkit:op pop $out.len = rows_read(rows_shared(), $out.ptr, $out.cap)
+//testkit:op count rows_count(rows_shared())
+
+//testkit:interface Reset model=queue val=bytes
+//testkit:search cases=100 steps=400
+//testkit:op push rows_write(rows_shared(), $val.ptr, $val.len)
+//testkit:op pop $out.len = rows_read(rows_shared(), $out.ptr, $out.cap)
+//testkit:op clear rows_clear(rows_shared())
+
 //testkit:interface Kept model=map
 //testkit:op put rows_put(rows_shared(), $key, $val)
 //testkit:op get rows_get(rows_shared(), $key, &$out)
