@@ -10,6 +10,7 @@ flags_changed = custom_target(output: 'flags.stamp', depfile: 'flags.d', command
 generators = {}
 foreach name, row : {
   'suite': ['suite', '_spec', ['.gen.c', '.gen.h']],
+  'codec': ['codec', '_codec', ['.gen_test.c', '.gen_test.h']],
   'model': ['model', '_model', ['.gen.c', '.gen.h']],
   'bench': ['bench', '_bench', ['.gen.c', '.gen.h']],
   'builder': ['builder', '_builder', ['.gen.c', '.gen.h']],

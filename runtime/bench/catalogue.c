@@ -135,5 +135,12 @@ static void run_trial(tk_test *t, const void *context) {
 }
 
 void tk_bench_register(const tk_suite *bench) {
-    tk_listing_register((tk_listing){bench, "bench", run_trial});
+    tk_listing_register((tk_listing){bench, "bench", .run = run_trial});
+}
+
+void tk_codec_bench_register(const tk_suite *codec) {
+    tk_suite *bench = memcpy(tk_own_alloc(sizeof *bench, 0), codec, sizeof *bench);
+    for (; bench->check_count && !bench->checks->tier; bench->check_count--) bench->checks++;
+    tk_own_keep_reachable(bench);
+    if (bench->check_count) tk_listing_register((tk_listing){bench, "codec", .run = run_trial});
 }

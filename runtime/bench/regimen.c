@@ -133,6 +133,15 @@ static void plan_verb(const tk_stage *stage, tk_regimen *regimen, bool inserts) 
     case TK_VERB_ALLOC:
     case TK_VERB_REALLOC:
     case TK_VERB_RELEASE: plan_block(stage, regimen); break;
+    case TK_VERB_ENCODE:
+    case TK_VERB_DECODE:
+    case TK_VERB_BOUND: regimen->is_stateless = true; break;
+    case TK_VERB_FEED:
+    case TK_VERB_FINISH:
+        once_a_life(regimen);
+        regimen->accepted |= 1U << TK_STATUS_END;
+        if (method->verb == TK_VERB_FINISH) regimen->before = tk_stage_find(stage, method, TK_VERB_FEED);
+        break;
     case TK_VERB_SIZE:
         method->call.handle_size || tk_stage_find(stage, method, TK_VERB_ALLOC) ? plan_block(stage, regimen)
                                                                                 : plan_device(stage, regimen);

@@ -99,6 +99,8 @@ static void give_batch(const tk_stage *stage, tk_inputs *inputs) {
 }
 
 tk_inputs tk_stage_inputs(const tk_stage *stage, const tk_method *method, size_t entry) {
+    if (stage->codec_inputs && tk_is_codec_method(method))
+        return stage->codec_inputs[method - stage->trial.source.interface->methods];
     tk_inputs inputs = {
         .all = tk_arena_alloc(&stage->world->instance->arena, method->call.role_count * sizeof(void *), 0)};
     bool is_keyed =

@@ -20,6 +20,7 @@ typedef struct tk_stage {
     tk_test *t;
     tk_trial trial;
     tk_habits habits;
+    const tk_inputs *codec_inputs; /* by method, where the method is a codec's */
     /* The rest is of the present instance. */
     tk_world *world; /* NULL while there is none */
     const tk_map *map;

@@ -147,7 +147,7 @@ static void search(tk_test *t, const tk_property *property) {
     if (failure) tk_test_hint(t, "the saved reproducer still fails");
     if (!failure) {
         memset(&window->coverage, 0, sizeof window->coverage);
-        failure = property->corpus ? tk_corpus_replay(t, tk_corpus_folder(t, property->corpus), worker,
+        failure = property->corpus ? tk_corpus_replay(t, tk_corpus_folder(t, property->corpus), property->is_raw, worker,
                                                       patience_of(property))
                                    : tk_worker_search(worker, schedule, patience_of(property));
         if (failure && !property->corpus)

@@ -20,6 +20,7 @@ typedef struct tk_property {
     unsigned depth, alphabet;
     bool watches_leaks;
     const char *corpus; /* if set, the cases are the files of this corpus, and none is invented */
+    bool is_raw;        /* those files are plain bytes, for tk_draw_raw */
     /* If set, is told of the shrunk failure, and may leave more beside the reproducer at `stem`. */
     void (*on_failure)(tk_test *t, const struct tk_property *property, const tk_tape *tape, const char *stem);
 } tk_property;

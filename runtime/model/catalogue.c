@@ -106,5 +106,5 @@ void tk_model_run(tk_test *t, const void *context) {
 }
 
 void tk_model_register(const tk_suite *model) {
-    tk_listing_register((tk_listing){model, "model", tk_model_run});
+    tk_listing_register((tk_listing){model, "model", .run = tk_model_run});
 }

@@ -1,6 +1,7 @@
 /* libFuzzer's entry points. Only a program that is linked with -fsanitize=fuzzer refers to this file. */
 #include "model/machine.h"
 
+#include "codec/catalogue.h"
 #include "core/cases.h"
 #include "core/own.h"
 #include "engine/artifacts.h"
@@ -37,6 +38,7 @@ static struct {
     target *targets;
     size_t count, skipped;
     tk_tape input, donor, mutant;
+    bool is_raw; /* the inputs are a decoder's bytes */
 } fuzzer;
 
 static _Noreturn __attribute__((format(printf, 1, 2))) void refuse(const char *format, ...) {
@@ -59,8 +61,13 @@ static void choose_targets(const char *only) {
     for (const tk_case *check = fuzzer.cases.cases; check < fuzzer.cases.cases + fuzzer.cases.count;
          check++) {
         target *next = &fuzzer.targets[fuzzer.count];
-        if (check->run != tk_model_run || !strstr(check->name, only) || !tk_model_is_fuzzed(check->context))
+        bool is_codec = check->run == tk_codec_run && tk_codec_is_fuzzed(check->context);
+        if (!strstr(check->name, only) ||
+            (!is_codec && (check->run != tk_model_run || !tk_model_is_fuzzed(check->context))))
             continue;
+        if (fuzzer.count && is_codec != fuzzer.is_raw)
+            refuse("models and codecs are fuzzed apart; choose " ONLY "model/ or " ONLY "codec/");
+        fuzzer.is_raw = is_codec;
         next->check = check;
         fuzzer.count++;
         if (strcmp(label_of(next), label_of(fuzzer.targets)) != 0)
@@ -69,6 +76,23 @@ static void choose_targets(const char *only) {
     }
     if (!fuzzer.count && *only) refuse("no corpus check has '%s' in its name", only);
     if (!fuzzer.count) refuse("there is nothing to fuzz; give an interface a subject and '//testkit:fuzz'");
+}
+
+static void sow(tk_test *t, const void *context) {
+    tk_codec_sow(t, context, tk_corpus_folder(t, ((const tk_trial *)context)->source.interface->label));
+}
+
+static void prepare_corpus(const char *folder) {
+    int error = tk_keep_bytes_in_git(folder, TK_CORPUS_ATTRIBUTES);
+    if (error) refuse("cannot write in %s: %s", folder, strerror(error));
+    for (size_t i = 0; fuzzer.is_raw && i < fuzzer.count; i++) {
+        tk_text report = {0};
+        tk_test *t = tk_test_new(fuzzer.targets[i].check->name, 0);
+        tk_test_execute(t, sow, fuzzer.targets[i].check->context);
+        if (tk_test_conclude(t, &report) == TK_FAILED) refuse("cannot make the seeds: %s", report.data);
+        tk_text_free(&report);
+        tk_test_free(t);
+    }
 }
 
 /* Later flags win, so the defaults go first. Without a folder or a file, the corpus takes what is found. */
@@ -92,7 +116,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     *next++ = "-max_len=4096";
     *next++ = "-timeout=10";
     if (!names_inputs) {
-        if (!tk_make_parents(folder)) refuse("cannot make %s: %s", folder, strerror(errno));
+        prepare_corpus(folder);
         *next++ = tk_artifact_path(t, "-artifact_prefix=", folder);
         *next++ = folder;
     }
@@ -117,7 +141,7 @@ static void run_input(tk_test *t, const void *context) {
     target *chosen = (target *)context;
     tk_trial_begin(t, chosen->check->context);
     if (!chosen->window) {
-        chosen->property = tk_model_property(t, chosen->check->context, &chosen->plan);
+        chosen->property = fuzzer.is_raw ? tk_codec_property(chosen->check->context) : tk_model_property(t, chosen->check->context, &chosen->plan);
         chosen->window = tk_window_new(fuzzer.owner, &chosen->property);
     }
     tk_case_run(t, &chosen->property, chosen->window, (tk_case_setup){.given = &fuzzer.input});
@@ -147,7 +171,9 @@ static void run_target(target *chosen) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     TK_RUNTIME_SCOPE;
     static bool has_warned;
-    bool is_valid = read_case(data, size, &fuzzer.input);
+    if (size == strlen(TK_CORPUS_ATTRIBUTES) && memcmp(data, TK_CORPUS_ATTRIBUTES, size) == 0) return 0;
+    if (fuzzer.is_raw && size > TK_LONGEST_RAW) refuse("an input may have %d bytes at most", TK_LONGEST_RAW);
+    bool is_valid = fuzzer.is_raw ? tk_tape_from_raw(&fuzzer.input, data, size) : read_case(data, size, &fuzzer.input);
     /* With an empty corpus, libFuzzer makes up a newline. */
     if (!is_valid && size > 1 && !has_warned) {
         (void)fputs("warning: an input is not a reproducer, and is left out\n", stderr);
@@ -172,6 +198,7 @@ static size_t write_mutant(const tk_tape *donor, unsigned seed, uint8_t *out, si
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed) {
     TK_RUNTIME_SCOPE;
+    if (fuzzer.is_raw) return LLVMFuzzerMutate(data, size, capacity);
     read_case(data, size, &fuzzer.input);
     return write_mutant(&fuzzer.input, seed, data, capacity);
 }
@@ -179,6 +206,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsi
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other, size_t other_size,
                                  uint8_t *out, size_t capacity, unsigned seed) {
     TK_RUNTIME_SCOPE;
+    if (fuzzer.is_raw) return 0; /* LLVMFuzzerMutate has libFuzzer's own cross-over */
     read_case(data, size, &fuzzer.input);
     read_case(other, other_size, &fuzzer.donor);
     return write_mutant(&fuzzer.donor, seed, out, capacity);

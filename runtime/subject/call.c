@@ -235,10 +235,11 @@ static void fill_frame(running_call *running, unsigned char **guard, const tk_fr
                                 .other = other ? other->self : NULL,
                                 .handle = handle,
                                 .nulled = running->inputs.nulled};
+    void *const *given = running->inputs.slots;
     if (call->callback)
         running->frame.cookie = tk_callback_cookie(instance->t, call->callback, running->inputs.listener);
     for (size_t i = 0; i < call->role_count; i++)
-        slots[i] = call->roles[i].passing == TK_PASS_INPUT ? input_slot(running, i)
+        slots[i] = given && given[i] ? given[i] : call->roles[i].passing == TK_PASS_INPUT ? input_slot(running, i)
                    : sibling                               ? sibling->slots[i]
                                                            : output_slot(running, &call->roles[i], guard);
 }

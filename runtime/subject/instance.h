@@ -107,6 +107,7 @@ typedef struct tk_inputs {
     const void *key, *value;
     const void *const
         *all; /* by role; an input that none of these three gives is an ordinary value of its domain */
+    void *const *slots; /* by role; one that is not NULL is passed as it is, in place of a copy or a buffer */
     const tk_instance *other; /* for $other, in place of a fresh instance */
     void *handle;             /* for $h, in place of a zeroed one */
     tk_listener *listener;    /* for $cb */

@@ -17,6 +17,20 @@ bool tk_is_sampled(const tk_instance *instance, const tk_method *method, const t
     return role->sample || tk_fixture_sample(instance->source.interface, method, role);
 }
 
+void tk_sample_numbered(tk_test *t, const tk_fixture_entry *entry, const tk_role *role, uint64_t number,
+                        void *into, tk_arena *arena) {
+    /* The function may hand out the same buffer next time. */
+    void *lent = tk_value_new(role->type, arena);
+    if (entry && entry->size != role->type->size)
+        tk_fail_at(t, entry->origin, "this sample is a '%s', but $%s is a '%s'", entry->type, role->name,
+                   role->type->name);
+    else if (entry)
+        entry->run(t, lent, &(tk_hook){.value = (long long)number});
+    else
+        role->sample(number, lent);
+    tk_value_copy(role->type, role->domain, lent, into, arena);
+}
+
 void *tk_sample_plain(tk_instance *instance, const tk_method *method, const tk_role *role) {
     tk_generator generator = generator_for(instance, role);
     void *value = tk_value_new(role->type, generator.arena);
@@ -24,18 +38,8 @@ void *tk_sample_plain(tk_instance *instance, const tk_method *method, const tk_r
         tk_value_plain(&generator, value);
         return value;
     }
-    /* The function may hand out the same buffer next time. */
-    void *lent = tk_value_new(role->type, generator.arena);
-    uint64_t number = tk_random_between(generator.random, 0, SAMPLE_NUMBERS - 1);
-    const tk_fixture_entry *entry = tk_fixture_sample(instance->source.interface, method, role);
-    if (entry && entry->size != role->type->size)
-        tk_fail_at(instance->t, entry->origin, "this sample is a '%s', but $%s is a '%s'", entry->type,
-                   role->name, role->type->name);
-    else if (entry)
-        entry->run(instance->t, lent, &(tk_hook){.value = (long long)number});
-    else
-        role->sample(number, lent);
-    tk_value_copy(role->type, role->domain, lent, value, generator.arena);
+    tk_sample_numbered(instance->t, tk_fixture_sample(instance->source.interface, method, role), role,
+                       tk_random_between(generator.random, 0, SAMPLE_NUMBERS - 1), value, generator.arena);
     return value;
 }
 

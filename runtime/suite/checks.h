@@ -28,6 +28,7 @@ typedef struct tk_listing {
     const tk_suite *suite;
     const char *generator;
     tk_test_body *run; /* takes a tk_trial */
+    const char *label; /* in place of the tier's */
 } tk_listing;
 
 void tk_listing_register(tk_listing listing);

@@ -57,7 +57,7 @@ static void add_case(const lister *now, const char *path, const char *const *req
     size_t count = 0;
     while (requirements && requirements[count]) tk_text_format(&name, "/%s", requirements[count++]);
     const char **labels = tk_arena_alloc(&now->list->arena, (count + 5) * sizeof(const char *), 0);
-    labels[0] = tiers[check->tier];
+    labels[0] = now->listing->label ? now->listing->label : tiers[check->tier];
     labels[1] = now->interface->label;
     if (count) memcpy(labels + 2, requirements, count * sizeof(const char *));
     const char *kind = check->kind ? check->kind : check->name;
@@ -110,7 +110,7 @@ static bool exists_for(tk_source source, const tk_check *check) {
            (kind && strcmp(kind, check->only_with) == 0);
 }
 
-static bool is_tier_1(const lister *now) { return !now->suite->checks->tier; }
+static bool is_tier_1(const lister *now) { return !now->suite->checks->tier && !now->listing->label; }
 
 static bool is_on(const lister *now, tk_source source, const char *name, const tk_check *check) {
     return !check->waived && !waiver_for(now, source.subject, path_of(now, name, check), check->name);
@@ -181,7 +181,7 @@ static bool names_later_tier(const tk_interface *interface, const char *name) {
     static const char *const later[] = {"sequences", "exhaustive",    "laws",     "agrees",
                                         "corpus",    "lawful-corpus", "workload", "linearizable",
                                         "hot-path",  "concurrent-4",  "allocs",   "instructions",
-                                        "latency",   "percentiles"};
+                                        "latency",   "percentiles", "round-trip", "deterministic", "suffices", "exact-buffer", "short-buffer", "truncation", "damage", "chunking", "wire-written", "wire-read"};
     const char *last = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
     for (size_t i = 0; i < TK_COUNT(later); i++)
         if (is_named(last, later[i])) return true;
@@ -291,5 +291,5 @@ void tk_listing_register(tk_listing listing) {
 }
 
 void tk_suite_register(const tk_suite *suite) {
-    tk_listing_register((tk_listing){suite, "suite", tk_trial_run});
+    tk_listing_register((tk_listing){suite, "suite", .run = tk_trial_run});
 }

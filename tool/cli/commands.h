@@ -19,6 +19,7 @@ typedef enum {
     OPTION_SEARCH,
     OPTION_CHECK,
     OPTION_WRAP,
+    OPTION_UPDATE_WIRE,
     OPTION_REGENERATED,
     OPTION_BENCH,
     OPTION_CAPTURE,
@@ -71,6 +72,8 @@ ExitStatus run_stub(const Invocation *invocation);
 ExitStatus run_init(const Invocation *invocation);
 ExitStatus run_scaffold(const Invocation *invocation);
 ExitStatus run_explain(const Invocation *invocation);
+ExitStatus run_codec(const Invocation *invocation);
+ExitStatus run_update_wire(const Invocation *invocation);
 ExitStatus run_copy(const Invocation *invocation);
 ExitStatus run_validate(const Invocation *invocation);
 ExitStatus run_help(const Invocation *invocation);

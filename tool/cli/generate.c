@@ -9,6 +9,7 @@
 #include "emit/constants.h"
 #include "emit/generators.h"
 #include "emit/stub.h"
+#include "resolve/codec.h"
 #include "scan/flags.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
@@ -201,6 +202,19 @@ static ExitStatus run_checks(const Invocation *invocation, const char *suffix,
 
 ExitStatus run_suite(const Invocation *invocation) {
     return run_checks(invocation, "_spec.gen.c", generate_suite);
+}
+
+ExitStatus run_codec(const Invocation *invocation) {
+    if (invocation->values[OPTION_UPDATE_WIRE]) return run_update_wire(invocation);
+    Job job;
+    ExitStatus status = start_job(&job, invocation, "_codec.gen_test.c");
+    if (status != EXIT_DONE) return status;
+    Interfaces codecs = resolve_codecs(job.reading.header, job.reading.names);
+    if (error_count()) return EXIT_FAULT;
+    Generated generated = generate_codec(codecs, &job.names);
+    add_output(&job, ".h", generated.header, OUTPUT_SOURCE);
+    add_output(&job, ".c", generated.source, OUTPUT_SOURCE);
+    return finish_job(&job);
 }
 
 ExitStatus run_model(const Invocation *invocation) {

@@ -104,6 +104,12 @@ const Template *template_parse(const char *text) {
     return template;
 }
 
+bool template_uses_part(const Template *template, const char *role, RolePart part) {
+    EACH (use, template->uses)
+        if (use->part == part && same(use->role, role)) return true;
+    return false;
+}
+
 bool template_uses(const Template *template, const char *role) {
     EACH (use, template->uses)
         if (same(use->role, role)) return true;

@@ -39,6 +39,7 @@ Names template_arguments(const Template *template);
 const Template *template_with_arguments(const Template *template, Names arguments);
 
 bool template_uses(const Template *template, const char *role);
+bool template_uses_part(const Template *template, const char *role, RolePart part);
 
 /* Whether `identifier` stands in the text as a word of its own. */
 bool template_mentions(const char *text, const char *identifier);

@@ -32,7 +32,7 @@ static const char *role_text(const Role *role) {
                                                                           : "bytes");
     if (role->carrier) g_string_append_printf(text, " in a %s", ctype_spelling(role->carrier->type));
     g_string_append_printf(text, ", %s%s", passings[role->passing], role->taken ? ", taken" : "");
-    if (role->sample.name) g_string_append_printf(text, ", from %s", role->sample.name);
+    if (role->sample.name) g_string_append_printf(text, ", %sfrom %s", role->generates_too ? "generated and " : "", role->sample.name);
     if (role->domain) describe_domain(text, role->domain, "");
     return text->str;
 }
@@ -99,6 +99,7 @@ static void explain_method(GString *out, const Method *method) {
 
 static const char *model_text(const Interface *interface) {
     if (interface->model) return interface->model->name;
+    if (interface->codec_checks.count) return "codec  (implied by its verbs)";
     EACH (method, interface->methods)
         if (method_is(method, "put add"))
             return "map  (implied by its verbs; if it may evict, declare model=cache)";
@@ -124,6 +125,10 @@ static void explain_interface(GString *out, const Interface *interface) {
     EACH (check, interface->searches)
         line(out, "  ", pool_format("tier %u", check->tier),
              check->skipped ? pool_format("skips %s: %s", check->name, check->skipped) : check->name);
+    EACH (check, interface->codec_checks) {
+        const char *name = check->method ? pool_format("%s/%s", check->method->name, check->name) : check->name;
+        line(out, "  ", "wire", check->skipped ? pool_format("skips %s: %s", name, check->skipped) : name);
+    }
     EACH (subject, interface->subjects) {
         g_string_append_printf(out, "\n  subject %s  (%s)\n", subject->name, place(subject->at));
         explain_call(out, &subject->call);

@@ -11,6 +11,7 @@ typedef struct {
 
 Generated generate_suite(Interfaces interfaces, const OutputNames *names);
 const GString *emit_suite_scaffold(Interfaces interfaces, const OutputNames *names);
+Generated generate_codec(Interfaces interfaces, const OutputNames *names);
 Generated generate_model(Interfaces interfaces, const OutputNames *names);
 Generated generate_bench(Interfaces interfaces, const OutputNames *names);
 

@@ -3,6 +3,8 @@
 
 #include "emit/plain_calls.h"
 #include "emit/tables.h"
+#include "resolve/codec.h"
+#include "support/words.h"
 
 /* Numbers are the user's C, so the compiler blames their directive. */
 static void emit_terms(Writer *writer, const Check *check, TableNames tables) {
@@ -104,12 +106,30 @@ static void emit_bench(Writer *writer, const Interface *interface, TableNames ta
          ",\n        .is_optimised = TK_IS_OPTIMISED};\n    tk_bench_register(&tk_generated);\n}\n\n");
 }
 
+/* The benchmarks follow the checks in one array. The gates on cost are left to `bench`. */
+static void emit_codec(Writer *writer, const Interface *interface, TableNames tables) {
+    const char *checks = writer_identifier(writer, "checks", interface->name, NULL);
+    const Directive *search = directives_find(interface->directives, DIRECTIVE_SEARCH);
+    emit(writer, "static const tk_check %s[] = {\n", checks);
+    EACH (check, interface->codec_checks) emit_check(writer, check, tables);
+    EACH (check, interface->benches)
+        if (check->method && method_is(check->method, "encode decode feed") && same(check->name, "hot-path"))
+            emit_check(writer, check, tables);
+    emit_registration(writer, interface, tables, checks);
+    if (codec_is_leak_checked(interface))
+        emit(writer, ",\n        .laws = &tk_codec_leaks, .law_count = 1");
+    for (size_t i = 0; search && i < search->arguments.count; i++)
+        emit(writer, ", .%s = %s", search->arguments.items[i]->key, search->arguments.items[i]->text);
+    emit(writer, ",\n        .is_optimised = TK_IS_OPTIMISED};\n    tk_codec_register(&tk_generated);\n"
+                 "    tk_codec_bench_register(&tk_generated);\n}\n\n");
+}
+
 static Generated generate(Interfaces interfaces, const OutputNames *names, const char *generator,
                           void (*emit_checks)(Writer *, const Interface *, TableNames)) {
     Writer *header = writer_new(names->header, generator, names->include),
            *source = writer_new(names->source, generator, names->include);
     const char *guard = constant_name(names->header);
-    source->wants_loops = emit_checks == emit_bench;
+    source->wants_loops = emit_checks == emit_bench || emit_checks == emit_codec;
     emit(header, "#ifndef TK_%s\n#define TK_%s\n\n#include \"%s\"\n\n#endif\n", guard, guard, names->include);
     emit(source,
          "#include \"%s\"\n\n#include <testkit/%s.h>\n#include <testkit/tables.h>\n\nTK_GENERATED_BEGIN\n\n",
@@ -134,4 +154,8 @@ Generated generate_model(Interfaces interfaces, const OutputNames *names) {
 
 Generated generate_bench(Interfaces interfaces, const OutputNames *names) {
     return generate(interfaces, names, "bench", emit_bench);
+}
+
+Generated generate_codec(Interfaces interfaces, const OutputNames *names) {
+    return generate(interfaces, names, "codec", emit_codec);
 }

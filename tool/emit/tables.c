@@ -22,6 +22,7 @@ static void emit_role(Writer *writer, const Role *role, RoleNames names) {
     if (role->carrier && role->passing == PASS_INPUT)
         emit(writer, ", .carrier = &(const tk_carrier){%q, %q, %q}", ctype_spelling(role->carrier->type),
              role->carrier->pointer->name, role->carrier->length->name);
+    if (role->generates_too) emit(writer, ", .generates_too = 1");
     if (role->by_pointer) emit(writer, ", .by_pointer = 1");
     if (role->taken) emit(writer, ", .taken = 1");
     if (role->copied) emit(writer, ", .copied = 1");

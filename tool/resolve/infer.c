@@ -1,6 +1,7 @@
 /* Infers a method's template from its signature. Where two readings are possible, it takes neither. */
 #include "resolve/steps.h"
 
+#include "resolve/codec.h"
 #include "support/words.h"
 
 /* One or more neighbouring parameters that carry one role. In `pattern`, @ stands for the role. */
@@ -88,6 +89,12 @@ static size_t read_bare_pointer(Inference *inference, size_t index, const CType 
     bool untyped = ctype_is(pointee, CTYPE_VOID);
     if (untyped && inference->has_callback && !ctype_is_const(pointee))
         return add(inference, (Piece){"$ud", PIECE_FIXED}, 1);
+    if (method_is(inference->method, CODEC_VERBS) && !ctype_is_const(pointee)) {
+        if (!result_may_count_bytes(inference->function->target))
+            return give_up(inference, index, "points to memory of unknown size");
+        inference->result_may_be_length = true;
+        return output(inference, "@.ptr", 1);
+    }
     if (declared && !same(declared, "bytes"))
         return input(inference, index, same(declared, "cstr") || strchr(declared, '*') ? "@" : "&@", 1);
     if (untyped && words_contain("val blk", role)) return input(inference, index, "@", 1);
@@ -106,7 +113,7 @@ static size_t read_buffer(Inference *inference, size_t index, const CType *point
     if (is_length_output_at(inference, index + 2)) return output(inference, "@.ptr, @.cap, &@.len", 3);
     const CType *result = inference->function->target;
     bool takes = method_is(inference->method, "pop peek"),
-         is_counted = takes && result_may_count_bytes(result);
+         is_counted = (takes || method_is(inference->method, CODEC_VERBS)) && result_may_count_bytes(result);
     if (!is_counted && (ctype_is_char(pointee) || !inference->strict))
         return output(inference, "@.ptr, @.cap", 2);
     inference->result_may_be_length = ctype_is(result, CTYPE_INTEGER);
@@ -118,7 +125,7 @@ static size_t read_buffer(Inference *inference, size_t index, const CType *point
 }
 
 static size_t read_bytes(Inference *inference, size_t index, const CType *pointee) {
-    bool text = ctype_is_char(pointee), is_input = ctype_is_const(pointee) || next_input(inference);
+    bool text = ctype_is_char(pointee), is_input = ctype_is_const(pointee) || (next_input(inference) && !method_is(inference->method, CODEC_VERBS));
     bool sized = is_length_at(inference, index + 1, !text || !is_input);
     if (!is_input)
         return sized ? read_buffer(inference, index, pointee) : read_bare_pointer(inference, index, pointee);
@@ -149,9 +156,10 @@ static size_t read_pointer(Inference *inference, size_t index, const CType *poin
                             : has_any_length(inference);
     if (may_be_array || (inner && ctype_is_const(pointee)))
         return give_up(inference, index, "may be an array");
-    if (ctype_is_const(pointee) || next_input(inference)) return input(inference, index, "&@", 1);
+    if (ctype_is_const(pointee) || (next_input(inference) && !method_is(inference->method, "decode")))
+        return input(inference, index, "&@", 1);
     const CType *result = ctype_pointee(inference->function->target);
-    if (result && ctype_is_byte(result) && method_is(inference->method, "get") &&
+    if (result && ctype_is_byte(result) && method_is(inference->method, "get " CODEC_VERBS) &&
         is_length_output_at(inference, index)) {
         inference->result_is_span = true;
         return output(inference, "&@.len", 1);
@@ -262,7 +270,8 @@ static size_t read_parameter(Inference *inference, size_t index) {
     return input(inference, index, "@", 1);
 }
 
-static Names wanted_inputs(const Interface *interface, const Method *method) {
+static Names wanted_inputs(const Interface *interface, const Method *method, Declaration *callee) {
+    if (method_is(method, "bound feed")) return words_split(codec_guess_input(interface, method, callee));
     bool writes = method_is(method, "put add");
     if (writes && method->key_field) return words_split("val");
     if (writes && interface->model && same(interface->model->name, "set")) return words_split("key");
@@ -379,7 +388,7 @@ const char *infer_template(Header *header, const Interface *interface, const Met
                        method,
                        ctype_function(declaration_type(callee)),
                        declaration_parameter_names(callee),
-                       wanted_inputs(interface, method),
+                       wanted_inputs(interface, method, callee),
                        .strict = verb && verb->runs && verb->inputs,
                        .joins_text = true,
                        .handle = lease_handle(interface, method)};

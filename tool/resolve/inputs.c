@@ -1,6 +1,7 @@
 /* Where a method's inputs come from, and what becomes of them: `sample`, `keyfield`, `copied` and `taken`. */
 #include "resolve/steps.h"
 
+#include "resolve/codec.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
 
@@ -150,6 +151,7 @@ void resolve_inputs(Header *header, Interface *interface) {
         check_key_field(interface, method, checked);
         read_taken(interface, method);
     }
+    codec_find_sample(header, interface);
     EACH (method, interface->methods)
         EACH (role, method->call.roles) check_makeable(method, role);
 }

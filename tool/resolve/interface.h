@@ -46,6 +46,7 @@ typedef struct {
     bool taken;                              /* the callee frees what the value points to */
     bool object_taken;                       /* and the value itself */
     bool copied, partitions;
+    bool generates_too; /* its sample is one beside the generated values */
     Domain *domain;
     Hook sample;
 } Role;
@@ -203,6 +204,7 @@ typedef struct {
     const Method **writers; /* by group */
     LIST(Subject *) subjects;
     LIST(Check *) checks, searches, benches; /* of tier 1, of tiers 2 and 3, and of tier 4 */
+    LIST(Check *) codec_checks;
     LIST(const Assertion *) invariants;
     Names partitions;     /* what `partition` names, on any method */
     const CType *context; /* of $ctx */

@@ -157,8 +157,6 @@ static void plan_verb(Planner *planner, const Method *method) {
     } else if (method_is(method, "each first")) {
         plan_add(planner, method, "stream", method->at, walk_obstacle(planner, method))->terms =
             method_is(method, "first") ? cursor_terms(planner, method) : NULL;
-    } else if (method->verb && !method->verb->runs && !method->verb->walks) {
-        plan_add(planner, method, "model", method->at, "its model is not built yet");
     }
 }
 
@@ -210,5 +208,6 @@ void plan_checks(Header *header, Interface *interface) {
     plan_interface(&planner);
     plan_model(interface);
     plan_bench(interface);
+    plan_codec(interface);
     plan_skips(interface);
 }

@@ -11,8 +11,6 @@ static Check *add(Interface *interface, const Method *method, const char *name, 
     const Directive *deprecated = method ? method_directive(method, DIRECTIVE_DEPRECATED) : NULL;
     for (const Method *needed = method; needed && !check->skipped; needed = needed->after)
         check->skipped = needed->needs_model ? NULL : needed->uncallable;
-    if (method && !check->skipped && method_has_verb(method) && !method->verb->runs && !method->verb->walks)
-        check->skipped = "nothing says which inputs suit it; measure it in a TK_BENCH";
     if (deprecated)
         check->skipped =
             pool_format("'%s' is deprecated; use '%s'", method->name, directive_word(deprecated));

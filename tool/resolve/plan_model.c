@@ -1,6 +1,7 @@
 /* Lists an interface's tier 2 and tier 3 checks, and finds the methods that only a model can call. */
 #include "resolve/planner.h"
 
+#include "resolve/codec.h"
 #include "support/words.h"
 
 static const Method *first_with(const Interface *interface, const char *verbs) {
@@ -22,7 +23,9 @@ void resolve_model_methods(Interface *interface) {
         method->needs_model = method->verb->needs_model || method->in_transaction ||
                               (method_is(method, "pop peek") &&
                                (call_role(&method->call, "n") || call_role(&method->call, "off")));
-        if (method->needs_model)
+        if (method_is(method, CODEC_VERBS))
+            method->uncallable = "it is part of a codec, so testkit_add_codec checks it";
+        else if (method->needs_model)
             method->uncallable = "only a model knows when it may be called, so testkit_add_model checks it";
         else if (handle && !method->acquire && !method_is(method, "first next"))
             method->uncallable = "nothing makes its $h; mark the method that does with 'op begin'";
@@ -30,7 +33,7 @@ void resolve_model_methods(Interface *interface) {
 }
 
 bool method_is_left_out(const Method *method) {
-    return method->is_helper || method->asserts || method_skips(method, "model") ||
+    return method->is_helper || method->asserts || method_is(method, CODEC_VERBS) || method_skips(method, "model") ||
            method_declares(method, "deprecated");
 }
 

@@ -32,6 +32,7 @@ void plan_lifecycle(Planner *planner);
 
 void plan_model(Interface *interface);
 void plan_bench(Interface *interface);
+void plan_codec(Interface *interface);
 bool directive_is_budget(const Directive *directive);
 void plan_skips(const Interface *interface);
 

@@ -1,6 +1,7 @@
 /* Gives each role of each method its type, and the way in which it is passed. */
 #include "resolve/steps.h"
 
+#include "resolve/codec.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
 
@@ -135,6 +136,10 @@ static Form shared_form(const Binder *binder, const Method *method, const char *
         if (declared.kind) return declared;
         if (voted.kind && (keyed || !evidence->form.kind)) return voted;
     }
+    /* Only a buffer of `char` is inferred without its length. */
+    if (method_is(method, "encode feed finish") && method->call.inferred && evidence->reads_capacity &&
+        !template_uses_part(method->call.template, name, PART_LEN))
+        return (Form){.kind = FORM_STRING};
     if (evidence->form.kind) return evidence->form;
     bool counts = method_is(method, "count space size bound") || words_contain("n off align", name) ||
                   (method_is(method, "write skip") && same(name, "out"));
@@ -238,7 +243,7 @@ static bool fills_buffer(const Method *method) {
         is_passed = true;
     }
     return is_passed &&
-           (method_is(method, "read") || (method_is(method, "pop peek") && template_uses(template, "n")));
+           (method_is(method, "read " CODEC_VERBS) || (method_is(method, "pop peek") && template_uses(template, "n")));
 }
 
 static void bind(const Binder *binder, Method *method, const char *name, Location at) {
@@ -363,8 +368,6 @@ static void bind_method(const Binder *binder, Method *method) {
                      method->name, name, template->text);
     }
     require_roles(binder->interface, method);
-    if (method->verb && !method->verb->runs && !method->verb->walks && !method->uncallable)
-        method->uncallable = pool_format("no model that is built can call '%s' soundly", method->verb->name);
 }
 
 static Form declared_form(const Binder *binder, const char *key) {

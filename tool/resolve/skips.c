@@ -1,6 +1,7 @@
 /* The `skip` directive: finds the checks that each switches off, and reports one that has none. */
 #include "resolve/planner.h"
 
+#include "resolve/codec.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
 
@@ -20,7 +21,7 @@ static const char *kind_of(const Check *check) {
 }
 
 static Names known_checks(void) {
-    Names names = words_split(MODEL_CHECKS " " IMPLICIT_CHECKS);
+    Names names = words_split(MODEL_CHECKS " " CODEC_CHECKS " " IMPLICIT_CHECKS);
     for (size_t i = 0; i < DIRECTIVE_COUNT; i++)
         if (vocabulary[i].check) PUSH(names, vocabulary[i].check);
     return names;
@@ -47,9 +48,9 @@ typedef struct {
     size_t count;
 } CheckRange;
 
-/* The checks of tier 1, of tiers 2 and 3, and of tier 4. */
+/* The checks of tier 1, of tiers 2 and 3, of tier 4, and of a codec. */
 typedef struct {
-    CheckRange tiers[3];
+    CheckRange tiers[4];
 } Scope;
 
 static GHashTable *skippable_names(Scope scope) {
@@ -111,11 +112,12 @@ static CheckRange take_own(CheckRange *rest, const Method *method) {
 void plan_skips(const Interface *interface) {
     Scope all = {{{interface->checks.items, interface->checks.count},
                   {interface->searches.items, interface->searches.count},
-                  {interface->benches.items, interface->benches.count}}},
+                  {interface->benches.items, interface->benches.count},
+{interface->codec_checks.items, interface->codec_checks.count}}},
           rest = all;
     apply_skips(interface, NULL, interface->directives, all);
     EACH (method, interface->methods)
         apply_skips(interface, method, method->directives,
-                    (Scope){{take_own(&rest.tiers[0], method), {0}, take_own(&rest.tiers[2], method)}});
+                    (Scope){{take_own(&rest.tiers[0], method), {0}, take_own(&rest.tiers[2], method), take_own(&rest.tiers[3], method)}});
     check_subject_skips(interface, all);
 }

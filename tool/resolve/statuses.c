@@ -144,6 +144,9 @@ static const char *assumed_success(const Method *method, const Call *call) {
     if (call->result == RESULT_BOOL || call->result == RESULT_POINTER) return "$ret";
     if (method && moves_bytes(method) && result_may_count_bytes(call->result_type))
         return "TK_IS_LENGTH($ret)";
+    if (method && method_is(method, "decode") && result_may_count_bytes(call->result_type) &&
+        template_uses_part(call->template, "in", PART_LEN))
+        return "TK_IS_LENGTH($ret) && ($ret || !$in.len)";
     if (method && method_is(method, "has")) return call->statuses.count ? "$ret == 0" : "$ret > 0";
     return call->result == RESULT_INTEGER ? "$ret == 0" : "TK_IS_SUCCESS($ret)";
 }

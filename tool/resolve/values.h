@@ -34,7 +34,7 @@ typedef struct ValueField {
 /* A function of the user's that makes or takes a value. */
 typedef struct {
     const char *name; /* NULL where there is none */
-    bool by_address;  /* it takes a pointer to the value */
+    bool by_address;  /* it takes or gives a pointer to the value */
     bool numbered;    /* a maker that takes a number */
     Location at;
 } Hook;

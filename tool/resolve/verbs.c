@@ -34,11 +34,11 @@ static const Verb verbs[] = {
     {"erase", "off", .runs = true, .needs_model = true},
     {"sync", "", .runs = true, .needs_model = true},
     {"truncate", "n", .runs = true, .needs_model = true},
-    {"encode", "val", .runs = false},
-    {"decode", "in", .runs = false},
-    {"bound", "n", .yields = true},
-    {"feed", "in", .runs = false},
-    {"finish", "", .runs = false},
+    {"encode", "val", .yields = true, .runs = true, .needs_model = true},
+    {"decode", "in", .yields = true, .gives_value = true, .runs = true, .needs_model = true},
+    {"bound", "", .yields = true, .runs = true, .needs_model = true},
+    {"feed", "", .runs = true, .needs_model = true},
+    {"finish", "", .runs = true, .needs_model = true},
 };
 
 const Verb *verb_find(const char *name) {

@@ -62,6 +62,11 @@ typedef enum tk_verb {
     TK_VERB_ERASE,
     TK_VERB_SYNC,
     TK_VERB_TRUNCATE,
+    TK_VERB_ENCODE,
+    TK_VERB_DECODE,
+    TK_VERB_BOUND,
+    TK_VERB_FEED,
+    TK_VERB_FINISH,
 } tk_verb;
 
 /* What checks may assume of a method without a verb. */
@@ -101,6 +106,7 @@ typedef struct tk_role {
     _Bool copied;       /* the callee keeps no pointer to it */
     _Bool partitions;   /* it says which partition a call is about */
     _Bool object_taken; /* and the value itself */
+    _Bool generates_too; /* its sample is one beside the generated values */
 } tk_role;
 
 typedef struct tk_frame {
@@ -299,6 +305,11 @@ typedef struct tk_suite {
 void tk_suite_register(const tk_suite *suite);
 void tk_model_register(const tk_suite *model);
 void tk_bench_register(const tk_suite *bench);
+
+/* The first takes a codec's checks, and the second those of tier 4 that follow them. */
+void tk_codec_register(const tk_suite *codec);
+void tk_codec_bench_register(const tk_suite *codec);
+extern const tk_check tk_codec_leaks; /* its one law */
 
 #define TK_COUNT(array) (sizeof(array) / sizeof *(array))
 #define TK_IS_SIGNED(Type) ((Type)-1 < (Type)1)
