@@ -1,6 +1,7 @@
 /* Seeding a subject for a benchmark, and choosing inputs on which its methods succeed. */
 #include "bench/stage.h"
 
+#include "codec/catalogue.h"
 #include "model/amounts.h"
 #include "subject/sample.h"
 #include "value/scalar.h"
@@ -211,7 +212,7 @@ void tk_stage_close(tk_stage *stage) {
     const tk_method *aborter = tk_stage_find(stage, NULL, TK_VERB_ABORT);
     end(stage, aborter ? aborter : tk_stage_find(stage, NULL, TK_VERB_COMMIT));
     tk_world_close(stage->world);
-    *stage = (tk_stage){stage->t, stage->trial, .habits = stage->habits};
+    *stage = (tk_stage){stage->t, stage->trial, .habits = stage->habits, .codec_inputs = stage->codec_inputs};
 }
 
 void tk_stage_precede(const tk_stage *stage, const tk_method *method) {

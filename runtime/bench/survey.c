@@ -1,6 +1,7 @@
 /* Trying a subject out, to learn how much it takes and what the results of its methods mean. */
 #include "bench/stage.h"
 
+#include "codec/catalogue.h"
 #include "interpose/heap.h"
 #include "model/amounts.h"
 
@@ -106,6 +107,10 @@ tk_stage tk_stage_survey(tk_test *t, const tk_trial *trial) {
         .habits = {.counts = tk_alloc(t, trial->source.interface->method_count * sizeof(size_t)),
                    .frees = method && method->verb == TK_VERB_FREE}};
     stage.trial.source.is_modelled = stage.trial.source.is_quiet = true;
+    if (method && tk_is_codec_method(method)) {
+        stage.codec_inputs = tk_codec_bench_inputs(t, trial);
+        return stage;
+    }
     bool grows = tk_subject_grows(t, trial);
     tk_stage_open(&stage, method, 0, 0);
     if (method && !tk_stage_knows_extent(&stage, method))

@@ -6,6 +6,7 @@
 #include "primitives/diff.h"
 #include "primitives/disk.h"
 #include "suite/world.h"
+#include "value/scalar.h"
 #include "value/value.h"
 
 #include <errno.h>

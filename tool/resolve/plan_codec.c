@@ -70,8 +70,22 @@ static void check_call(const Method *method) {
                  method->name);
 }
 
+/* A decoded value has other addresses, so one that is compared by them would never come back. */
+static const Value *bare_pointer_in(const Value *value) {
+    if (value->hooks && value->hooks->equal.name) return NULL;
+    if (value->kind == VALUE_POINTER) return value;
+    const Value *found = value->element ? bare_pointer_in(value->element) : NULL;
+    EACH (field, value->fields)
+        if (!found) found = bare_pointer_in(field->value);
+    return found;
+}
+
 static void check_together(const Codec *codec) {
     const Role *value = codec->encoder ? call_role(&codec->encoder->call, "val") : NULL;
+    const Value *pointer = value && codec->decoder ? bare_pointer_in(value->value) : NULL;
+    if (pointer)
+        error_at(codec->decoder->at, "cannot compare decoded values, which hold a '%s'; add '//testkit:type (%s) eq=FN copy=FN free=FN'",
+                 ctype_spelling(pointer->type), ctype_spelling(pointer->type));
     if (codec->finish && !codec->feed) error_at(codec->finish->at, "'finish' needs a method with 'op feed'");
     if (codec->bound && !codec->encode) error_at(codec->bound->at, "'bound' needs a method with 'op encode'");
     if (codec->feed && !output_of(codec->feed) && !(codec->finish && output_of(codec->finish)))

@@ -60,7 +60,8 @@ static Declaration *length_of(const Values *values, const CType *record, Declara
     bool is_flexible = type->kind == CTYPE_ARRAY && type->length <= 0;
     for (size_t at = index; is_flexible && at--;)
         if (counts(fields.items[at], field, false)) return fields.items[at];
-    bool claimed = index >= 2 && ctype_pointee(declaration_type(fields.items[index - 2]));
+    bool claimed = index >= 2 && ctype_pointee(declaration_type(fields.items[index - 2])) &&
+                   !same(fields.items[index - 1]->name, pool_format("n_%s", field->name));
     return index && !claimed && counts(fields.items[index - 1], field, is_text) ? fields.items[index - 1]
                                                                                 : NULL;
 }
