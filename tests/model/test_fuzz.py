@@ -51,7 +51,7 @@ def test_meson_fuzzes_a_correct_subject_and_replays_the_corpus(kit, tmp_path):
     kit.must("meson", "setup", tmp_path / "build", root, env=CLANG)
     kit.must("ninja", "-C", tmp_path / "build", "names_fuzz", "names_model")
     kit.must("meson", "devenv", "-C", tmp_path / "build", "./names_fuzz", "-seed=1", "-runs=500")
-    saved = len(list((root / "corpus/Names").iterdir()))
+    saved = len(list((root / "corpus/Names").glob("[!.]*")))
     replayed = kit.must("meson", "test", "-C", tmp_path / "build", "-v", f"--test-args={CHECK}")
     assert saved > 5 and f"{saved} cases" in (tmp_path / "build/meson-logs/testlog.txt").read_text(), replayed.stdout
 
