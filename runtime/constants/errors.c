@@ -136,7 +136,7 @@ static tk_rendering message_of(tk_survey *now, const tk_constant *code, size_t c
     if (!message.text || !message.length)
         tk_fail_at(now->t, now->t->origin, "%s gives %s for an error of %s", now->group->format->name,
                    tk_survey_quote(now, message), code->name);
-    return message;
+    return message.text ? message : (tk_rendering){.text = ""};
 }
 
 /* A number may show as a word, such as strerror's, so it is enough that the message changes with it. */

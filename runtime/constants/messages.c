@@ -30,7 +30,7 @@ void tk_survey_messages(tk_survey *now) {
             break;
         }
     }
-    tk_test_hint(now->t, "note: for a constant that is no error in use, add 'except=', 'limits=' or 'ok='");
+    tk_test_hint(now->t, "for a constant that is no error in use, add 'except=', 'limits=' or 'ok='");
 }
 
 void tk_survey_message_prefix(tk_survey *now) {

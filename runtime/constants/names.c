@@ -48,8 +48,7 @@ void tk_survey_names(tk_survey *now) {
                       : name.is_refused                ? "fails, and leaves"
                                                        : "gives",
                       tk_survey_quote(now, name));
-            tk_test_hint(now->t,
-                         "note: for an enumerator that is no value, add 'count=', 'limits=' or 'except='");
+            tk_test_hint(now->t, "for an enumerator that is no value, add 'count=', 'limits=' or 'except='");
         } else if (first && first->value != constant->value) {
             TK_OBJECT(now, "%s and %s have the same name: %s gives %s", first->name, constant->name, function,
                       tk_survey_quote(now, name));
@@ -208,7 +207,7 @@ static void try_garbage(tk_survey *now, const tk_rendering *names, habit usual, 
     bool differs = usual.varies ? sign_of(read.status) != sign_of(usual.status) : read.status != usual.status;
     if (parse->has_status ? is_refusal(parse, read) || differs : !taken) return;
     if (taken && !parse->has_status)
-        tk_test_hint(now->t, "note: if %s is how it refuses, add 'unknown=%s'", taken->name, taken->name);
+        tk_test_hint(now->t, "if %s is how it refuses, add 'unknown=%s'", taken->name, taken->name);
     tk_fail_at(now->t, now->t->origin, "%s accepts %s%s%s", parse->name, tk_survey_quote(now, garbage),
                taken ? " as " : "", taken ? taken->name : "");
 }
@@ -271,7 +270,7 @@ static bool try_mixed_names(tk_survey *now, mixtures mixed) {
         names_any |= !is_nameless(now, names[i]) && !has_constant(now, mixed.values[i]);
     }
     if (has_unnamed && !names_any) return false;
-    tk_test_hint(now->t, "note: if '%s' names single flags only, declare its fallback or skip this check",
+    tk_test_hint(now->t, "if '%s' names single flags only, declare its fallback or skip this check",
                  group->string->name);
     route way = {group->string, group->parse, false, 0};
     for (size_t i = 0; i < mixed.count; i++) {
@@ -297,8 +296,7 @@ void tk_survey_combinations(tk_survey *now) {
     for (size_t i = 0; group->marshal && i < mixed.count; i++)
         if (!round_trip(now, &way, mixed.values[i], tk_survey_render(now, group->marshal, mixed.values[i])))
             return;
-    bool takes_mixtures = group->string && group->string->value_size; /* a table does not */
-    if (!(takes_mixtures && try_mixed_names(now, mixed)) && !group->marshal)
+    if (group->string && !try_mixed_names(now, mixed) && !group->marshal)
         tk_skip(now->t,
                 "'%s' names single flags only; add 'marshal=FN unmarshal=FN' for functions that take several",
                 group->string->name);

@@ -87,7 +87,7 @@ void tk_survey_name_prefix(tk_survey *now) {
     TK_EACH_VALUE (code, now)
         if (strncmp(code->name, prefix, strlen(prefix)) != 0)
             TK_OBJECT(now, "the name %s does not start with %s", code->name, prefix);
-    tk_test_hint(now->t, "note: 'names=PREFIX' says what every name starts with");
+    tk_test_hint(now->t, "'names=PREFIX' says what every name starts with");
 }
 
 static void compare_with(tk_survey *now, const tk_constant *code, const tk_constants *neighbour) {

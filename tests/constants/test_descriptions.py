@@ -26,16 +26,18 @@ MISTAKES = [
     ("enum", "//testkit:enum string=f\n" + E + "int f(enum e);", "it is 'int f(enum e)', and 'string=' needs one like"),
     ("enum", "//testkit:enum string=f\n" + E + "enum o { O }; char *f(enum o);", "'f' is not understood"),
     ("enum", "//testkit:enum parse=f\n" + E + "int f(const char *, char **, enum e *);", "'f' is not understood"),
-    ("enum", "//testkit:enum marshal=m unmarshal=u\n" + E + "int m(enum e); enum e u(char *);", "what 'marshal=' makes"),
+    ("enum", "//testkit:enum marshal=m unmarshal=u\n" + E + "int m(enum e); enum e u(char *);", "'marshal=' makes"),
     ("enum", '//testkit:enum string=t fallback="?"\n' + E + "extern char *t[];", "a table, which has no fallback"),
     ("enum", "//testkit:enum except=C\n" + E, "'C' is not a constant of 'e'"),
     ("enum", "//testkit:enum except=A count=A\n" + E, "'A' is named twice"),
     ("enum", "//testkit:enum except=A,B\n" + E, "no value left to check"),
-    ("enum", '//testkit:enum; skip nams "x"\n' + E, "no check 'nams' to skip; the nearest is 'names'"),
+    ("enum", '//testkit:enum; skip name "x"\n' + E, "no check 'name' to skip; the nearest is 'names'"),
+    ("enum e", '//testkit:skip names "x"\n' + E, "which has no 'enum' or 'sentinel' directive"),
+    ("enum", "//testkit:enum flags string=t\n" + E + "extern char *t[];", "how flags index the table"),
     ("sentinel", "//testkit:sentinel\n#define X_A 1", "say which #defines are the codes"),
     ("sentinel", "//testkit:sentinel macros=Y_\n#define X_A 1", "no #define of an integer starts with 'Y_'"),
     ("sentinel", "//testkit:sentinel name=x range=Q..P\n#define P 1\n#define Q 2", "'P' is defined before 'Q'"),
-    ("sentinel", '//testkit:sentinel name=x range=P..Q\n#define P 1\n#define Q ""', "'Q' is not a #define of an integer"),
+    ("sentinel", '//testkit:sentinel name=x range=P..Q\n#define P 1\n#define Q ""', "'Q' is not a #define"),
     ("sentinel", "//testkit:sentinel macros=X_\n" + E, "chooses #defines, but this directive describes an enum"),
     ("sentinel", "//testkit:sentinel\nstruct s { int code; };", "has no code of an enum type"),
     ("sentinel", "//testkit:sentinel hidden=x\n" + E, "'hidden=' is about an error struct"),
@@ -68,7 +70,7 @@ def explained(kit, header, *names):
     ("", "T_NUM, T_END, T_WORD, T_MAX_RETRIES", "T_NUM, T_END, T_WORD, T_MAX_RETRIES"),
     ("", "PICK_MIN, PICK_MAX", "PICK_MIN, PICK_MAX"),
     ("limits=none", "SQL_SUM, SQL_MAX, SQL_COUNT", "SQL_SUM, SQL_MAX, SQL_COUNT"),
-    ("flags", "F_A = 1, F_B = F_A << 1, F_AB = F_A | F_B, F_OLD = (F_A), F_MASK = 255", "F_A, F_B"),
+    ("flags", "F_A = 1, F_B = F_A << 1, F_AB = F_A | F_B, F_C = F_A | 8, F_OLD = (F_A), F_MASK = 255", "F_A, F_B"),
 ])
 def test_values_are_told_from_limits_and_aliases(kit, tmp_path, directive, members, values):
     (tmp_path / "a.h").write_text(f"//testkit:enum {directive}\nenum e {{ {members} }};\n")
@@ -84,7 +86,7 @@ def test_only_integer_macros_are_codes(kit):
 
 def test_default_names_check_and_depfile(kit, tmp_path):
     (tmp_path / "other.h").write_text("enum other_error { OTHER_A = 9 };\n")
-    (tmp_path / "a.h").write_text("//testkit:sentinel-no-overlap-with other.h\nenum KeyKind { A = 1 };\nenum b { B };\n")
+    (tmp_path / "a.h").write_text("//testkit:sentinel-no-overlap-with other.h\nenum KeyKind { A = 1 }; enum b { B };\n")
     kit.must("testkit", "enum", "a.h", "KeyKind", "b", cwd=tmp_path)
     kit.must("testkit", "sentinel", "--depfile", "errors.d", "a.h", cwd=tmp_path)
     assert {path.name for path in tmp_path.glob("*.gen*")} == {"key_kind_enum.gen_test.c", "errors.gen_test.c"}
@@ -102,3 +104,7 @@ def test_a_search_prefers_the_sidecar_and_finds_a_bare_enum(kit, tmp_path):
     for name, header in (("hue", "lib.tk.h"), ("bare", "lib.h")):
         kit.must("testkit", "enum", "--search", "list", name, cwd=tmp_path)
         assert f'#include "{header}"' in (tmp_path / f"{name}_enum.gen_test.c").read_text()
+
+
+def test_help_on_the_command_shows_the_directive_too(kit):
+    assert "[message=FN]" in kit.must("testkit", "help", "sentinel").stdout

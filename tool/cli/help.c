@@ -8,6 +8,17 @@
 
 static ExitStatus show(const GString *text) { return print_text(text->str) ? EXIT_DONE : EXIT_FAULT; }
 
+static void describe(GString *text, const DirectiveSpec *spec) {
+    g_string_append_printf(text, "%s%s%s\n    %s.\n", spec->name, *spec->usage ? " " : "", spec->usage,
+                           spec->summary);
+    for (const ArgumentRule *rule = spec->arguments; rule->kind; rule++) {
+        if (rule->choices && !same(rule->noun, "word"))
+            g_string_append_printf(text, "    The %s is one of: %s\n", rule->noun, rule->choices);
+        if (same(rule->keys, STATUS_CLASSES))
+            g_string_append_printf(text, "    The class is one of: %s\n", rule->keys);
+    }
+}
+
 ExitStatus print_help(const Command *command) {
     GString *text = pool_text();
     if (!command) {
@@ -27,18 +38,9 @@ ExitStatus print_help(const Command *command) {
                                pool_format("--%s %s", option->name, option->value ? option->value : ""),
                                option->help);
     }
+    const DirectiveSpec *namesake = vocabulary_find(command->name);
+    if (namesake) describe(g_string_append(text, "\nThe directive:\n"), namesake);
     return show(text);
-}
-
-static void describe(GString *text, const DirectiveSpec *spec) {
-    g_string_append_printf(text, "%s%s%s\n    %s.\n", spec->name, *spec->usage ? " " : "", spec->usage,
-                           spec->summary);
-    for (const ArgumentRule *rule = spec->arguments; rule->kind; rule++) {
-        if (rule->choices && !same(rule->noun, "word"))
-            g_string_append_printf(text, "    The %s is one of: %s\n", rule->noun, rule->choices);
-        if (same(rule->keys, STATUS_CLASSES))
-            g_string_append_printf(text, "    The class is one of: %s\n", rule->keys);
-    }
 }
 
 Names help_topics(void) {

@@ -3,7 +3,7 @@
 
 #include "support/words.h"
 
-static const char *const members[] = {
+static const char *const members[CARGO_DETAIL + 1] = {
     [CARGO_VALUE] = "value",       [CARGO_TEXT] = "text",     [CARGO_BUFFER] = "buffer",
     [CARGO_CAPACITY] = "capacity", [CARGO_LENGTH] = "length", [CARGO_NUMBER] = "number",
     [CARGO_STATUS] = "status",     [CARGO_ERROR] = "error",   [CARGO_OTHER] = "other",

@@ -56,7 +56,7 @@ static Names words_of(const Constant *constant) {
     return words;
 }
 
-static const char *last_word(Names words) { return words.items[words.count - 1]; }
+static const char *last_word(Names words) { return words.count ? words.items[words.count - 1] : ""; }
 
 static bool has_word(Names words, const char *wanted) {
     EACH (word, words)
@@ -140,7 +140,7 @@ static ConstantRole role_by_definition(const Group *group, const Constant *const
         members += other && other != constant && other->role <= CONSTANT_COMBINATION;
     }
     if (members == 1 && definition.names.count == 1 && !definition.computes) return CONSTANT_ALIAS;
-    bool combines = members > 1 || has_word(own_words(group, constant), "all mask any");
+    bool combines = definition.unites || members > 1 || has_word(own_words(group, constant), "all mask any");
     return combines && group_has_flags(group) ? CONSTANT_COMBINATION : CONSTANT_VALUE;
 }
 

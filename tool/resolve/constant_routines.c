@@ -212,6 +212,9 @@ static bool read_table(Reading *reading, const CType *type) {
         return false;
     if (fallback)
         error_at(fallback->key_at, "'%s' is a table, which has no fallback", reading->routine->named->text);
+    if (group_has_flags(reading->group))
+        error_at(reading->routine->named->at, "nothing says how flags index the table '%s'; name a function",
+                 reading->routine->named->text);
     reading->routine->table = ctype_resolve(type);
     reading->routine->result = (Slot){.cargo = CARGO_TEXT, .type = reading->routine->table->target};
     return true;

@@ -38,9 +38,7 @@ GroupList groups_described(Header *header, DirectiveId generator) {
     EACH (draft, header->outline.constants) {
         const Directive *declared = directives_find(draft->directives, generator);
         bool overlaps = directives_find(draft->directives, DIRECTIVE_SENTINEL_NO_OVERLAP_WITH);
-        bool only_skips = !overlaps && !directives_find(draft->directives, DIRECTIVE_ENUM) &&
-                          !directives_find(draft->directives, DIRECTIVE_SENTINEL);
-        if (!declared && !(generator == DIRECTIVE_SENTINEL ? overlaps : only_skips)) continue;
+        if (!declared && !(generator == DIRECTIVE_SENTINEL && overlaps)) continue;
         const Argument *of = directive_keyed(declared, "of");
         Declaration *target = of ? look_up(header->unit, of->text) : draft->declaration;
         PUSH(groups, NEW(Group, .generator = generator, .name = name_of(draft, declared),

@@ -224,6 +224,14 @@ static void take_block(Reader *reader, const Block *block) {
     EACH (directive, block->directives) take_directive(reader, directive, block);
 }
 
+static void report_lone_skip(const Draft *draft) {
+    EACH (directive, draft->directives)
+        if (directive->id != DIRECTIVE_SKIP) return;
+    if (draft->directives.count)
+        error_at(draft->at, "'skip' stands on the %s '%s', which has no 'enum' or 'sentinel' directive",
+                 declaration_kind_name(draft->declaration), draft->declaration->name);
+}
+
 Outline outline_read(Unit *unit) {
     Reader reader = {unit, .by_declaration = pool_addresses(), .subject_by_declaration = pool_addresses()};
     Block block = {0};
@@ -243,5 +251,6 @@ Outline outline_read(Unit *unit) {
                           outline->others};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         EACH (draft, all[i]) directives_check_composition(draft->directives);
+    EACH (draft, outline->constants) report_lone_skip(draft);
     return *outline;
 }

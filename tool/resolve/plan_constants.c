@@ -35,12 +35,7 @@ static void plan_enum(Group *group) {
     add(group, "marshal", lacking(group, "marshal=FN unmarshal=FN"));
     if (!group_has_flags(group)) return;
     add(group, "bits", NULL);
-    add(group, "combinations",
-        string && string->table && !group_key(group, "marshal")
-            ? "a table names single flags; add 'marshal=FN "
-              "unmarshal=FN' to the 'enum' directive"
-        : group_key(group, "marshal") ? NULL
-                                      : lacking(group, "string=FN"));
+    add(group, "combinations", group_key(group, "marshal") ? NULL : lacking(group, "string=FN"));
 }
 
 static void add_on_errors(Group *group, const char *name, const char *keys) {

@@ -101,6 +101,8 @@ Definition constant_definition(Declaration *constant) {
     Definition definition = {0};
     if (constant->kind == DECLARATION_ENUMERATOR) {
         clang_visitChildren(scanned(constant)->cursor, visit_expression, &definition);
+        definition.unites =
+            strchr(scan_string(clang_getCursorPrettyPrinted(scanned(constant)->cursor, NULL)), '|');
         return definition;
     }
     EACH (token, macro_tokens(constant))

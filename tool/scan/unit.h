@@ -104,6 +104,7 @@ Declarations unit_integer_macros(Unit *unit, const char *prefix);
 typedef struct {
     Names names;   /* those that it mentions */
     bool computes; /* it holds a literal or an operator */
+    bool unites;   /* an enumerator's holds `|` */
 } Definition;
 
 Definition constant_definition(Declaration *constant);
