@@ -69,6 +69,22 @@ static bool read_header(const Invocation *invocation, Reading *reading, const ch
     return unit;
 }
 
+/* The names of structs that no directive makes an interface. Those without methods leave `names`. */
+static Names take_data_structs(Header *header, Names *names) {
+    Names structs = {0}, others = {0};
+    EACH (name, *names) {
+        Declaration *type = header_describes(header, name) ? NULL : builder_subject(header->unit, name);
+        if (type) PUSH(structs, name);
+        if (!type || type_has_methods(header, type)) PUSH(others, name);
+    }
+    *names = others;
+    return structs;
+}
+
+static const char *with_section(const char *report, const char *section) {
+    return pool_format("%s%s%s", report, *report && *section ? "\n" : "", section);
+}
+
 ExitStatus run_explain(const Invocation *invocation) {
     Reading reading = {0};
     ExitStatus status = read_operands(invocation, &reading);
@@ -77,13 +93,16 @@ ExitStatus run_explain(const Invocation *invocation) {
     const Header *header = reading.header;
     bool has_names = reading.names.count;
     GroupList groups = groups_to_explain(reading.header, &reading.names);
+    Names structs = take_data_structs(reading.header, &reading.names);
     bool only_types =
         !reading.names.count &&
         (has_names || (!header->interfaces.count && (header->outline.others.count || groups.count)));
     if (!only_types) reading.interfaces = header_resolve(reading.header, reading.names);
+    Builders builders = structs.count ? resolve_builders(reading.header, structs) : (Builders){0};
     if (error_count()) return EXIT_FAULT;
-    const char *text = explain(header, reading.interfaces)->str;
-    text = pool_format("%s%s%s", text, *text && groups.count ? "\n" : "", explain_groups(groups));
+    const char *text = only_types && structs.count ? "" : explain(header, reading.interfaces)->str;
+    text = with_section(text, explain_groups(groups));
+    text = with_section(text, explain_builders(&builders)->str);
     return print_text(text) ? EXIT_DONE : EXIT_FAULT;
 }
 

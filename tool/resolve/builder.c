@@ -15,7 +15,7 @@ typedef struct {
 
 static bool is_buildable(Declaration *declaration) {
     const CType *type = declaration_type(declaration);
-    return ctype_is(type, CTYPE_RECORD) && ctype_is_complete(type) &&
+    return ctype_is(type, CTYPE_RECORD) && ctype_is_complete(type) && declaration_is_available(declaration) &&
            ctype_is_nameable(ctype_unqualified(type));
 }
 
@@ -27,12 +27,15 @@ Declaration *builder_subject(Unit *unit, const char *name) {
 
 static const char *what_it_is(Declaration *found) {
     if (found->kind == DECLARATION_MACRO) return "a macro";
+    if (!declaration_is_available(found)) return "marked as unavailable";
     const CType *type = declaration_type(found);
     bool is_type = found->kind >= DECLARATION_TYPEDEF && found->kind <= DECLARATION_ENUM;
     if (is_type && ctype_is(type, CTYPE_ENUM)) return "an enum";
     if (is_type && ctype_is(type, CTYPE_RECORD))
         return ctype_is_complete(type) ? "a const struct that has no other name"
                                        : "a struct whose fields this header does not show";
+    if (is_type && ctype_pointee(type)) return "a pointer type";
+    if (is_type && ctype_is(type, CTYPE_ARRAY)) return "an array type";
     if (is_type) return pool_format("a typedef of '%s'", ctype_spelling(type->target));
     return pool_format("%s %s", found->kind == DECLARATION_ENUMERATOR ? "an" : "a",
                        declaration_kind_name(found));

@@ -28,7 +28,7 @@ static void read_entry(BuilderList *list) {
 
 /* A bare `capacity` can only be that of a sole list. */
 static void read_capacity(BuilderList *list, bool is_sole) {
-    const char *name = list->name, *singular = pool_span(name, strlen(name) - g_str_has_suffix(name, "s"));
+    const char *name = list->name, *singular = singular_of(name);
     const ValueField *field =
         field_called(list->owner, pool_format("%s_cap %s_capacity %s_cap %s_capacity%s", name, name, singular,
                                               singular, is_sole ? " cap capacity" : ""));

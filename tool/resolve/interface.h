@@ -243,6 +243,9 @@ Interfaces header_select(Header *header, Names names);
 /* Whether directives declare or imply an interface of this name. */
 bool header_describes(Header *header, const char *name);
 
+/* Whether an interface around this type would have methods without any directive. */
+bool type_has_methods(Header *header, Declaration *type);
+
 static inline const Directive *method_directive(const Method *method, DirectiveId id) {
     return directives_find(method->directives, id);
 }

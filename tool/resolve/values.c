@@ -18,14 +18,23 @@ bool is_length_name(const char *name) {
            g_str_has_prefix(lower, "num_") || g_str_has_prefix(lower, "len_");
 }
 
+const char *singular_of(const char *name) {
+    size_t length = strlen(name);
+    if (g_str_has_suffix(name, "children")) return pool_span(name, length - strlen("ren"));
+    if (g_str_has_suffix(name, "ies")) return pool_format("%sy", pool_span(name, length - strlen("ies")));
+    return pool_span(name, length - g_str_has_suffix(name, "s"));
+}
+
 static const Value *describe(Values *values, const CType *type, const char *unnamed_spelling);
 
 /* Whether the field `length` counts the elements of `items`. `name` beside `size` may be a file's size, so
  * text needs more evidence than other pointers do. */
 static bool counts(Declaration *length, Declaration *items, bool is_text) {
     if (!ctype_is(declaration_type(length), CTYPE_INTEGER) || !is_length_name(length->name)) return false;
-    const char *singular = pool_span(items->name, strlen(items->name) - g_str_has_suffix(items->name, "s"));
-    if ((*singular && strstr(length->name, singular)) || words_contain("len length", length->name))
+    const char *singular = singular_of(items->name);
+    const char *stem = pool_span(items->name, strlen(items->name) - g_str_has_suffix(items->name, "s"));
+    if ((*stem && (strstr(length->name, stem) || strstr(length->name, singular))) ||
+        words_contain("len length", length->name))
         return true;
     bool plain = words_contain("n size count num", length->name);
     return plain && (!is_text || words_contain("data buf buffer ptr bytes str", items->name));
@@ -52,8 +61,7 @@ static Declaration *length_of(const Values *values, const CType *record, Declara
     if (type->kind == CTYPE_POINTER && !ctype_is_byte(type->target) && !ctype_is_complete(type->target))
         return NULL;
     bool is_text = ctype_is_char(type->target);
-    bool is_link = ctype_alike(type->target, record) && !g_str_has_suffix(field->name, "s") &&
-                   !strstr(field->name, "child");
+    bool is_link = ctype_alike(type->target, record) && same(singular_of(field->name), field->name);
     if (is_link) return NULL; /* `next` beside `count` */
     Declaration *after = field_after(fields, index);
     if (after && counts(after, field, is_text)) return after;

@@ -94,6 +94,9 @@ static inline bool value_is_number(const Value *value) { return value->kind <= V
 /* A function that makes a value of `type`: `T f(void)`, or `T f(N)` for any integer type N. */
 Hook hook_maker(Unit *unit, const Argument *name, const CType *type);
 
+/* `items`, `entries` and `children` become `item`, `entry` and `child`; other names stay. */
+const char *singular_of(const char *name);
+
 /* Whether a parameter or a field of this name holds a length. */
 bool is_length_name(const char *name);
 

@@ -67,8 +67,8 @@ typedef struct {
     size_t name_len;
     Point *points;
     int point_count;
-    const char **words;
-    size_t word_count;
+    const char **replies;
+    size_t reply_count;
     Tag *tags;
     size_t tag_count;
     Tag slots[2];

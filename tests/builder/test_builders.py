@@ -1,0 +1,167 @@
+"""Generated builders: how they behave, that their self-tests reach all of them, and what is refused."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent / "behaviour"
+CORPUS = Path(__file__).parents[1] / "stub/corpus"
+SYSTEM = ["stat", "addrinfo", "z_stream", "sigaction", "msghdr", "sockaddr_in6"]
+
+
+@pytest.fixture(scope="module")
+def generated(kit, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("builders")
+    kit.must("testkit", "builder", HERE / "shapes.h", cwd=folder)
+    kit.must("testkit", "builder", "-o", "system_builder.gen.c", HERE / "system.tk.h", *SYSTEM, cwd=folder)
+    kit.must("testkit", "stub", HERE / "shapes.h", cwd=folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def program(kit, generated):
+    sources = [*HERE.glob("*.c"), *generated.glob("*.gen.c"), *generated.glob("*_builder.gen_test.c")]
+    # The sanitizers add branches of their own.
+    coverage = [] if kit.sanitized else ["--coverage"]
+    return kit.compile(sources, generated / "tests", flags=[f"-I{HERE}", f"-I{generated}", "-lz", *coverage])
+
+
+def test_behaviour_and_selftests(kit, program):
+    assert " 0 failed, 0 skipped" in kit.must(program).stdout
+
+
+def unreached(kit, program, counts, *patterns):
+    """The lines of the builders that hold a statement or a branch which those tests do not take."""
+    kit.must(program, "--jobs=1", *patterns, env={"GCOV_PREFIX": str(counts), "GCOV_PREFIX_STRIP": "99"})
+    for notes in program.parent.glob("*_builder.gen.gcno"):
+        (counts / notes.name).symlink_to(notes)
+    reports = kit.must("gcov", "--json-format", "--stdout", "-b", *counts.glob("*_builder.gen.gcda"), cwd=counts)
+    lines = [(file["file"], line) for report in reports.stdout.splitlines() for file in json.loads(report)["files"]
+             for line in file["lines"]]
+    assert len(lines) > 500
+    return [(name, line["line_number"]) for name, line in lines
+            if not line["count"] or not all(branch["count"] for branch in line["branches"])]
+
+
+@pytest.mark.plain_only
+def test_selftest_reaches_every_line_and_branch(kit, program, tmp_path):
+    assert unreached(kit, program, tmp_path / "all", "builder/*") == []
+    assert len(unreached(kit, program, tmp_path / "one", "builder/Point/*")) > 100
+
+
+@pytest.mark.plain_only
+@pytest.mark.parametrize("cc, standard", [("gcc", "gnu99"), ("clang", "gnu2x")])
+def test_no_warnings(kit, generated, cc, standard):
+    kit.must(cc, f"-std={standard}", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion",
+             "-Wmissing-prototypes", "-Werror", "-fsyntax-only", "-isystem", HERE,
+             *kit.package("--cflags", "testkit"), *generated.glob("*_builder.gen*.c"))
+
+
+@pytest.mark.plain_only
+def test_awkward_headers(kit, tmp_path):
+    for header in sorted(CORPUS.glob("*.h")):
+        done = kit.run("testkit", "builder", header, cwd=tmp_path)
+        assert done.returncode == 0 or "itself defines no struct" in done.stderr, done.stderr
+    sources = list(tmp_path.glob("*.c"))
+    assert len(sources) > 20
+    kit.must(kit.compile(sources, tmp_path / "selftest", flags=["-isystem", CORPUS]))
+
+
+DAMAGES = {
+    "Point": ("point_with_y", "tk_self, 1,", "tk_self, 0,", "point_with_y: it changed another field"),
+    "Tag": ("tag_with_key", "tk_builder_set((tk_builder *)tk_self, 0, &value)", "tk_self",
+            "tag_with_key did not build what it was given"),
+    "Vector": ("vector_append_items", "tk_builder_append((tk_builder *)tk_self, 0, &value)",
+               "tk_builder_set_items((tk_builder *)tk_self, 0, &value, 1)", "it left a wrong length"),
+    "wire": ("wire_builder_clone", "tk_builder_clone((const tk_builder *)tk_self)", "tk_self",
+             "wire_with_tag did not build what it was given"),
+}
+
+
+@pytest.mark.plain_only
+def test_selftest_finds_a_damaged_builder(kit, tmp_path):
+    kit.must("testkit", "builder", "-o", "b.gen.c", HERE / "shapes.h", *DAMAGES, cwd=tmp_path)
+    text = (tmp_path / "b.gen.c").read_text()
+    for function, old, new, _ in DAMAGES.values():
+        start = text.rindex(function)
+        text = text[:start] + text[start:].replace(old, new, 1)
+    (tmp_path / "b.gen.c").write_text(text)
+    selftest = kit.compile(tmp_path.glob("*.c"), tmp_path / "selftest", flags=[f"-I{HERE}", "-Wno-unused-parameter"])
+    for name, (*_, message) in DAMAGES.items():
+        done = kit.run(selftest, f"builder/{name}/*")
+        assert done.returncode == 1 and message in done.stdout, name
+
+
+@pytest.mark.plain_only
+def test_setters_are_typed(kit, generated, tmp_path):
+    source = tmp_path / "use.c"
+    source.write_text("""#include "shapes_builder.gen.h"
+        void use(ShapeBuilder *shape, TagBuilder *tag) {
+            shape_with_corner(shape, (Point){1, 2});
+            shape_with_corner(shape, 1);
+            shape_with_title(shape, 1);
+            shape_with_id(tag, 1);
+            tk_chain(tag, (shape_with_code, "a"));
+        }\n""")
+    done = kit.run("clang", "-fsyntax-only", "-Werror", f"-I{HERE}", f"-I{generated}",
+                   *kit.package("--cflags", "testkit"), source)
+    assert [line.split(":")[1] for line in done.stderr.splitlines() if ": error: " in line] == ["4", "5", "6", "7"]
+
+
+WRONG = """typedef enum { RED } Color; typedef struct hidden Hidden; typedef struct { int x; } Good, *GoodPointer;
+int function(void); extern Good variable; typedef long Number;
+#define MACRO 1
+"""
+
+
+def test_wrong_declarations(kit, tmp_path):
+    (tmp_path / "wrong.h").write_text(WRONG)
+    found = {"Color": "an enum", "RED": "an enumerator", "Hidden": "a struct whose fields this header does not show",
+             "GoodPointer": "a pointer type", "function": "a function", "variable": "a variable",
+             "MACRO": "a macro", "Number": "a typedef of 'long'"}
+    done = kit.run("testkit", "builder", "wrong.h", *found, "Godo", "Good", "Good", cwd=tmp_path)
+    assert done.returncode == 1 and not list(tmp_path.glob("*.gen*"))
+    for name, kind in found.items():
+        assert f"'{name}' is {kind}; a builder needs a struct or a union with its fields" in done.stderr
+    assert "wrong.h declares no 'Godo'" in done.stderr and "the nearest is 'Good'" in done.stderr
+
+
+def test_other_mistakes(kit, tmp_path):
+    doubling = "".join(f"struct s{n + 1} {{ struct s{n} a, b; }};" for n in range(20))
+    (tmp_path / "a.h").write_text(f"struct s0 {{ char x; }}; int s0_defaults(int); {doubling}\n")
+    assert "'s0_defaults' gives the builder no defaults" in kit.must("testkit", "builder", "a.h", "s0",
+                                                                     cwd=tmp_path).stderr
+    for words, message in ((["s20"], "than the limit of 10000"), (["s1", "s1"], "would both be called s1_builder"),
+                           (["s1", "s2", "--name=x"], "--name names one builder")):
+        done = kit.run("testkit", "builder", "a.h", *words, cwd=tmp_path)
+        assert done.returncode == 1 and message in done.stderr
+
+
+@pytest.mark.plain_only
+def test_wrong_defaults_are_blamed_on_their_line(kit, tmp_path):
+    (tmp_path / "a.h").write_text('typedef struct {\n    char code[2]; //testkit:default "long"\n} Long;\n'
+                                  'typedef struct {\n    int number; //testkit:default "text"\n} Mistyped;\n')
+    kit.must("testkit", "builder", "a.h", "Long", cwd=tmp_path)
+    report = kit.run(kit.compile(tmp_path.glob("*.c"), tmp_path / "selftest")).stdout
+    assert "a.h:2" in report and '"long" takes 5 bytes' in report
+    kit.must("testkit", "builder", "a.h", "Mistyped", cwd=tmp_path)
+    done = kit.run("gcc", "-fsyntax-only", *kit.package("--cflags", "testkit"), "mistyped_builder.gen.c", cwd=tmp_path)
+    assert done.returncode != 0 and "a.h:5:" in done.stderr
+
+
+def test_check(kit, tmp_path):
+    (tmp_path / "a.h").write_text("struct a { int x; };\n")
+    kit.must("testkit", "builder", "a.h", "a", cwd=tmp_path)
+    kit.must("testkit", "builder", "--check", "a.h", "a", cwd=tmp_path)
+    (tmp_path / "a.h").write_text("struct a { int x, y; };\n")
+    done = kit.run("testkit", "builder", "--check", "a.h", "a", cwd=tmp_path)
+    assert done.returncode == 1 and "a_with_y" in done.stdout + done.stderr
+
+
+def test_explain(kit):
+    report = kit.must("testkit", "explain", HERE / "shapes.h", "Vector", "Address", "Shape").stdout
+    assert "  items\n    length    count\n    capacity  capacity\n" in report
+    assert "vector_append_items(builder, int value)" in report
+    assert "defaults from address_defaults()" in report
+    assert "builder ShapeBuilder of Shape" in report and "method shape_area" in report
