@@ -96,7 +96,8 @@ static void make_room(tk_builder *builder, const tk_builder_member *member, size
         return;
     }
     char *owner = tk_member_owner(builder, member);
-    room->count = member->in_union ? tk_list_extent(list, member->owner, owner, count) : larger(count, 2 * kept);
+    room->count =
+        member->in_union ? tk_list_extent(list, member->owner, owner, count) : larger(count, 2 * kept);
     char *block = tk_list_block(builder, list, room->count);
     if (list->storage == TK_STORED_FLEXIBLY) {
         builder->draft = memcpy(block, builder->draft, list->offset + kept * size);

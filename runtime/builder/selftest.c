@@ -16,8 +16,8 @@ typedef struct trial {
 
 static void demand(const trial *now, bool holds, const char *otherwise) {
     if (holds) return;
-    tk_fail_at(now->t, now->selftest->origin, "%s: %s", now->probe ? now->probe->setter : now->selftest->label,
-               otherwise);
+    tk_fail_at(now->t, now->selftest->origin, "%s: %s",
+               now->probe ? now->probe->setter : now->selftest->label, otherwise);
 }
 
 static void expect_equal(const trial *now, const tk_type *type, const void *got, const void *want) {
@@ -80,7 +80,8 @@ static const void *argument_for(const trial *now, const tk_type *owner, const tk
     if (field->bits) {
         tk_wide whole = tk_integer_load(field->type, sample);
         tk_integer_store(field->type,
-                         tk_wide_truncate(whole, tk_field_width(owner, field), field->type->is_signed), sample);
+                         tk_wide_truncate(whole, tk_field_width(owner, field), field->type->is_signed),
+                         sample);
     }
     return sample;
 }
@@ -121,7 +122,8 @@ static tk_elements built_elements(const trial *now, const char *built, size_t co
     const tk_builder_list *list = now->member->list;
     const void *field = now->probe->reach(built, NULL);
     if (list->length)
-        demand(now, tk_count_load(now->member->owner, list->length, built + now->member->owner_offset) == count,
+        demand(now,
+               tk_count_load(now->member->owner, list->length, built + now->member->owner_offset) == count,
                "it left a wrong length");
     return (tk_elements){list->element,
                          list->storage == TK_STORED_APART ? tk_pointer_load(field) : (void *)field, count};
@@ -136,12 +138,11 @@ static size_t fixed_count(const trial *now) {
 static size_t trial_count(const trial *now) {
     const tk_field *length = now->member->list->length;
     void *scratch = tk_alloc(now->t, now->member->owner->size);
-    return fixed_count(now) == 1 || (length && !tk_count_store(now->member->owner, length, 2, scratch)) ? 1 : 2;
+    return fixed_count(now) == 1 || (length && !tk_count_store(now->member->owner, length, 2, scratch)) ? 1
+                                                                                                        : 2;
 }
 
-static void empty(const trial *now) {
-    tk_builder_set_items(now->builder, now->probe->member, NULL, 0);
-}
+static void empty(const trial *now) { tk_builder_set_items(now->builder, now->probe->member, NULL, 0); }
 
 static void try_items(const trial *now) {
     tk_type array = tk_array_of(now->member->list->element, trial_count(now));
@@ -163,7 +164,8 @@ static void try_string(const trial *now) {
                                         : tk_pointer_load(now->probe->reach(built, NULL));
     demand(now, got && *got == 'x', "it did not build the bytes of the string");
     if (now->member->list && fixed_count(now))
-        expect_refusal(now, (tk_builder_arguments){.given = text_of(now, fixed_count(now) + 1)}, "do not fit");
+        expect_refusal(now, (tk_builder_arguments){.given = text_of(now, fixed_count(now) + 1)},
+                       "do not fit");
 }
 
 /* One element after another, by position or at the end. */
@@ -216,11 +218,13 @@ static void try_entries(const trial *now) {
 }
 
 static void run_member(tk_test *t, const void *context) {
-    static void (*const trials[])(const trial *) = {
-        [TK_BUILDER_SET] = try_set,           [TK_BUILDER_SET_ITEMS] = try_items,
-        [TK_BUILDER_SET_STRING] = try_string, [TK_BUILDER_SET_AT] = try_elements,
-        [TK_BUILDER_APPEND] = try_elements,   [TK_BUILDER_SET_ENTRY] = try_entry,
-        [TK_BUILDER_SET_ENTRIES] = try_entries};
+    static void (*const trials[])(const trial *) = {[TK_BUILDER_SET] = try_set,
+                                                    [TK_BUILDER_SET_ITEMS] = try_items,
+                                                    [TK_BUILDER_SET_STRING] = try_string,
+                                                    [TK_BUILDER_SET_AT] = try_elements,
+                                                    [TK_BUILDER_APPEND] = try_elements,
+                                                    [TK_BUILDER_SET_ENTRY] = try_entry,
+                                                    [TK_BUILDER_SET_ENTRIES] = try_entries};
     trial now = *(const trial *)context;
     const tk_builder_probe *end = now.selftest->probes + now.selftest->probe_count;
     now.t = t;
@@ -239,7 +243,8 @@ static void expect_copy(trial now, const char *copy, const char *original) {
         const tk_field *field = now.member->field;
         if (!field || now.member->in_union || field->type->hooks) continue;
         tk_wide scratch[2] = {0};
-        const void *got = now.probe->reach(copy, &scratch[0]), *want = now.probe->reach(original, &scratch[1]);
+        const void *got = now.probe->reach(copy, &scratch[0]),
+                   *want = now.probe->reach(original, &scratch[1]);
         bool is_apart = now.member->list && now.member->list->storage == TK_STORED_APART;
         if (is_apart || field->type->kind == TK_KIND_STRING)
             demand(&now, tk_pointer_load(got) != tk_pointer_load(want) || !tk_pointer_load(want),
@@ -298,8 +303,8 @@ static void list_cases(tk_case_list *list, const void *context) {
         const tk_builder_probe *probe = &selftest->probes[index];
         if (index && probe[-1].member == probe->member) continue;
         trial *first = tk_arena_alloc(&list->arena, sizeof *first, 0);
-        *first =
-            (trial){.selftest = selftest, .probe = probe, .member = &selftest->described->members[probe->member]};
+        *first = (trial){
+            .selftest = selftest, .probe = probe, .member = &selftest->described->members[probe->member]};
         add_case(list, selftest, "set/", first->member->path, (tk_case){.run = run_member, .context = first});
     }
 }

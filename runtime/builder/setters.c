@@ -24,9 +24,9 @@ static bool store_text(tk_builder *builder, const tk_builder_member *member, con
                        const char *text) {
     size_t length = strlen(text);
     if (length >= type->size)
-        return tk_builder_refuse(builder, member, "%s takes %zu bytes with its NUL, and there is room for %zu",
-                                 printed(builder, &tk_type_string, (const void *)&text), length + 1,
-                                 type->size);
+        return tk_builder_refuse(
+            builder, member, "%s takes %zu bytes with its NUL, and there is room for %zu",
+            printed(builder, &tk_type_string, (const void *)&text), length + 1, type->size);
     memmove(into, text, length);
     memset(into + length, 0, type->size - length);
     return true;
@@ -113,7 +113,8 @@ tk_builder *tk_builder_set_string(tk_builder *builder, size_t member, const char
 }
 
 /* Puts `element`, which has its own of all that it points to, in its place; past the end, the list grows. */
-static void place(tk_builder *builder, const tk_builder_member *member, size_t position, const void *element) {
+static void place(tk_builder *builder, const tk_builder_member *member, size_t position,
+                  const void *element) {
     size_t count = tk_member_elements(builder, member).count;
     if (position >= count && !tk_member_resize(builder, member, count, position + 1)) return;
     tk_elements elements = tk_member_elements(builder, member);

@@ -35,6 +35,10 @@ def test_the_enum_and_sentinel_generators_share_a_header(consumer):
     assert consumer.passed("--suite", "static") >= {"enum/Level/parse", "sentinel/JournalCode/unwrap"}
 
 
+def test_the_builder_generator_brings_its_self_test(consumer):
+    assert consumer.passed("Order") >= {"builder/Order/copies", "builder/Order/set/items"}
+
+
 def test_the_runtime_alone_brings_no_criterion(consumer):
     consumer.kit.must(consumer.binary / "greeting_test")
     assert "criterion" not in consumer.kit.must("readelf", "-d", consumer.binary / "greeting_test").stdout

@@ -57,4 +57,4 @@ def test_roles_and_reasons(kit, tmp_path):
 
 def test_directives_of_other_generators_are_shown(kit, tmp_path):
     report = explain(kit, tmp_path, "//testkit:enum flags\nenum mode { A };\nstruct s {\nint n; //testkit:default 3\n}")
-    assert "runs      bits" in report and "builder default 3" in report
+    assert "runs      bits" in report and "builder   default 3" in report

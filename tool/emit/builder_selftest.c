@@ -17,7 +17,8 @@ static const char *emit_reach(Writer *writer, const StructBuilder *builder, cons
 
 static const char *emit_call(Writer *writer, Unit *unit, const StructBuilder *builder,
                              const BuilderMember *member, const Setter *setter) {
-    static const char *const fields[] = {[PASSES_KEY] = "key", [PASSES_GIVEN] = "given", [PASSES_AMOUNT] = "amount"};
+    static const char *const fields[] = {
+        [PASSES_KEY] = "key", [PASSES_GIVEN] = "given", [PASSES_AMOUNT] = "amount"};
     const char *name = writer_identifier(writer, "call", setter->name, NULL);
     emit(writer, "static tk_builder *%s(tk_builder *tk_self, tk_builder_arguments tk_with) {\n", name);
     emit(writer, "    return (tk_builder *)%s((%s *)tk_self", setter->name, builder->type);
@@ -30,7 +31,8 @@ static const char *emit_call(Writer *writer, Unit *unit, const StructBuilder *bu
 
 static void emit_life(Writer *writer, const StructBuilder *builder) {
     const char *prefix = builder->prefix, *type = builder->type;
-    emit(writer, "static tk_builder *tk_try_new_%s(tk_test *tk_owner) { return (tk_builder *)%s(tk_owner); }\n",
+    emit(writer,
+         "static tk_builder *tk_try_new_%s(tk_test *tk_owner) { return (tk_builder *)%s(tk_owner); }\n",
          prefix, builder->make);
     if (builder->from)
         emit(writer,
@@ -49,7 +51,8 @@ static void emit_life(Writer *writer, const StructBuilder *builder) {
          "static tk_builder *tk_try_mutate_%s(tk_builder *tk_self, void *tk_context) {\n"
          "    return (tk_builder *)%s((%s *)tk_self, tk_try_change_%s, tk_context);\n}\n",
          prefix, builder->mutate, type, prefix);
-    emit(writer, "static void *tk_try_build_%s(const tk_builder *tk_self) { return %s((const %s *)tk_self); }\n\n",
+    emit(writer,
+         "static void *tk_try_build_%s(const tk_builder *tk_self) { return %s((const %s *)tk_self); }\n\n",
          prefix, builder->build, type);
 }
 

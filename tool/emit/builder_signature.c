@@ -30,11 +30,11 @@ static SetterParameter one(ParameterRole role, const char *name, const Value *va
 static SetterParameter many(const char *name, const BuilderList *list) {
     const CType *type = list->is_untyped ? ctype_builtin("void") : list->element->type;
     bool is_plain = ctype_is_nameable(type) && ctype_unqualified(type)->kind != CTYPE_ARRAY;
-    return (SetterParameter){PASSES_GIVEN, name,
-                             is_plain
-                                 ? ctype_declare(ctype_pointer_to(ctype_qualified(type, QUALIFIER_CONST)), name)
-                                 : pool_format("%s const *%s", list->element->spelling, name),
-                             NULL};
+    return (SetterParameter){
+        PASSES_GIVEN, name,
+        is_plain ? ctype_declare(ctype_pointer_to(ctype_qualified(type, QUALIFIER_CONST)), name)
+                 : pool_format("%s const *%s", list->element->spelling, name),
+        NULL};
 }
 
 static SetterParameter amount(const char *name) {

@@ -26,8 +26,9 @@ static const char *default_call(const BuilderMember *member, const char *text) {
     const Setter *whole = member->setters.items[0], *from_string = member_setter(member, SETS_STRING);
     if (member->list && *text == '{') {
         const char *items = pool_format("(%s[])%s", member->list->element->spelling, text);
-        return pool_format("%s(tk_self, %s, sizeof(%s) / sizeof(%s))", member_setter(member, SETS_ITEMS)->name,
-                           items, items, member->list->element->spelling);
+        return pool_format("%s(tk_self, %s, sizeof(%s) / sizeof(%s))",
+                           member_setter(member, SETS_ITEMS)->name, items, items,
+                           member->list->element->spelling);
     }
     if (from_string && (whole->verb != SETS_VALUE || *text == '"'))
         return pool_format("%s(tk_self, %s)", from_string->name, text);
@@ -43,8 +44,8 @@ static void emit_member_defaults(Writer *writer, const StructBuilder *builder) {
         if (member->defaults.name) {
             const char *defaults = emit_defaults_call(writer, member->defaults, member->field->value,
                                                       pool_format("tk_defaults_%zu", member->index));
-            emit(writer, "    %s(tk_self, %s%s);\n", member->setters.items[0]->name, *defaults == '&' ? "" : "*",
-                 defaults + (*defaults == '&'));
+            emit(writer, "    %s(tk_self, %s%s);\n", member->setters.items[0]->name,
+                 *defaults == '&' ? "" : "*", defaults + (*defaults == '&'));
         } else if (member->default_value) {
             emit_blame(writer, member->default_value->at);
             emit(writer, "    %s;\n", default_call(member, directive_word(member->default_value)));
@@ -55,7 +56,8 @@ static void emit_member_defaults(Writer *writer, const StructBuilder *builder) {
 }
 
 /* `, .length = &tk_described_Brush_fields[7]`, or nothing without a field. */
-static void emit_reference(Writer *writer, const char *designator, const Value *owner, const ValueField *field) {
+static void emit_reference(Writer *writer, const char *designator, const Value *owner,
+                           const ValueField *field) {
     for (size_t i = 0; field && i < owner->fields.count; i++)
         if (owner->fields.items[i] == field)
             emit(writer, ", .%s = &%s_fields[%z]", designator, emit_type(writer, owner), i);
@@ -83,7 +85,8 @@ static void emit_members(Writer *writer, const StructBuilder *builder) {
     emit(writer, "static const tk_builder_member tk_settable_in_%s[] = {\n", prefix);
     EACH (member, builder->members) {
         emit(writer, "    {%q, &%s", member->path, emit_type(writer, member->owner));
-        if (member->owner_path) emit(writer, ", offsetof(%s, %s)", builder->value->spelling, member->owner_path);
+        if (member->owner_path)
+            emit(writer, ", offsetof(%s, %s)", builder->value->spelling, member->owner_path);
         emit_reference(writer, "field", member->owner, member->field);
         if (member->list) emit(writer, ", .list = &tk_lists_of_%s[%z]", prefix, member->list->index);
         if (member->sizes) emit(writer, ", .sizes = &tk_lists_of_%s[%z]", prefix, member->sizes->index);
@@ -118,23 +121,25 @@ static void emit_constructors(Writer *writer, const StructBuilder *builder) {
         emit(writer, "    return (%s *)%s;\n}\n", type, fresh);
     }
     if (builder->from)
-        emit(writer,
-             "%s *%s(tk_test *tk_owner, const %s *tk_value) {\n    return (%s *)tk_builder_load(%s, tk_value, "
-             "1);\n}\n",
-             type, builder->from, builder->value->spelling, type, fresh);
+        emit(
+            writer,
+            "%s *%s(tk_test *tk_owner, const %s *tk_value) {\n    return (%s *)tk_builder_load(%s, tk_value, "
+            "1);\n}\n",
+            type, builder->from, builder->value->spelling, type, fresh);
 }
 
 static void emit_life(Writer *writer, const StructBuilder *builder) {
     const char *type = builder->type, *built = builder->value->spelling;
     emit_constructors(writer, builder);
-    emit(writer, "%s *%s(const %s *tk_self) { return (%s *)tk_builder_clone((const tk_builder *)tk_self); }\n",
-         type, builder->clone, type, type);
+    emit(writer,
+         "%s *%s(const %s *tk_self) { return (%s *)tk_builder_clone((const tk_builder *)tk_self); }\n", type,
+         builder->clone, type, type);
     emit(writer, "%s *(%s)(%s *tk_self, void (*tk_change)(%s *, void *), void *tk_context) {\n", type,
          builder->mutate, type, built);
     emit(writer, "    tk_change(tk_builder_open((tk_builder *)tk_self), tk_context);\n");
     emit(writer, "    return (%s *)tk_builder_close((tk_builder *)tk_self);\n}\n", type);
-    emit(writer, "%s *%s(const %s *tk_self) { return tk_builder_build((const tk_builder *)tk_self); }\n", built,
-         builder->build, type);
+    emit(writer, "%s *%s(const %s *tk_self) { return tk_builder_build((const tk_builder *)tk_self); }\n",
+         built, builder->build, type);
     emit(writer, "%s *tk_line_of_%s(%s *tk_self, tk_origin tk_line) {\n", type, builder->prefix, type);
     emit(writer, "    return (%s *)tk_builder_from_line((tk_builder *)tk_self, tk_line);\n}\n\n", type);
 }

@@ -159,13 +159,7 @@ const GString *explain(const Header *header, Interfaces interfaces) {
         Declaration *declaration = draft->declaration;
         g_string_append_printf(out, "%s%s %s  (%s)\n", out->len ? "\n" : "",
                                declaration_kind_name(declaration), declaration->name, place(draft->at));
-        EACH (directive, draft->directives) {
-            if (directive->id == DIRECTIVE_DEFAULT)
-                line(out, "  ", "builder", directive_text(directive));
-            else
-                line(out, "  ", "skips",
-                     pool_format("%s: its generator is not built yet", directive_text(directive)));
-        }
+        EACH (directive, draft->directives) line(out, "  ", "builder", directive_text(directive));
     }
     return out;
 }

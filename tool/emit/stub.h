@@ -40,8 +40,8 @@ void emit_assignment_end(Writer *writer, const StubMethod *method, const char *t
 /* The includes of a .c file, in which the macros and the packing of the user's header no longer apply. */
 void emit_source_start(Writer *writer, const Stubs *stubs, const OutputNames *names);
 
-/* What stands around the declarations of a generated header, which needs <testkit/`runtime`>. The end declares
- * the types that assertions may name. */
+/* What stands around the declarations of a generated header, which needs <testkit/`runtime`>. The end
+ * declares the types that assertions may name. */
 void emit_header_start(Writer *writer, const Stubs *stubs, const OutputNames *names, const char *runtime);
 void emit_header_end(Writer *writer, const Stubs *stubs);
 

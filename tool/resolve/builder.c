@@ -99,15 +99,15 @@ typedef struct {
     bool in_union, takes_defaults;
 } Owner;
 
-static BuilderMember *add_member(Finder *finder, StructBuilder *builder, Owner owner, Declaration *declaration,
-                                 const ValueField *field) {
+static BuilderMember *add_member(Finder *finder, StructBuilder *builder, Owner owner,
+                                 Declaration *declaration, const ValueField *field) {
     const char *name = declaration->name;
-    BuilderMember *member =
-        NEW(BuilderMember, .index = builder->members.count,
-            .path = owner.path ? pool_format("%s.%s", owner.path, name) : name, .owner_path = owner.path,
-            .owner = owner.value, .field = field, .list = builder_list(builder, field),
-            .in_union = owner.in_union || (field && field->overlaps),
-            .default_value = owner.takes_defaults ? g_hash_table_lookup(finder->defaults, declaration) : NULL);
+    BuilderMember *member = NEW(
+        BuilderMember, .index = builder->members.count,
+        .path = owner.path ? pool_format("%s.%s", owner.path, name) : name, .owner_path = owner.path,
+        .owner = owner.value, .field = field, .list = builder_list(builder, field),
+        .in_union = owner.in_union || (field && field->overlaps),
+        .default_value = owner.takes_defaults ? g_hash_table_lookup(finder->defaults, declaration) : NULL);
     PUSH(builder->members, member);
     return member;
 }
@@ -142,9 +142,9 @@ static void add_members(Finder *finder, StructBuilder *builder, Owner owner) {
             bool is_open = owner.takes_defaults && !member->default_value && !field->overlaps;
             if (is_open) member->defaults = find_defaults(finder, field->value->type);
             if (!field->value->hooks)
-                add_members(finder, builder,
-                            (Owner){field->value, member->path, member->in_union,
-                                    is_open && !member->defaults.name});
+                add_members(
+                    finder, builder,
+                    (Owner){field->value, member->path, member->in_union, is_open && !member->defaults.name});
         }
     }
     tie_lengths(builder, first, owner.path);
@@ -189,8 +189,9 @@ static void name_functions(Finder *finder, StructBuilder *builder) {
 
 static void add_builder(Finder *finder, Declaration *subject) {
     Header *header = finder->header;
-    StructBuilder *builder = NEW(StructBuilder, .name = subject->name, .prefix = snake_case(subject->name),
-                                 .at = subject->at, .value = value_of(header->values, declaration_type(subject)));
+    StructBuilder *builder =
+        NEW(StructBuilder, .name = subject->name, .prefix = snake_case(subject->name), .at = subject->at,
+            .value = value_of(header->values, declaration_type(subject)));
     EACH (other, finder->result.builders) {
         if (!same(other->prefix, builder->prefix)) continue;
         error_at(subject->at, "the builders of '%s' and '%s' would both be called %s_builder", other->name,
@@ -202,8 +203,8 @@ static void add_builder(Finder *finder, Declaration *subject) {
     builder_find_lists(header->values, builder);
     add_members(finder, builder, (Owner){builder->value, .takes_defaults = !builder->defaults.name});
     if (builder->members.count > MAX_BUILDER_MEMBERS) {
-        error_at(subject->at, "'%s' has more members, nested ones included, than the limit of %d", builder->name,
-                 MAX_BUILDER_MEMBERS);
+        error_at(subject->at, "'%s' has more members, nested ones included, than the limit of %d",
+                 builder->name, MAX_BUILDER_MEMBERS);
         return;
     }
     name_functions(finder, builder);

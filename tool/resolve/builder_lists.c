@@ -61,7 +61,8 @@ static BuilderList *list_in(Values *values, const StructBuilder *builder, const 
     /* A description cannot hold itself, so it has the children of a tree as a mere pointer. */
     bool is_children = pointee && ctype_alike(pointee, owner->type);
     if (!is_children && value->kind != VALUE_TEXT && value->kind != VALUE_ARRAY) return NULL;
-    if (!field->overlaps) list.length = free_length(builder, owner, length_field(values, owner->type, field->name));
+    if (!field->overlaps)
+        list.length = free_length(builder, owner, length_field(values, owner->type, field->name));
     if (is_children ? !list.length : ctype_resolve(value->type)->size == 0) return NULL;
     if (is_children) list.storage = STORED_APART;
     if (!list.element) list.element = is_children ? owner : value_of(values, ctype_builtin("char"));

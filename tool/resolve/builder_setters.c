@@ -52,10 +52,11 @@ static void add_for_value(BuilderMember *member) {
     if (pointee && ctype_is_byte(pointee) && !ctype_is(pointee, CTYPE_VOID)) add(member, SETS_STRING);
 }
 
-static const char *wanted_name(const StructBuilder *builder, const BuilderMember *member, const Setter *setter) {
+static const char *wanted_name(const StructBuilder *builder, const BuilderMember *member,
+                               const Setter *setter) {
     static const char *const endings[] = {
-        [SETS_VALUE] = "",  [SETS_ITEMS] = "_bytes", [SETS_STRING] = "_string",  [SETS_AT] = "_at",
-        [APPENDS] = "",     [SETS_ENTRY] = "_entry", [SETS_ENTRIES] = "_entries"};
+        [SETS_VALUE] = "", [SETS_ITEMS] = "_bytes", [SETS_STRING] = "_string",  [SETS_AT] = "_at",
+        [APPENDS] = "",    [SETS_ENTRY] = "_entry", [SETS_ENTRIES] = "_entries"};
     return pool_format("%s_%s_%s%s", builder->prefix, setter->verb == APPENDS ? "append" : "with",
                        pool_take(g_strdelimit(g_strdup(member->path), ".", '_')),
                        setter == member->setters.items[0] ? "" : endings[setter->verb]);

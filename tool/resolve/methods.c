@@ -147,7 +147,8 @@ static void add_asserted(const Header *header, Interface *interface, Directives 
 }
 
 bool type_has_methods(Header *header, Declaration *type) {
-    return implicit_methods(header, interface_for_type(header, type->name, declaration_type(type), type->at)).count;
+    return implicit_methods(header, interface_for_type(header, type->name, declaration_type(type), type->at))
+        .count;
 }
 
 static void gather(const Header *header, Interface *interface) {

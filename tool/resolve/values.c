@@ -49,7 +49,8 @@ static Declaration *field_after(Declarations fields, size_t index) {
 
 /* As `ai_addrlen` does, whatever `ai_addr` is declared to point to. */
 static bool counts_bytes(Declaration *length) {
-    return ctype_has_typedef(declaration_type(length), "socklen_t") || g_str_has_suffix(length->name, "bytes");
+    return ctype_has_typedef(declaration_type(length), "socklen_t") ||
+           g_str_has_suffix(length->name, "bytes");
 }
 
 static Declaration *length_of(const Values *values, const CType *record, Declarations fields, size_t index) {
@@ -102,7 +103,8 @@ static void absorb(Value *whole, const Value *part, const char *field) {
     whole->unmakeable = field ? pool_format("its field '%s' %s", field, part->unmakeable) : part->unmakeable;
 }
 
-static const Value *describe_slice(Values *values, const CType *type, Declaration *length, const char *object) {
+static const Value *describe_slice(Values *values, const CType *type, Declaration *length,
+                                   const char *object) {
     const CType *pointee = ctype_pointee(type);
     Value *slice =
         NEW(Value, .kind = VALUE_SLICE, .type = type, .spelling = pool_format("__typeof__(%s)", object),
@@ -122,7 +124,8 @@ static ValueField *describe_field(Values *values, Value *record, Declaration *fi
     const char *object = pool_format("((%s *)0)->%s", record->spelling, field->name);
     ValueField *made =
         NEW(ValueField, .name = field->name, .bit_width = declaration_bit_width(field), .overlaps = overlaps);
-    if (length && ctype_pointee(type) && !made->overlaps) made->value = describe_slice(values, type, length, object);
+    if (length && ctype_pointee(type) && !made->overlaps)
+        made->value = describe_slice(values, type, length, object);
     /* __typeof__ refuses a bit-field, and an enum without a name has no other spelling. */
     if (made->bit_width >= 0 && !ctype_is_nameable(type)) type = ctype_builtin("unsigned int");
     if (!made->value) made->value = describe(values, type, pool_format("__typeof__(%s)", object));

@@ -82,8 +82,9 @@ TK_TEST(setters, replace_the_entry_of_a_key) {
 }
 
 TK_TEST(setters, fill_flexible_arrays) {
-    const struct packet *packet = packet_builder_build(tk_chain(
-        packet_builder_new(t), (packet_with_flags, 1), (packet_with_data_string, "ab"), (packet_append_data, 0)));
+    const struct packet *packet =
+        packet_builder_build(tk_chain(packet_builder_new(t), (packet_with_flags, 1),
+                                      (packet_with_data_string, "ab"), (packet_append_data, 0)));
     tk_equal(t, packet->flags, 1);
     packet = packet_builder_build(packet_builder_clone(packet_builder_from(t, packet)));
     tk_equal_bytes(t, packet->data, packet->len, "ab", 3);
@@ -108,20 +109,20 @@ static void grow_body(Message *message, void *context) {
     message->body_len++;
 }
 
-#define REFUSALS(DO)                                                                                          \
+#define REFUSALS(DO)                                                                                         \
     DO(shape_with_code(shape, "abcd"), "code: \"abcd\" takes 5 bytes with its NUL, and there is room for 4") \
-    DO(shape_with_code(shape, NULL), "code: it was given NULL")                                               \
-    DO(shape_with_names_at(shape, 0, "abcd"), "names: \"abcd\" takes 5 bytes")                                \
-    DO(shape_with_wet(shape, 2), "wet: 2 does not fit in 1 bit")                                              \
-    DO(shape_with_tilt(shape, 4), "tilt: 4 does not fit in 3 bits")                                           \
-    DO(shape_with_primes(shape, NULL, 4), "primes: 4 elements do not fit in an array of 3")                   \
-    DO(shape_with_primes_at(shape, 3, 0), "primes: the index 3 is outside an array of 3")                     \
-    DO(message_with_body(message, NULL, 256), "body: body_len cannot count 256 elements")                     \
-    DO(message_with_name_len(message, SIZE_MAX), "elements take more than 1 GiB")                             \
-    DO(message_with_point_count(message, -1), "point_count: -1 is no length of points")                       \
-    DO(message_with_counters_entry(message, "a", 16), "counters: 16 does not fit in 4 bits")                  \
-    DO(message_with_slots_entries(message, (Tag[]){{"a", ""}, {"b", ""}, {"c", ""}}, 3), "an array of 2")     \
-    DO(message_builder_mutate(message, grow_body, NULL), "made body_len 3, and there is room for 2")          \
+    DO(shape_with_code(shape, NULL), "code: it was given NULL")                                              \
+    DO(shape_with_names_at(shape, 0, "abcd"), "names: \"abcd\" takes 5 bytes")                               \
+    DO(shape_with_wet(shape, 2), "wet: 2 does not fit in 1 bit")                                             \
+    DO(shape_with_tilt(shape, 4), "tilt: 4 does not fit in 3 bits")                                          \
+    DO(shape_with_primes(shape, NULL, 4), "primes: 4 elements do not fit in an array of 3")                  \
+    DO(shape_with_primes_at(shape, 3, 0), "primes: the index 3 is outside an array of 3")                    \
+    DO(message_with_body(message, NULL, 256), "body: body_len cannot count 256 elements")                    \
+    DO(message_with_name_len(message, SIZE_MAX), "elements take more than 1 GiB")                            \
+    DO(message_with_point_count(message, -1), "point_count: -1 is no length of points")                      \
+    DO(message_with_counters_entry(message, "a", 16), "counters: 16 does not fit in 4 bits")                 \
+    DO(message_with_slots_entries(message, (Tag[]){{"a", ""}, {"b", ""}, {"c", ""}}, 3), "an array of 2")    \
+    DO(message_builder_mutate(message, grow_body, NULL), "made body_len 3, and there is room for 2")         \
     DO(message_builder_from(t, NULL), "it was given NULL")
 
 static void call_wrongly(tk_test *t, void *context) {

@@ -80,7 +80,7 @@ typedef struct {
         const void *key;
         size_t key_len;
         unsigned value : 4;
-    } *counters;
+    } * counters;
     size_t counter_count;
     unsigned char *cursor;
 } Message;

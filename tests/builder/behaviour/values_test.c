@@ -35,8 +35,8 @@ TK_TEST(copies, share_nothing) {
 
 TK_TEST(copies, reach_the_leaves_of_a_tree_and_borrow_links) {
     Tree leaf = {.name = "leaf"}, branch = {.children = &leaf, .child_count = 1};
-    TreeBuilder *builder = tk_chain(tree_builder_new(t), (tree_append_children, branch), (tree_with_next, &leaf),
-                                    (tree_with_count, 9));
+    TreeBuilder *builder = tk_chain(tree_builder_new(t), (tree_append_children, branch),
+                                    (tree_with_next, &leaf), (tree_with_count, 9));
     leaf.name = "changed";
     const Tree *tree = tree_builder_build(builder);
     tk_equal(t, tree->children[0].children[0].name, "leaf");

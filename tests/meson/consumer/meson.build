@@ -1,5 +1,5 @@
 # Uses Testkit as a subproject in every way, under settings that Testkit's own code would not survive.
-# The tests add the files of examples/store, examples/driver, examples/cmocka and examples/journal.
+# The tests add the files of the examples store, driver, cmocka, journal and orders.
 project('consumer', 'c', default_options: ['c_std=c99', 'warning_level=3', 'werror=true', 'unity=subprojects'])
 add_project_arguments(get_option('defines'), language: 'c')
 
@@ -26,3 +26,5 @@ test('greeting', executable('greeting_test', 'greeting_test.c',
   dependencies: [dependency('testkit-runtime'), dependency('cmocka')]))
 test('journal', executable('journal_checks', 'journal.c', generators['enum'].process('journal.h', extra_args: 'Level'),
   generators['sentinel'].process('journal.h'), dependencies: testkit), args: '--tap', protocol: 'tap', suite: 'static')
+test('Order', executable('order_selftest', generators['builder-selftest'].process('order.h', extra_args: 'Order'),
+  dependencies: testkit), args: '--tap', protocol: 'tap', suite: 'selftest')
