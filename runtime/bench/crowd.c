@@ -46,7 +46,7 @@ static tk_regimen share_of(const tk_stage *stage, const tk_method *method, size_
     size_t share = stage->habits.room / 2 / TK_CROWD;
     if (!share && tk_stage_filler(stage, method))
         TK_SKIP_CHECK(stage->t,
-                      "the subject has room for %zu, too few for %d threads; see 'search capacity=N'",
+                      "the subject has room for %zu, and %d threads want two each; see 'search capacity=N'",
                       stage->habits.room, TK_CROWD);
     if (regimen.count > share) regimen.count = share;
     regimen.first = (regimen.spare ? stage->habits.room / 2 : 0) + thread * share;

@@ -98,12 +98,13 @@ static void load(const tk_drill *drill, const tk_volley *volley, const tk_volley
     if (earlier && method->in_pair) link_lease(drill, earlier, volley);
     for (size_t i = 0; i < volley->count && handle_size(method) && !method->shares_handle; i++) {
         if (!earlier) memset(volley->frames[i].handle, 0, handle_size(method));
-        const tk_method *sizer = earlier && earlier->method->verb != TK_VERB_SIZE ? earlier->method
-                                 : earlier                                        ? drill->before.method
-                                                                                  : method;
+        const tk_volley *sizer = !earlier ? volley
+                                 : earlier->method->verb == TK_VERB_SIZE && drill->before.method
+                                     ? &drill->before
+                                     : earlier;
         if (!has_block(method)) continue;
         block *own = volley->frames[i].handle;
-        own->now.len = tk_block_size(sizer);
+        own->now.len = tk_block_size(sizer->method, &sizer->frames[i]);
         own->last = own->now;
     }
 }
@@ -169,7 +170,8 @@ static void give_back(tk_drill *drill, bool has_fired) {
         block *own = releasing->frames[i].handle;
         bool is_resized = has_fired && i < drill->at && method->verb != TK_VERB_SIZE;
         if (has_fired && i == drill->at) own->now = own->last;
-        own->now.len = tk_block_size(is_resized ? method : drill->before.method);
+        const tk_volley *sizer = is_resized ? &drill->main : &drill->before;
+        own->now.len = tk_block_size(sizer->method, &sizer->frames[i]);
         fire_untimed(drill, &(tk_volley){releasing->method, .frames = &releasing->frames[i]}, 1);
     }
 }

@@ -116,6 +116,7 @@ static void plan_verb(const tk_stage *stage, tk_regimen *regimen, bool inserts) 
     case TK_VERB_DEL:
     case TK_VERB_POP:
     case TK_VERB_SKIP:
+        if (!tk_stage_is_matched(stage, method)) filler = NULL;
         regimen->count = filler ? (stage->habits.room + 1) / 2 : 1;
         undo_with(regimen, stage->habits.is_one_way ? NULL : filler);
         break;

@@ -21,16 +21,33 @@ const tk_method *tk_stage_filler(const tk_stage *stage, const tk_method *method)
 
 const tk_method *tk_stage_remover(const tk_stage *stage, const tk_method *method) {
     const tk_method *remover = tk_stage_find(stage, method, stage->map ? TK_VERB_DEL : TK_VERB_POP);
-    return remover ? remover : tk_stage_find(stage, method, TK_VERB_SKIP);
+    if (!remover) remover = tk_stage_find(stage, method, TK_VERB_SKIP);
+    return remover && tk_stage_is_matched(stage, remover) ? remover : NULL;
 }
 
 static size_t fitted(const tk_role *role, size_t wish) {
-    return role ? tk_lengths_fit(tk_amounts_of(role, wish), wish) : wish;
+    size_t listed = 0;
+    if (role->domain && role->domain->oneof_count &&
+        tk_value_to_size(role->type, role->domain->oneof, &listed))
+        return listed;
+    return tk_lengths_fit(tk_amounts_of(role, wish), wish);
 }
 
-size_t tk_block_size(const tk_method *method) {
-    return fitted(tk_callable_role(&method->call, "n"),
-                  (size_t)BLOCK_BYTES << (method->verb == TK_VERB_REALLOC));
+bool tk_stage_is_matched(const tk_stage *stage, const tk_method *method) {
+    const tk_role *role = tk_callable_role(&method->call, "n");
+    size_t amount = tk_stage_amount(stage);
+    return !role || (!tk_is_sampled(stage->world->instance, method, role) && fitted(role, amount) == amount);
+}
+
+static size_t usual_block(const tk_method *method) {
+    return (size_t)BLOCK_BYTES << (method->verb == TK_VERB_REALLOC);
+}
+
+size_t tk_block_size(const tk_method *method, const tk_frame *frame) {
+    const tk_role *role = tk_callable_role(&method->call, "n");
+    size_t size = usual_block(method);
+    if (role) tk_value_to_size(role->type, frame->slots[role - method->call.roles], &size);
+    return size;
 }
 
 size_t tk_stage_amount(const tk_stage *stage) {
@@ -64,7 +81,7 @@ bool tk_stage_knows_extent(const tk_stage *stage, const tk_method *method) {
 static void give_amounts(const tk_stage *stage, const tk_method *method, tk_inputs *inputs) {
     const tk_callable *call = &method->call;
     const tk_role *offset = tk_callable_role(call, "off");
-    size_t amount = method->verb == TK_VERB_ALLOC || method->verb == TK_VERB_REALLOC ? tk_block_size(method)
+    size_t amount = method->verb == TK_VERB_ALLOC || method->verb == TK_VERB_REALLOC ? usual_block(method)
                     : method->verb == TK_VERB_ERASE && offset ? tk_amounts_of(offset, 1).step
                                                               : tk_stage_amount(stage);
     for (size_t i = 0; i < call->role_count; i++) {

@@ -69,7 +69,10 @@ static inline size_t *tk_stage_count(const tk_stage *stage, const tk_method *met
     return &stage->habits.counts[method - stage->trial.source.interface->methods];
 }
 
-/* The size of the blocks that an allocator's method is asked for. */
-size_t tk_block_size(const tk_method *method);
+/* False where a domain or a sample has the method move another amount than one write does. */
+bool tk_stage_is_matched(const tk_stage *stage, const tk_method *method);
+
+/* The size of the block that this call of an allocator's method asks for. */
+size_t tk_block_size(const tk_method *method, const tk_frame *frame);
 
 #endif

@@ -25,6 +25,7 @@ static bool try_moving(tk_stage *stage, const tk_method *method) {
     size_t *count = tk_stage_count(stage, method);
     *count = tells_length;
     tk_stage_open(stage, method, !writes, 0);
+    if (!writes && !tk_stage_is_matched(stage, method)) return true;
     if (!stage->data && (method->verb != TK_VERB_SKIP || !stage->held)) return true;
     if (method->verb == TK_VERB_PUSH ? !tk_stage_has_room(stage, method)
                                      : tk_stage_filler(stage, method) && !stage->held)

@@ -86,6 +86,8 @@ void *box_realloc(Box *box, void *block, size_t old_size, size_t size) {
     return realloc(block, size);
 }
 
+size_t box_size(unsigned number) { return 1 + number % 7; }
+
 void *box_alloc(Box *box, size_t size) { return box_realloc(box, NULL, 0, size); }
 
 void box_release(Box *box, void *block, size_t size) {

@@ -21,6 +21,7 @@ size_t box_space(const Box *box);
 int box_spend(Box *box);
 void box_touch(Box *box, int value);
 
+size_t box_size(unsigned number);
 void *box_alloc(Box *box, size_t size);
 void *box_realloc(Box *box, void *block, size_t old_size, size_t size);
 void box_release(Box *box, void *block, size_t size);

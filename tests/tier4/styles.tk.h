@@ -90,3 +90,19 @@
 //testkit:subject disk $self = box_new(0, true)
 //testkit:op free box_free
 //testkit:op write box_store($self, $off, $val.ptr, 1); allocs 0
+
+//testkit:interface Pairs model=queue self=(Box *)
+
+//testkit:subject ring $self = box_new(9, true)
+//testkit:op free box_free
+//testkit:op push box_must_push; allocs 0
+//testkit:op skip box_must_drop; domain n range=2..2; allocs 0
+//testkit:op space box_space
+
+//testkit:interface Sampled model=allocator self=(Box *)
+
+//testkit:subject small $self = box_new(600, true)
+//testkit:op free box_free
+//testkit:op alloc box_alloc; sample box_size; allocs 1
+//testkit:op realloc $blk = box_realloc($self, $blk, $blk.len, $n); domain n oneof=24,200; allocs 1
+//testkit:op release box_release; allocs 0

@@ -5,7 +5,7 @@ import pytest
 
 @pytest.mark.parametrize("interface, gates", [
     ("Counted", 9), ("Trickle", 2), ("Whole", 4), ("Blind", 2), ("Spaced", 4), ("Pool", 3), ("Ledger", 5),
-    ("Lock", 2), ("Blocks", 2), ("File", 1)])
+    ("Lock", 2), ("Blocks", 2), ("File", 1), ("Pairs", 2), ("Sampled", 3)])
 def test_every_gate_holds_on_the_hot_path(styles, interface, gates):
     assert f"{gates} passed, 0 failed, 0 skipped" in styles.run(0, f"bench/{interface}/*/allocs-within-*")
 
