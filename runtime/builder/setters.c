@@ -27,7 +27,7 @@ static bool store_text(tk_builder *builder, const tk_builder_member *member, con
         return tk_builder_refuse(
             builder, member, "%s takes %zu bytes with its NUL, and there is room for %zu",
             printed(builder, &tk_type_string, (const void *)&text), length + 1, type->size);
-    memmove(into, text, length);
+    memmove(into, text, length + 1);
     memset(into + length, 0, type->size - length);
     return true;
 }

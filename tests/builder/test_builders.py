@@ -28,7 +28,9 @@ def program(kit, generated):
 
 
 def test_behaviour_and_selftests(kit, program):
-    assert " 0 failed, 0 skipped" in kit.must(program).stdout
+    """In the plain pass the self-tests run under gcov, below."""
+    choice = [] if kit.sanitized else ["--filter", "!(builder/*)"]
+    assert " 0 failed, 0 skipped" in kit.must(program, *choice).stdout
 
 
 def unreached(kit, program, counts, *patterns):
@@ -76,6 +78,8 @@ DAMAGES = {
                "tk_builder_set_items((tk_builder *)tk_self, 0, &value, 1)", "it left a wrong length"),
     "wire": ("wire_builder_clone", "tk_builder_clone((const tk_builder *)tk_self)", "tk_self",
              "wire_with_tag did not build what it was given"),
+    "Address": ("address_builder_mutate", "tk_change(tk_builder_open((tk_builder *)tk_self), tk_context);", "",
+                "FAIL builder/Address/copies"),
 }
 
 

@@ -65,7 +65,7 @@ static bool read_form(const CType *function, const CType *type, DefaultsFunction
     return ctype_alike(pointee ? pointee : given, type);
 }
 
-/* KeyPair may have key_pair_defaults or KeyPair_defaults; pair_t may leave out its _t. */
+/* KeyRing may have key_ring_defaults or KeyRing_defaults; pair_t may leave out its _t. */
 static DefaultsFunction find_defaults(Finder *finder, const CType *type) {
     Names stems = {0};
     for (const CType *named = type; named && named->declaration; named = named->target) {
