@@ -81,7 +81,9 @@ static void report_leak(tk_test *t, const tk_property *property, tk_heap_totals 
                        after.blocks - before.blocks);
     for (size_t i = 0, count = descriptors > 0 ? 0 : tk_heap_blocks(0, blocks, SHOWN_BLOCKS); i < count;
          i++) {
-        if (i && blocks[i].caller == blocks[i - 1].caller) continue;
+        size_t first = 0; /* every repeat has left its own */
+        while (blocks[first].caller != blocks[i].caller) first++;
+        if (first < i) continue;
         tk_text_format(&message, "\n  %zu bytes allocated by ", blocks[i].size);
         tk_heap_describe_caller(blocks[i].caller, &message);
     }

@@ -34,8 +34,7 @@ static void write_option(tk_test *t, const tk_property *property, const tk_tape 
 
 void tk_for_all_at(tk_test *t, tk_origin origin, void (*body)(tk_test *t, void *context), tk_search search) {
     TK_RUNTIME_SCOPE;
-    tk_stream *outer = tk_stream_switch(NULL);
-    tk_stream_switch(outer);
+    tk_stream *outer = tk_stream_running();
     if (outer) tk_stream_fail(outer, TK_FAILURE_HARNESS, origin, "tk_for_all cannot run inside another");
     if (!body) tk_fail_at(t, origin, "tk_for_all needs a body");
     char part[16];

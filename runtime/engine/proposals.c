@@ -9,7 +9,7 @@
     ((const unsigned[]){    \
         __VA_ARGS__})[tk_roll(stream, sizeof((const unsigned[]){__VA_ARGS__}) / sizeof(unsigned))]
 
-enum { ALL_BYTES = 256, UNICODE = 257, LONG_CASE = 200, DRAWS_A_STYLE = 4000 };
+enum { ALL_BYTES = 256, UNICODE = 257, PRINTABLE = 258, LONG_CASE = 200, DRAWS_A_STYLE = 4000 };
 
 static void choose_style(tk_stream *stream, tk_pool *pool, unsigned number) {
     bool is_long = stream->length > LONG_CASE;
@@ -21,7 +21,7 @@ static void choose_style(tk_stream *stream, tk_pool *pool, unsigned number) {
     pool->extremity = is_long ? ANY_OF(stream, 0, 0, 0, 1) : ANY_OF(stream, 0, 0, 1, 2, 8);
     pool->magnitude = ANY_OF(stream, 2, 4, 4, 6, 8, 10, 16, 32, 64);
     pool->stride = ANY_OF(stream, 0, 0, 0, 0, 0, 3, 4, 8, 16, 32);
-    pool->letters = ANY_OF(stream, 1, 2, 2, 4, 26, 26, ALL_BYTES, UNICODE);
+    pool->letters = ANY_OF(stream, 1, 2, 2, 4, 26, PRINTABLE, ALL_BYTES, UNICODE);
     pool->length = ANY_OF(stream, 1, 2, 3, 4, 8, 8, 20, 70);
 }
 
@@ -119,6 +119,7 @@ unsigned char tk_propose_byte(tk_drawing *drawing, size_t position) {
     unsigned letters = drawing->pool->letters;
     if (stream->odometer) return (unsigned char)('a' + drawing->letter);
     if (letters == UNICODE && position % 10) return (unsigned char)unicode[position % 10 - 1];
+    if (letters == PRINTABLE) return (unsigned char)(' ' + tk_roll(stream, '~' - ' ' + 1));
     if (letters != ALL_BYTES)
         return (unsigned char)('a' + tk_roll(stream, letters == UNICODE ? 26 : letters));
     return (unsigned char)(tk_roll(stream, 4) ? tk_roll(stream, 256)

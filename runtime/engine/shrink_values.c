@@ -5,26 +5,27 @@
 
 #include <string.h>
 
-enum { SCANNED = 8, SHORT_TAPE = 600, LONGEST_ELEMENT = 4 };
+enum { SCANNED = 8, SHORT_TAPE = 600, LONGEST_ELEMENT = 4, ORDERED_FORMS = 2 };
 
 static size_t extent_at(const tk_tape *tape, size_t at) {
     return tape->choices[at].extent ? tape->choices[at].extent : 1;
 }
 
 /* A change within the value at `at`: from `offset`, `count` choices become `value`, and `cut` go after a
- * `gap`. */
+ * `gap`. Unless it is zero, the choice after those `count` becomes `next`. */
 typedef struct {
     size_t at, offset, count;
     uint64_t value;
     size_t gap, cut;
     bool everywhere;
+    uint64_t next;
 } change;
 
 static bool try_change(tk_shrinker *shrinker, change wanted) {
     const tk_tape *best = shrinker->best;
     size_t extent = wanted.at < best->count ? extent_at(best, wanted.at) : 0,
            kept = wanted.offset + wanted.count + wanted.gap;
-    if (kept + wanted.cut > extent || wanted.at + extent > best->count) return false;
+    if (kept + wanted.cut + (wanted.next != 0) > extent || wanted.at + extent > best->count) return false;
     tk_choice *with =
         memcpy(tk_own_alloc(extent * sizeof *with, 0), &best->choices[wanted.at], extent * sizeof *with);
     bool differs = wanted.cut;
@@ -32,6 +33,7 @@ static bool try_change(tk_shrinker *shrinker, change wanted) {
         differs |= with[i].value != wanted.value;
         with[i].value = wanted.value;
     }
+    if (wanted.next) with[wanted.offset + wanted.count].value = wanted.next;
     memmove(with + kept, with + kept + wanted.cut, (extent - kept - wanted.cut) * sizeof *with);
     bool is_better =
         differs && TK_TRY(shrinker, {wanted.at, extent, with, extent - wanted.cut, wanted.everywhere});
@@ -55,6 +57,9 @@ static void lower(tk_shrinker *shrinker, change place) {
         if (bit > 8 && bit % 8) continue;
         if (place.value >= SCANNED) try_change(shrinker, place);
     }
+    place.value =
+        value_of(shrinker, place) & -value_of(shrinker, place); /* its lowest bit keeps an alignment */
+    if (place.value >= SCANNED) try_change(shrinker, place);
     for (uint64_t low = SCANNED - 1, high;
          (high = value_of(shrinker, place)) > low + 1 && tk_shrink_goes_on(shrinker);) {
         place.value = low + (high - low) / 2;
@@ -63,6 +68,19 @@ static void lower(tk_shrinker *shrinker, change place) {
     /* A failure may skip one value, as it does where two numbers must differ. */
     place.value = value_of(shrinker, place) - 2;
     if (value_of(shrinker, place) >= SCANNED + 2) try_change(shrinker, place);
+}
+
+/* `place` is a float's form. The same magnitude is quite another number in a simpler one, so each size is
+ * tried. */
+static void reform(tk_shrinker *shrinker, change place) {
+    lower(shrinker, place);
+    place.count = 1;
+    for (place.value = 0; place.value < ORDERED_FORMS && place.value < value_of(shrinker, place);
+         place.value++)
+        for (unsigned bits = 1; bits <= 64 && shrinker->best->count <= SHORT_TAPE; bits++) {
+            place.next = UINT64_MAX >> (64 - bits);
+            if (try_change(shrinker, place)) return;
+        }
 }
 
 static size_t bytes_after(const tk_tape *tape, size_t at) {
@@ -95,7 +113,8 @@ static void simplify(tk_shrinker *shrinker, size_t at, bool everywhere) {
     for (size_t offset = 0;
          at + offset < best->count && offset < extent_at(best, at) && tk_shrink_goes_on(shrinker); offset++) {
         change place = {at, offset, .everywhere = everywhere};
-        (best->choices[at + offset].mark == TK_MARK_LENGTH ? shorten : lower)(shrinker, place);
+        tk_mark mark = best->choices[at + offset].mark;
+        (mark == TK_MARK_LENGTH ? shorten : mark == TK_MARK_FORM ? reform : lower)(shrinker, place);
     }
 }
 

@@ -10,6 +10,8 @@ enum { STEP_ROOM = 1 << 15 };
 
 static _Thread_local tk_stream *running;
 
+tk_stream *tk_stream_running(void) { return running; }
+
 tk_stream *tk_stream_switch(tk_stream *stream) {
     tk_stream *before = running;
     running = stream;

@@ -80,6 +80,7 @@ typedef struct tk_stream {
 
 /* The stream of the case that this thread is running. Fails the test if there is none. */
 tk_stream *tk_stream_of(tk_test *t);
+tk_stream *tk_stream_running(void); /* the same, or NULL */
 tk_stream *tk_stream_switch(tk_stream *stream);
 
 static inline bool tk_stream_invents(const tk_stream *stream) { return !stream->given; }

@@ -13,6 +13,7 @@ typedef enum tk_mark {
     TK_MARK_END,    /* of the steps */
     TK_MARK_LENGTH, /* how many TK_MARK_BYTE follow, beyond the least number */
     TK_MARK_BYTE,
+    TK_MARK_FORM, /* how a float is made from the next choice */
 } tk_mark;
 
 typedef struct tk_choice {

@@ -62,7 +62,7 @@ static long double draw_float(tk_drawing *drawing, const tk_space *space) {
     tk_stream *stream = drawing->stream;
     tk_floats range = tk_space_floats(space);
     uint64_t form =
-        tk_choose(stream, 3, drawing->model ? tk_drawing_follow(drawing) : tk_roll(stream, 4), TK_MARK_NONE);
+        tk_choose(stream, 3, drawing->model ? tk_drawing_follow(drawing) : tk_roll(stream, 4), TK_MARK_FORM);
     uint64_t magnitude = draw_magnitude(drawing, UINT64_MAX);
     long double origin = fminl(fmaxl(0, range.low), range.high), offset = (long double)magnitude;
     bool is_below = draw_sign(drawing) ? range.low < origin : range.high <= origin;
@@ -82,10 +82,11 @@ static long double draw_float(tk_drawing *drawing, const tk_space *space) {
 /* The bytes that a space allows, numbered from 'a'. */
 typedef struct {
     unsigned first, count;
+    bool is_lower_case; /* of keys, since a subject may rightly ignore their case */
 } charset;
 
 static uint64_t choice_for(charset set, unsigned char byte) {
-    if (byte >= 'A' && byte <= 'Z') byte += 'a' - 'A'; /* a subject may rightly ignore case */
+    if (set.is_lower_case && byte >= 'A' && byte <= 'Z') byte += 'a' - 'A';
     return (byte + set.count - 'a') % set.count;
 }
 
@@ -107,7 +108,8 @@ static void draw_span(tk_drawing *drawing, const tk_space *space, void *into) {
     size_t longest = lengths.max < TK_LONGEST_DRAWN ? lengths.max : TK_LONGEST_DRAWN, length = lengths.min,
            old = 0;
     uint64_t most = longest > lengths.min ? (longest - lengths.min) / lengths.step : 0;
-    charset set = {space->type->kind != TK_KIND_BYTES, space->domain.ascii ? 128 : 256};
+    charset set = {space->type->kind != TK_KIND_BYTES, space->domain.ascii ? 128 : 256,
+                   drawing->pool == &stream->pools[TK_POOL_KEYS]};
     set.count -= set.first;
     size_t changed = SIZE_MAX;
     if (drawing->model) {

@@ -38,6 +38,7 @@ static void open_subject(run *now) {
 }
 
 static void close_subject(tk_machine *machine) {
+    machine->doomed = 0; /* the calls that empty the subject must not be refused */
     for (size_t i = 0; i < machine->reference_count && machine->instance->alive; i++)
         if (machine->references[i]->let_go) machine->references[i]->let_go(machine->references[i]);
     tk_life_end(machine->instance);

@@ -57,7 +57,13 @@ bool tk_map_confirm(tk_map_reference *map, tk_slot *slot, const void *value) {
         if (!belief.is_any_value && !tk_value_equal(type, value, belief.value) &&
             !(belief.other && tk_value_equal(type, value, belief.other)))
             return false;
-        if (belief.other || belief.is_any_value) belief = (tk_belief){.may_be_present = true, .value = value};
+        if (belief.other || belief.is_any_value) {
+            /* What a visitor is shown lasts only as long as the visit. */
+            tk_arena *arena = &map->reference.machine->stream->arena;
+            void *kept = tk_value_new(type, arena);
+            tk_value_copy(type, NULL, value, kept, arena);
+            belief = (tk_belief){.may_be_present = true, .value = kept};
+        }
     }
     belief.may_be_absent = false;
     /* A cache may evict as it reads. */
@@ -88,6 +94,8 @@ static _Noreturn void diverge_from(tk_map_reference *map, const tk_method *metho
         tk_test_hint(map->reference.machine->t,
                      "'%s' has the interface's 'status'; if it returns 1 and 0, give it 'status ok=1 miss=0'",
                      method->name);
+    if (!belief.may_be_present && !map->has_written)
+        tk_test_hint(map->reference.machine->t, "nothing was written yet, and a subject must start empty");
     if (!belief.may_be_present)
         tk_transcript_expect((tk_wanted){.status = TK_STATUS_MISS});
     else if (!belief.other && !belief.is_any_value)
@@ -152,6 +160,7 @@ static void write_key(tk_map_reference *map, const tk_method *method, tk_slot *s
     /* An add that cannot say which it did is only given what it must add. */
     if (adds && map->value_role && slot->belief.may_be_present && !tk_method_can_fail(method)) return;
     tk_outcome outcome = tk_map_call(map, method, (tk_inputs){.key = slot->key, .value = value});
+    map->has_written = true;
     bool is_written = outcome.status == TK_STATUS_OK;
     if (outcome.status == TK_STATUS_EXISTS && !slot->belief.may_be_present && slot->is_valid)
         tk_machine_diverge(machine, method, outcome, "ok, since the key is absent");

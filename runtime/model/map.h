@@ -12,7 +12,7 @@ typedef struct tk_map_reference {
     const tk_field *key_field;
     tk_entries entries;
     size_t walks;
-    bool in_transaction;
+    bool in_transaction, has_written;
     void *transaction; /* the address of its $h */
 } tk_map_reference;
 

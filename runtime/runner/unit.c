@@ -1,5 +1,6 @@
 /* Gives a TK_TEST its tk_test, and ends that however the body is left. */
 #include "core/own.h"
+#include "engine/stream.h"
 #include "runner/guard.h"
 #include "runner/worker.h"
 
@@ -54,6 +55,15 @@ static void end_at_exit(void) {
         end_unit(false);
     else
         tk_test_finish(t);
+}
+
+void tk_unit_assert(struct criterion_assert_stats *stats) {
+    const tk_stream *stream = tk_stream_running();
+    if (!stream)
+        (criterion_send_assert)(stats);
+    else if (!stats->passed)
+        tk_fail_at(stream->t, (tk_origin){stats->file, stats->line}, "%s",
+                   stats->message && *stats->message ? stats->message : "an assertion does not hold");
 }
 
 void tk_unit_run(const char *name, tk_origin origin, void (*body)(tk_test *t)) {

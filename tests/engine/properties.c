@@ -64,6 +64,29 @@ PROPERTY(fails, bytes, USUAL) {
 
 PROPERTY(fails, real, USUAL) { tk_less(t, tk_draw_double(t, -1e9, 1e9), 8); }
 
+PROPERTY(fails, fraction, USUAL) {
+    double number = tk_draw_double(t, 0, 1);
+    tk_true(t, number < 0.3 || number > 0.9);
+}
+
+PROPERTY(fails, rounded, USUAL) {
+    double number = tk_draw_double(t, -1e38, 1e38);
+    tk_true(t, (float)number == number);
+}
+
+PROPERTY(fails, high_half, USUAL) {
+    uint64_t number = tk_draw_uint(t, 0, UINT64_MAX);
+    tk_true(t, !number || (uint32_t)number);
+}
+
+PROPERTY(fails, capital, USUAL) { tk_null(t, strchr(tk_draw_string(t, 0, 40), 'Q')); }
+
+PROPERTY(fails, punctuation, USUAL) { tk_null(t, strchr(tk_draw_string(t, 0, 40), '%')); }
+
+PROPERTY(fails, asserted, USUAL) { cr_assert(!is_large(t), "too large"); }
+
+PROPERTY(fails, expected, USUAL) { cr_expect(!is_large(t)); }
+
 PROPERTY(fails, described, USUAL) {
     User user = tk_draw_as(t, User);
     tk_false(t, tk_draw_as(t, Reply) == REPLY_BUSY && user.address.zip > 6);

@@ -37,6 +37,7 @@ def steps(report):
     ("assertion", "law: "), ("crash", "crash: crashed with SIGABRT"), ("exit", "crash: exited with status 0"),
     ("hang", "hang: hung: no progress for 0.3 s"), ("leak", "leak: each run leaks 24 bytes"),
     ("descriptor", "leak: each run leaks 1 file descriptor"),
+    ("asserted", "law: too large"), ("expected", "law: The expression !is_large(t) is false"),
 ])
 def test_each_class_of_failure_is_named_and_shrunk(run, name, verdict):
     report = run(f"fails/{name}", 1)
@@ -58,10 +59,17 @@ def test_a_failure_that_does_not_repeat_is_flaky(run):
 
 @pytest.mark.parametrize("name, smallest", [
     ("string", ['"aaa"']), ("bytes", [r'"\xff"']), ("real", ["8.0"]), ("boundary", ["INT64_MIN"]),
+    ("capital", ['"Q"']), ("punctuation", ['"%"']), ("high_half", ["4294967296"]),
     ("described", ['(User){.name = "", .address = {.zip = 7}}', "REPLY_BUSY"]),
 ])
 def test_each_kind_of_value_shrinks(run, name, smallest):
     assert drawn(run(f"fails/{name}", 1)) == smallest
+
+
+@pytest.mark.parametrize("seed", "1234")
+def test_a_float_shrinks_to_a_plainer_form(run, seed):
+    assert drawn(run("fails/rounded", 1, TESTKIT_SEED=seed)) == ["16777217.0"]
+    assert drawn(run("fails/fraction", 1, TESTKIT_SEED=seed)) == ["0.30078125"]
 
 
 def test_values_are_related_to_earlier_ones(run):

@@ -33,9 +33,17 @@ def test_clear_does_not_keep_a_workload_small(bounded):
     assert re.search(r"put: \d+ ok, \d{3,} not ok", bounded.passes("Large/it/workload"))
 
 
-@pytest.mark.parametrize("subject", ["Cleared", "Deleted", "Popped", "Drained", "Reset"])
+@pytest.mark.parametrize("subject", ["Cleared", "Deleted", "Popped", "Drained", "Reset", "Starved"])
 def test_a_subject_that_nothing_constructs_is_emptied_between_cases(bounded, subject):
     assert "100 cases" in bounded.passes(f"{subject}/sequences")
+
+
+def test_a_walk_settles_what_a_refused_write_left(bounded):
+    assert re.search(r"put: .* \d+ nomem", bounded.passes("Walked/it/sequences"))
+
+
+def test_a_subject_that_does_not_start_empty_is_told_so(bounded):
+    assert "must start empty" in bounded.fails("Deleted/sequences", FAULT="starts-filled")
 
 
 def test_what_it_keeps_does_not_mislead_the_shrinker(bounded):

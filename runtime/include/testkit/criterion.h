@@ -37,6 +37,11 @@ int tk_main(int argc, char **argv);
  * the test's .fini, also after a failed cr_assert, and may fail the test. */
 #define TK_TEST(...) TK_TEST_WITH_OPTIONS(__VA_ARGS__, .sentinel_ = 0)
 
+/* Criterion does not hear the process in which tk_for_all runs its cases. There, its assertions fail the case
+ * as tk_fail does. */
+void tk_unit_assert(struct criterion_assert_stats *stats);
+#define criterion_send_assert(stats) tk_unit_assert(stats)
+
 /* The rest serves TK_TEST alone. */
 #define TK_TEST_WITH_OPTIONS(suite, name, ...)                            \
     static void tk_body_##suite##_##name(tk_test *t);                     \

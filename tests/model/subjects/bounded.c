@@ -26,6 +26,7 @@ Rows *rows_new(size_t most) {
 
 Rows *rows_shared(void) {
     static Rows shared = {.most = 20};
+    if (planted("starts-filled")) rows_put(&shared, 0, 0);
     return &shared;
 }
 
@@ -96,6 +97,23 @@ size_t rows_read(Rows *rows, char *bytes, size_t capacity) {
     size_t length = 0;
     for (int byte = 0; length < capacity && rows_pop(rows, &byte);) bytes[length++] = (char)byte;
     return length;
+}
+
+static bool has_memory(void) {
+    void *volatile scratch = malloc(1);
+    bool has = scratch;
+    free(scratch);
+    return has;
+}
+
+int rows_put_copying(Rows *rows, uint16_t key, int value) {
+    return !has_memory() ? -1 : !rows_put(rows, key, value);
+}
+
+int rows_del_copying(Rows *rows, uint16_t key) { return !has_memory() ? -1 : !rows_del(rows, key); }
+
+void rows_each(Rows *rows, void (*visit)(uint16_t key, int value, void *cookie), void *cookie) {
+    for (size_t i = 0; i < rows->count; i++) visit(rows->rows[i].key, rows->rows[i].value, cookie);
 }
 
 size_t rows_count(Rows *rows) { return rows->count; }

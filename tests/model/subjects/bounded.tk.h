@@ -68,6 +68,20 @@
 //testkit:op pop $out.len = rows_read(rows_shared(), $out.ptr, $out.cap)
 //testkit:op clear rows_clear(rows_shared())
 
+//testkit:interface Walked model=map self=(Rows *)
+//testkit:search cases=100 steps=400
+//testkit:subject it $self = rows_new(20)
+//testkit:op free rows_free
+//testkit:op put rows_put_copying; status ok=0 full=1 nomem=-1
+//testkit:op get rows_get
+//testkit:op each rows_each
+
+//testkit:interface Starved model=map
+//testkit:search cases=100 steps=400
+//testkit:op put rows_put(rows_shared(), $key, $val)
+//testkit:op get rows_get(rows_shared(), $key, &$out)
+//testkit:op del rows_del_copying(rows_shared(), $key); status ok=0 miss=1 nomem=-1
+
 //testkit:interface Kept model=map
 //testkit:op put rows_put(rows_shared(), $key, $val)
 //testkit:op get rows_get(rows_shared(), $key, &$out)
