@@ -4,8 +4,12 @@
 #include "runner/guard.h"
 #include "runner/worker.h"
 
+#include <criterion/new/assert.h>
 #include <testkit/criterion.h>
 #include <unistd.h>
+
+#undef criterion_send_assert
+#undef cri_assert_node_send
 
 typedef void unit_body(tk_test *t);
 
@@ -60,10 +64,21 @@ static void end_at_exit(void) {
 void tk_unit_assert(struct criterion_assert_stats *stats) {
     const tk_stream *stream = tk_stream_running();
     if (!stream)
-        (criterion_send_assert)(stats);
+        criterion_send_assert(stats);
     else if (!stats->passed)
         tk_fail_at(stream->t, (tk_origin){stats->file, stats->line}, "%s",
                    stats->message && *stats->message ? stats->message : "an assertion does not hold");
+}
+
+void tk_unit_assert_tree(const char *file, size_t line, struct cri_assert_node *failed) {
+    if (!tk_stream_running()) {
+        cri_assert_node_send(file, line, failed);
+        return;
+    }
+    const char *message = failed->message;
+    if ((!message || !*message) && failed->nchild) message = failed->children[0].repr;
+    tk_unit_assert(
+        &(struct criterion_assert_stats){.message = message, .line = (unsigned)line, .file = file});
 }
 
 void tk_unit_run(const char *name, tk_origin origin, void (*body)(tk_test *t)) {

@@ -3,6 +3,7 @@
 
 #include "user.h"
 
+#include <criterion/new/assert.h>
 #include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
@@ -83,9 +84,9 @@ PROPERTY(fails, capital, USUAL) { tk_null(t, strchr(tk_draw_string(t, 0, 40), 'Q
 
 PROPERTY(fails, punctuation, USUAL) { tk_null(t, strchr(tk_draw_string(t, 0, 40), '%')); }
 
-PROPERTY(fails, asserted, USUAL) { cr_assert(!is_large(t), "too large"); }
+PROPERTY(fails, asserted, USUAL) { cr_assert_not(is_large(t), "too large"); }
 
-PROPERTY(fails, expected, USUAL) { cr_expect(!is_large(t)); }
+PROPERTY(fails, expected, USUAL) { cr_expect(lt(i64, tk_draw_int(t, 0, 1000), 500)); }
 
 PROPERTY(fails, described, USUAL) {
     User user = tk_draw_as(t, User);

@@ -37,7 +37,7 @@ def steps(report):
     ("assertion", "law: "), ("crash", "crash: crashed with SIGABRT"), ("exit", "crash: exited with status 0"),
     ("hang", "hang: hung: no progress for 0.3 s"), ("leak", "leak: each run leaks 24 bytes"),
     ("descriptor", "leak: each run leaks 1 file descriptor"),
-    ("asserted", "law: too large"), ("expected", "law: The expression !is_large(t) is false"),
+    ("asserted", "law: too large"), ("expected", "law: lt(i64, "),
 ])
 def test_each_class_of_failure_is_named_and_shrunk(run, name, verdict):
     report = run(f"fails/{name}", 1)

@@ -40,7 +40,10 @@ int tk_main(int argc, char **argv);
 /* Criterion does not hear the process in which tk_for_all runs its cases. There, its assertions fail the case
  * as tk_fail does. */
 void tk_unit_assert(struct criterion_assert_stats *stats);
-#define criterion_send_assert(stats) tk_unit_assert(stats)
+#define criterion_send_assert tk_unit_assert
+struct cri_assert_node;
+void tk_unit_assert_tree(const char *file, size_t line, struct cri_assert_node *failed);
+#define cri_assert_node_send tk_unit_assert_tree /* of <criterion/new/assert.h> */
 
 /* The rest serves TK_TEST alone. */
 #define TK_TEST_WITH_OPTIONS(suite, name, ...)                            \
