@@ -45,7 +45,9 @@ static void run_check(tk_test *t, const tk_trial *trial, tk_stream *stream) {
 
 static void run_case(tk_stream *stream, const void *trial) { run_check(stream->t, trial, stream); }
 
-bool tk_codec_is_fuzzed(const tk_trial *trial) { return row_of(trial) && row_of(trial)->check == tk_codec_corpus; }
+bool tk_codec_is_fuzzed(const tk_trial *trial) {
+    return row_of(trial) && row_of(trial)->check == tk_codec_corpus;
+}
 
 tk_property tk_codec_property(const tk_trial *trial) {
     const tk_suite *suite = trial->suite;

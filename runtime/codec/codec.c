@@ -20,7 +20,8 @@ enum {
 
 static const tk_method *find(const tk_interface *interface, tk_verb verb) {
     for (size_t i = 0; i < interface->method_count; i++)
-        if (interface->methods[i].verb == verb && interface->methods[i].call.thunk) return &interface->methods[i];
+        if (interface->methods[i].verb == verb && interface->methods[i].call.thunk)
+            return &interface->methods[i];
     return NULL;
 }
 
@@ -58,7 +59,9 @@ const tk_role *tk_codec_output(const tk_method *method) {
     return role ? role : tk_callable_role(&method->call, "out1");
 }
 
-static bool is_sequence(const tk_type *type) { return type->kind == TK_KIND_BYTES || type->kind == TK_KIND_STRING; }
+static bool is_sequence(const tk_type *type) {
+    return type->kind == TK_KIND_BYTES || type->kind == TK_KIND_STRING;
+}
 
 tk_datum tk_datum_load(const tk_type *type, const void *value) {
     if (!is_sequence(type)) return (tk_datum){type, .value = value};
@@ -74,7 +77,8 @@ const void *tk_datum_store(const tk_codec *codec, const tk_role *role, tk_datum 
 }
 
 bool tk_datum_equal(tk_datum left, tk_datum right) {
-    return left.type ? tk_value_equal(left.type, left.value, right.value) : tk_diff_is_empty(left.span, right.span);
+    return left.type ? tk_value_equal(left.type, left.value, right.value)
+                     : tk_diff_is_empty(left.span, right.span);
 }
 
 bool tk_codec_admits(const tk_role *role, tk_span bytes) {
@@ -116,9 +120,12 @@ void tk_codec_expect(const tk_codec *codec, const tk_method *method, tk_result r
 }
 
 /* NULL where the input has to be an ordinary copy. */
-static void *fenced_input(const tk_codec *codec, tk_instance *instance, const tk_role *role, tk_datum input, size_t fence) {
+static void *fenced_input(const tk_codec *codec, tk_instance *instance, const tk_role *role, tk_datum input,
+                          size_t fence) {
     bool is_string = role->type->kind == TK_KIND_STRING;
-    char *start = input.type || role->taken ? NULL : tk_fence_place(fence, input.span.length + is_string, codec->fences_start);
+    char *start = input.type || role->taken
+                      ? NULL
+                      : tk_fence_place(fence, input.span.length + is_string, codec->fences_start);
     size_t alignment = role->domain ? role->domain->align : 0;
     if (!start || (alignment && (uintptr_t)start % alignment)) return NULL;
     memcpy(start, input.span.start, input.span.length);
@@ -142,23 +149,27 @@ static buffer fenced_buffer(const tk_codec *codec, tk_manner manner) {
     size_t size = (manner.capacity + MARGIN) / ALIGNMENT * ALIGNMENT;
     buffer made = {(unsigned char *)tk_fence_place(TK_FENCE_OUTPUT, size, false), manner.capacity, size,
                    manner.inverts_filling ? (unsigned char)~FILLING : FILLING};
-    if (!made.start) tk_fail_at(codec->t, codec->t->origin, "there is no memory for a buffer of %zu bytes", size);
+    if (!made.start)
+        tk_fail_at(codec->t, codec->t->origin, "there is no memory for a buffer of %zu bytes", size);
     memset(made.start, made.filling, size);
     return made;
 }
 
-static void inspect_buffer(const tk_codec *codec, const tk_method *method, buffer given, size_t length, tk_result *result) {
+static void inspect_buffer(const tk_codec *codec, const tk_method *method, buffer given, size_t length,
+                           tk_result *result) {
     for (size_t end = given.size; end > given.capacity; end--)
         if (given.start[end - 1] != given.filling)
-            tk_codec_fail(codec, method, "'%s' wrote to offset %zu of a buffer of %zu bytes", method->name, end - 1,
-                          given.capacity);
+            tk_codec_fail(codec, method, "'%s' wrote to offset %zu of a buffer of %zu bytes", method->name,
+                          end - 1, given.capacity);
     /* As snprintf does, it may give the length that it needs. */
     if (result->status == TK_STATUS_OK && length > given.capacity) result->status = TK_STATUS_SMALL;
+    result->claimed = length;
     size_t end = result->datum.span.length;
     result->is_terminated = result->is_ok && end < given.capacity && !given.start[end];
 }
 
-/* The thunk has no use for the output of a call that is not `ok`, but a stream's last piece comes with `end`. */
+/* The thunk has no use for the output of a call that is not `ok`, but a stream's last piece comes with `end`.
+ */
 static tk_datum output_of(const tk_codec *codec, const tk_role *role, tk_outcome outcome, buffer given) {
     if (outcome.value) {
         void *copy = tk_value_new(role->type, codec->arena);
@@ -167,7 +178,8 @@ static tk_datum output_of(const tk_codec *codec, const tk_role *role, tk_outcome
     }
     tk_span span = {(const char *)given.start, outcome.length};
     if (role->type->kind == TK_KIND_STRING) span.length = strnlen(span.start, span.length);
-    return (tk_datum){.span = {memcpy(tk_arena_alloc(codec->arena, span.length, 0), span.start, span.length), span.length}};
+    return (tk_datum){
+        .span = {memcpy(tk_arena_alloc(codec->arena, span.length, 0), span.start, span.length), span.length}};
 }
 
 static tk_result call(const tk_codec *codec, tk_instance *instance, const tk_method *method, tk_datum input,
@@ -186,9 +198,12 @@ static tk_result call(const tk_codec *codec, tk_instance *instance, const tk_met
         if (out->type->kind == TK_KIND_STRING && method->verb >= TK_VERB_FEED) *given.start = '\0';
     }
     if (codec->stream) tk_stream_beat(codec->stream);
-    tk_outcome outcome = tk_instance_call(
-        instance, method,
-        (tk_inputs){.all = all, .slots = slots, .has_capacity = given.start, .capacity = given.capacity, .scribbles = true});
+    tk_outcome outcome = tk_instance_call(instance, method,
+                                          (tk_inputs){.all = all,
+                                                      .slots = slots,
+                                                      .has_capacity = given.start,
+                                                      .capacity = given.capacity,
+                                                      .scribbles = true});
     tk_result result = {.status = outcome.status, .datum.span = {"", 0}};
     bool has_ended = outcome.status == TK_STATUS_END && method->verb == TK_VERB_FEED,
          has_output = outcome.value || (has_ended && given.start && outcome.length <= given.capacity);
@@ -217,14 +232,16 @@ static tk_result run_stream(const tk_codec *codec, tk_instance *instance, tk_dat
     bool has_ended = result.status == TK_STATUS_END;
     if (result.is_ok && codec->finish) {
         result = call(codec, instance, codec->finish, (tk_datum){0}, manner, 0);
-        if (result.is_ok && !result.datum.type) tk_text_add_span(joined, result.datum.span.start, result.datum.span.length);
+        if (result.is_ok && !result.datum.type)
+            tk_text_add_span(joined, result.datum.span.start, result.datum.span.length);
     }
     result.ended_early = has_ended;
     result.datum.span = (tk_span){tk_text_string(joined), joined->length};
     return result;
 }
 
-static tk_result apply_once(const tk_codec *codec, const tk_method *method, tk_datum input, tk_manner manner) {
+static tk_result apply_once(const tk_codec *codec, const tk_method *method, tk_datum input,
+                            tk_manner manner) {
     tk_instance *instance = tk_instance_open(codec->t, codec->source);
     tk_result result = method == codec->feed ? run_stream(codec, instance, input, manner)
                                              : call(codec, instance, method, input, manner, TK_FENCE_INPUT);
@@ -248,7 +265,9 @@ tk_result tk_codec_apply(const tk_codec *codec, const tk_method *method, tk_datu
     size_t shown = codec->t->journal.length;
     for (;; manner.capacity = manner.capacity * 16 + 15) {
         tk_result result = apply_once(codec, method, input, manner);
-        if (result.is_ok || tk_result_is_foreign(result) || manner.is_final || manner.capacity >= MOST_ROOM / 8) return result;
+        if (result.is_ok || tk_result_is_foreign(result) || manner.is_final ||
+            manner.capacity >= MOST_ROOM / 8)
+            return result;
         tk_text_truncate(&codec->t->journal, shown);
     }
 }

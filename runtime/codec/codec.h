@@ -42,7 +42,7 @@ bool tk_codec_admits(const tk_role *role, tk_span bytes);
 typedef struct tk_manner {
     bool has_capacity; /* otherwise the buffer is as large as it takes */
     size_t capacity;
-    bool is_final;       /* a buffer that turns out too small is not replaced */
+    bool is_final;        /* a buffer that turns out too small is not replaced */
     bool inverts_filling; /* of the buffer, before the call */
     const size_t *pieces; /* the sizes in which a stream is fed, over and over; without any, all at once */
     size_t piece_count;
@@ -52,11 +52,13 @@ typedef struct tk_result {
     bool is_ok;       /* it gave a whole result */
     tk_status status; /* `small` also where it asked for more room by the length that it gave */
     tk_datum datum;
+    size_t claimed;     /* the length that it gave for what is in its buffer */
     bool is_terminated; /* it wrote a NUL behind the result */
     bool ended_early;   /* the stream gave `end`, and so may not have seen all */
 } tk_result;
 
-/* `method` is `encode`, `decode`, or `feed`, which is followed by `finish`. Writing past a buffer fails the test. */
+/* `method` is `encode`, `decode`, or `feed`, which is followed by `finish`. Writing past a buffer fails the
+ * test. */
 tk_result tk_codec_apply(const tk_codec *codec, const tk_method *method, tk_datum input, tk_manner manner);
 
 size_t tk_codec_bound(const tk_codec *codec, tk_datum value);
@@ -70,7 +72,8 @@ static inline bool tk_result_is_foreign(tk_result result) {
 void tk_codec_expect_ok(const tk_codec *codec, const tk_method *method, tk_result result, const char *given);
 void tk_codec_expect(const tk_codec *codec, const tk_method *method, tk_result result, tk_datum wanted,
                      const char *given);
-_Noreturn void tk_codec_fail(const tk_codec *codec, const tk_method *method, const char *format, ...) TK_PRINTF(3, 4);
+_Noreturn void tk_codec_fail(const tk_codec *codec, const tk_method *method, const char *format, ...)
+    TK_PRINTF(3, 4);
 
 /* Values */
 

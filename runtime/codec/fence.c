@@ -55,6 +55,7 @@ static void explain(int number, siginfo_t *fault, void *context) {
 
 void tk_fence_explain_crashes(tk_test *t) {
     explained = t;
-    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = explain, .sa_flags = SA_SIGINFO | SA_ONSTACK}, &earlier);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = explain, .sa_flags = SA_SIGINFO | SA_ONSTACK},
+              &earlier);
     tk_defer(t, restore, NULL);
 }

@@ -33,7 +33,8 @@ void tk_codec_truncation(tk_codec *codec, const tk_method *method) {
     tk_time deadline = codec->stream->deadline;
     for (size_t length = 0; length < whole.length && (!deadline || tk_monotonic_now() < deadline); length++) {
         size_t shown = codec->t->journal.length;
-        survive(codec, method, (tk_span){whole.start, length}, (tk_manner){.capacity = victim.value.span.length});
+        survive(codec, method, (tk_span){whole.start, length},
+                (tk_manner){.capacity = victim.value.span.length});
         if (length + 1 < whole.length) tk_text_truncate(&codec->t->journal, shown);
     }
 }
@@ -43,8 +44,9 @@ static size_t edit(const tk_codec *codec, unsigned char *bytes, size_t length) {
     static const unsigned char extremes[] = {0xff, 0, 0x80, 0x7f, 1, 0xfe};
     enum { FLIP, SET, FILL, INSERT, REMOVE, CUT } way = (int)tk_codec_choose(codec, CUT);
     /* Headers and lengths come first. */
-    size_t at = tk_codec_choose(codec, tk_codec_choose(codec, 2) || length < 12 ? length : 12), rest = length - at,
-           count = 1 + tk_codec_choose(codec, LONGEST_EDIT - 1), within = count < rest ? count : rest;
+    size_t at = tk_codec_choose(codec, tk_codec_choose(codec, 2) || length < 12 ? length : 12),
+           rest = length - at, count = 1 + tk_codec_choose(codec, LONGEST_EDIT - 1),
+           within = count < rest ? count : rest;
     unsigned char byte = (unsigned char)tk_codec_choose(codec, UINT8_MAX);
     if (way == FLIP && rest) bytes[at] ^= 1U << byte % 8;
     if (way == SET && rest) bytes[at] = byte;
@@ -62,7 +64,8 @@ void tk_codec_damage(tk_codec *codec, const tk_method *method) {
     size_t length = victim.encoded.datum.span.length;
     unsigned char *bytes = tk_arena_alloc(codec->arena, length + (size_t)MOST_EDITS * LONGEST_EDIT, 0);
     memcpy(bytes, victim.encoded.datum.span.start, length);
-    for (size_t left = 1 + tk_codec_choose(codec, MOST_EDITS - 1); left; left--) length = edit(codec, bytes, length);
+    for (size_t left = 1 + tk_codec_choose(codec, MOST_EDITS - 1); left; left--)
+        length = edit(codec, bytes, length);
     tk_manner manner = method == codec->feed ? tk_codec_draw_pieces(codec, length) : (tk_manner){0};
     manner.capacity = victim.value.span.length;
     manner.has_capacity = method != codec->feed && tk_codec_choose(codec, 1);

@@ -28,7 +28,8 @@ static void soil_padding(const tk_type *type, char *object) {
         if (type->fields[i].bits || type->fields[i].overlaps) return;
     for (size_t i = 0; i < type->count; i++) {
         const tk_field *field = &type->fields[i];
-        size_t end = field->offset + (field->type->kind == TK_KIND_SLICE ? sizeof(void *) : field->type->size),
+        size_t end =
+                   field->offset + (field->type->kind == TK_KIND_SLICE ? sizeof(void *) : field->type->size),
                next = i + 1 < type->count ? field[1].offset : type->size;
         if (next > end && next - end < sizeof(void *)) memset(object + end, 0x5a, next - end);
         soil_padding(field->type, object + field->offset);
@@ -38,7 +39,8 @@ static void soil_padding(const tk_type *type, char *object) {
 void tk_codec_deterministic(tk_codec *codec, const tk_method *method) {
     tk_pair pair = tk_codec_draw_pair(codec, TK_SHORT_VALUE);
     bool is_sample = false;
-    tk_codec_apply(codec, method, tk_codec_draw_input(codec, method, TK_SHORT_VALUE, &is_sample), (tk_manner){0});
+    tk_codec_apply(codec, method, tk_codec_draw_input(codec, method, TK_SHORT_VALUE, &is_sample),
+                   (tk_manner){0});
     if (pair.value.type) {
         void *twin = tk_value_new(pair.value.type, codec->arena);
         tk_value_copy(pair.value.type, NULL, pair.value.value, twin, codec->arena);
@@ -48,7 +50,8 @@ void tk_codec_deterministic(tk_codec *codec, const tk_method *method) {
     codec->fences_start = true;
     tk_result again = tk_codec_apply(codec, method, pair.value, (tk_manner){.inverts_filling = true});
     if (again.is_ok && !tk_datum_equal(again.datum, pair.encoded.datum))
-        tk_test_hint(codec->t, "the second call had other addresses, other padding and other bytes in its buffer");
+        tk_test_hint(codec->t,
+                     "the second call had other addresses, other padding and other bytes in its buffer");
     tk_codec_expect(codec, method, again, pair.encoded.datum, "a value that it had encoded before");
 }
 
@@ -79,5 +82,6 @@ void tk_codec_chunking(tk_codec *codec, const tk_method *method) {
     /* Its bytes may differ with the pieces, as long as they mean the same. */
     tk_result cut = tk_codec_apply(codec, method, input, pieces);
     tk_codec_expect_ok(codec, method, cut, "a value in pieces");
-    expect_decoded(codec, codec->decoder, cut.datum, pair.value, (tk_manner){0}, "a value that was encoded in pieces");
+    expect_decoded(codec, codec->decoder, cut.datum, pair.value, (tk_manner){0},
+                   "a value that was encoded in pieces");
 }

@@ -1,6 +1,6 @@
-/* The values behind wire fixtures. Users commit their encodings, so these must never change: they owe nothing to
- * the generators of searches, to the width of a `long`, or to the order of a struct's fields. Other values need
- * other names. */
+/* The values behind wire fixtures. Users commit their encodings, so these must never change: they owe nothing
+ * to the generators of searches, to the width of a `long`, or to the order of a struct's fields. Other values
+ * need other names. */
 #include "codec/codec.h"
 
 #include "value/hooks.h"
@@ -29,15 +29,21 @@ static tk_wide integer_for(const tk_space *space, place here) {
     const tk_type *type = space->type;
     if (space->is_length) {
         size_t count = space->depth >= 2 ? 0 : here.scale == LEAST ? 0 : here.scale == SMALL ? 2 : 5;
-        return count < space->counts.min ? space->counts.min : count > space->counts.max ? space->counts.max : count;
+        return count < space->counts.min   ? space->counts.min
+               : count > space->counts.max ? space->counts.max
+                                           : count;
     }
     tk_integers range = tk_space_integers(space);
-    tk_wide origin = tk_wide_less(type, 0, range.low) ? range.low : tk_wide_less(type, range.high, 0) ? range.high : 0;
+    tk_wide origin = tk_wide_less(type, 0, range.low)    ? range.low
+                     : tk_wide_less(type, range.high, 0) ? range.high
+                                                         : 0;
     bool descends = origin == range.high && origin != range.low;
     /* Whether a char or a bit-field has a sign depends on the machine. */
     unsigned bits = space->width ? space->width : type->size < 4 ? (unsigned)type->size * 8 : 32;
-    tk_wide room = descends ? origin - range.low : range.high - origin,
-            most = here.scale == SMALL ? 100 : bits > 1 ? (1U << (bits - 1)) - 1 : 1;
+    tk_wide room = descends ? origin - range.low : range.high - origin, most = here.scale == SMALL ? 100
+                                                                               : bits > 1
+                                                                                   ? (1U << (bits - 1)) - 1
+                                                                                   : 1;
     if (here.scale == SMALL && bits < 8) most = bits > 1 ? (1U << (bits - 1)) - 1 : 1;
     tk_wide steps = (room < most ? room : most) / range.step,
             distance = here.scale == LEAST || !steps ? 0 : (1 + (here.salt >> 1) % steps) * range.step;
@@ -46,7 +52,8 @@ static tk_wide integer_for(const tk_space *space, place here) {
 
 static long double float_for(const tk_space *space, place here) {
     tk_floats range = tk_space_floats(space);
-    long double wish = here.scale == LEAST ? 0 : (long double)(1 + here.salt % (here.scale == SMALL ? 40 : 4000)) / 4;
+    long double wish =
+        here.scale == LEAST ? 0 : (long double)(1 + here.salt % (here.scale == SMALL ? 40 : 4000)) / 4;
     return wish < range.low ? range.low : wish > range.high ? range.high : wish;
 }
 
@@ -82,7 +89,8 @@ static void make_struct(const tk_space *owner, place here, void *object) {
             tk_space space = tk_space_of_field(owner, field);
             tk_wide scratch = 0;
             if (slices) {
-                make_elements(&space, named(here, field->name), tk_space_allocate_slice(owner, field, object));
+                make_elements(&space, named(here, field->name),
+                              tk_space_allocate_slice(owner, field, object));
                 continue;
             }
             make(&space, named(here, field->name), tk_field_open(type, field, object, &scratch));
@@ -91,12 +99,15 @@ static void make_struct(const tk_space *owner, place here, void *object) {
 }
 
 /* One of the first three, so that a list may grow at its end. */
-static size_t member_for(place here, size_t count) { return (size_t)here.scale < count ? (size_t)here.scale : 0; }
+static size_t member_for(place here, size_t count) {
+    return (size_t)here.scale < count ? (size_t)here.scale : 0;
+}
 
 static void make_enumerator(const tk_space *space, place here, void *into) {
     size_t count = space->type->count;
     for (size_t tried = 0; tried < count; tried++) {
-        tk_integer_store(space->type, tk_enumerator_value(space->type, (member_for(here, count) + tried) % count), into);
+        tk_integer_store(space->type,
+                         tk_enumerator_value(space->type, (member_for(here, count) + tried) % count), into);
         if (tk_space_holds(space, into)) return;
     }
 }
@@ -104,7 +115,8 @@ static void make_enumerator(const tk_space *space, place here, void *into) {
 static void make(const tk_space *space, place here, void *into) {
     const tk_type *type = space->type;
     if (tk_space_is_listed(space))
-        tk_value_copy(type, &space->domain, tk_space_listed(space, member_for(here, space->domain.oneof_count)), into,
+        tk_value_copy(type, &space->domain,
+                      tk_space_listed(space, member_for(here, space->domain.oneof_count)), into,
                       space->arena);
     else if (tk_space_is_hooked(space))
         tk_hook_generate(type, 1 + (uint64_t)here.scale, into, space->arena);
@@ -123,7 +135,8 @@ static void make(const tk_space *space, place here, void *into) {
 }
 
 tk_specimen tk_codec_specimen(const tk_codec *codec, const tk_method *method, unsigned index) {
-    static const char *const scales[] = {"least", "small", "large"}, *const samples[] = {"sample-0", "sample-1", "sample-2"};
+    static const char *const scales[] = {"least", "small", "large"}, *const samples[] = {
+                                                                         "sample-0", "sample-1", "sample-2"};
     if (tk_codec_is_sampled(codec, method)) {
         tk_datum value = tk_codec_sample(codec, method, index);
         bool is_repeat = index && tk_datum_equal(value, tk_codec_sample(codec, method, 0));

@@ -1,4 +1,5 @@
-/* Drawing what a codec is given: samples, generated values, and the long runs and noise that bytes can hold. */
+/* Drawing what a codec is given: samples, generated values, and the long runs and noise that bytes can hold.
+ */
 #include "codec/codec.h"
 
 #include "core/own.h"
@@ -14,7 +15,9 @@ static uint64_t choose(const tk_codec *codec, uint64_t most, uint64_t proposal) 
     return tk_choose(codec->stream, most, proposal < most ? proposal : most, TK_MARK_NONE);
 }
 
-size_t tk_codec_choose(const tk_codec *codec, size_t most) { return choose(codec, most, tk_roll(codec->stream, most + 1)); }
+size_t tk_codec_choose(const tk_codec *codec, size_t most) {
+    return choose(codec, most, tk_roll(codec->stream, most + 1));
+}
 
 static const tk_fixture_entry *fixture_sample(const tk_codec *codec, const tk_method *method) {
     return tk_fixture_sample(codec->source.interface, method, tk_codec_input(method));
@@ -54,11 +57,14 @@ static void add_stretch(const tk_codec *codec, const tk_role *role, size_t longe
     tk_text_add_span(into, bytes, length);
 }
 
-static tk_datum stretch(const tk_codec *codec, const tk_space *space, const tk_role *role, tk_datum drawn, size_t longest) {
+static tk_datum stretch(const tk_codec *codec, const tk_space *space, const tk_role *role, tk_datum drawn,
+                        size_t longest) {
     tk_stream *stream = codec->stream;
     tk_text text = {0};
     tk_text_add_span(&text, drawn.span.start, drawn.span.length);
-    for (size_t left = choose(codec, MOST_STRETCHES, tk_roll(stream, 2) ? 1 + tk_roll(stream, MOST_STRETCHES) : 0); left; left--)
+    for (size_t left =
+             choose(codec, MOST_STRETCHES, tk_roll(stream, 2) ? 1 + tk_roll(stream, MOST_STRETCHES) : 0);
+         left; left--)
         add_stretch(codec, role, longest, &text);
     tk_arena_defer(codec->arena, NULL, text.data);
     tk_lengths lengths = tk_space_lengths(space);
@@ -67,13 +73,17 @@ static tk_datum stretch(const tk_codec *codec, const tk_space *space, const tk_r
     return tk_codec_admits(role, whole) ? (tk_datum){.span = whole} : drawn;
 }
 
-tk_datum tk_codec_draw_input(const tk_codec *codec, const tk_method *method, size_t longest, bool *is_sample) {
+tk_datum tk_codec_draw_input(const tk_codec *codec, const tk_method *method, size_t longest,
+                             bool *is_sample) {
     const tk_role *role = tk_codec_input(method);
     bool is_mixed = role->generates_too && !fixture_sample(codec, method);
-    *is_sample = tk_codec_is_sampled(codec, method) && (!is_mixed || choose(codec, 1, !tk_roll(codec->stream, 6)));
+    *is_sample =
+        tk_codec_is_sampled(codec, method) && (!is_mixed || choose(codec, 1, !tk_roll(codec->stream, 6)));
     if (*is_sample)
-        return tk_codec_sample(codec, method,
-                               choose(codec, SAMPLE_NUMBERS - 1, tk_roll(codec->stream, tk_roll(codec->stream, 2) ? 8 : SAMPLE_NUMBERS)));
+        return tk_codec_sample(
+            codec, method,
+            choose(codec, SAMPLE_NUMBERS - 1,
+                   tk_roll(codec->stream, tk_roll(codec->stream, 2) ? 8 : SAMPLE_NUMBERS)));
     tk_space space = tk_space_of(&(tk_generator){role->type, role->domain, .arena = codec->arena});
     void *value = tk_value_new(role->type, codec->arena);
     tk_draw_value(codec->stream, TK_POOL_VALUES, &space, value);
@@ -87,7 +97,8 @@ tk_pair tk_codec_draw_pair(const tk_codec *codec, size_t longest) {
     tk_result encoded = tk_codec_apply(codec, codec->encoder, value, (tk_manner){0});
     if (!encoded.is_ok && !is_sample) {
         if (tk_result_is_foreign(encoded)) tk_stream_drop(codec->stream);
-        tk_test_hint(codec->t, "if it is right to refuse this value, add 'domain val ...' or 'status invalid=...'");
+        tk_test_hint(codec->t,
+                     "if it is right to refuse this value, add 'domain val ...' or 'status invalid=...'");
     }
     tk_codec_expect_ok(codec, codec->encoder, encoded, is_sample ? "a sample" : "a generated value");
     return (tk_pair){value, encoded};
@@ -99,7 +110,8 @@ tk_manner tk_codec_draw_pieces(const tk_codec *codec, size_t length) {
            *sizes = tk_arena_alloc(codec->arena, count * sizeof *sizes, 0), least = 1 + length / MOST_FEEDS,
            step = role->domain && role->domain->align ? role->domain->align : 1;
     for (size_t i = 0; i < count; i++) {
-        size_t size = least + choose(codec, length, tk_roll(codec->stream, tk_roll(codec->stream, 3) ? 4 : length + 1));
+        size_t size =
+            least + choose(codec, length, tk_roll(codec->stream, tk_roll(codec->stream, 3) ? 4 : length + 1));
         sizes[i] = (size + step - 1) / step * step;
     }
     return (tk_manner){.pieces = sizes, .piece_count = count};

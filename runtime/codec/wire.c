@@ -26,7 +26,9 @@ static const char *wire_folder(void) {
 
 static const char *path_of(const tk_codec *codec, const char *folder, tk_specimen specimen) {
     const tk_source *source = &codec->source;
-    const char *subject = source->subject ? source->subject->name : source->fixture ? source->fixture->name : NULL;
+    const char *subject = source->subject   ? source->subject->name
+                          : source->fixture ? source->fixture->name
+                                            : NULL;
     tk_text path = {0};
     tk_text_format(&path, "%s/%s-%s%s%s.bin", folder, source->interface->label, subject ? subject : "",
                    subject ? "-" : "", specimen.name);
@@ -56,8 +58,10 @@ static void write_file(tk_test *t, const char *path, tk_span bytes) {
 }
 
 static tk_result read_back(const tk_codec *codec, tk_span stored, tk_datum value) {
-    if (!tk_codec_admits(tk_codec_input(codec->decoder), stored)) return (tk_result){.status = TK_STATUS_INVALID};
-    return tk_codec_apply(codec, codec->decoder, (tk_datum){.span = stored}, (tk_manner){.capacity = value.span.length});
+    if (!tk_codec_admits(tk_codec_input(codec->decoder), stored))
+        return (tk_result){.status = TK_STATUS_INVALID};
+    return tk_codec_apply(codec, codec->decoder, (tk_datum){.span = stored},
+                          (tk_manner){.capacity = value.span.length});
 }
 
 static bool decodes_to(const tk_codec *codec, tk_span stored, tk_datum value) {
@@ -75,13 +79,14 @@ static bool hold(const tk_codec *codec, tk_specimen specimen, bool reads) {
     tk_result encoded = tk_codec_apply(codec, codec->encoder, specimen.value, (tk_manner){0});
     if (tk_result_is_foreign(encoded) && !specimen.is_sample && !stored.start) return false;
     tk_codec_expect_ok(codec, codec->encoder, encoded, path);
-    if (stored.start && (reads ? decodes_to(codec, stored, specimen.value) : tk_diff_is_empty(encoded.datum.span, stored)))
+    if (stored.start &&
+        (reads ? decodes_to(codec, stored, specimen.value) : tk_diff_is_empty(encoded.datum.span, stored)))
         return true;
     if (updates) {
         /* What cannot be read back must not become the standard. */
         if (codec->decoder)
-            tk_codec_expect(codec, codec->decoder, read_back(codec, encoded.datum.span, specimen.value), specimen.value,
-                            "what was to be a new fixture");
+            tk_codec_expect(codec, codec->decoder, read_back(codec, encoded.datum.span, specimen.value),
+                            specimen.value, "what was to be a new fixture");
         write_file(t, path, encoded.datum.span);
         return true;
     }
@@ -92,7 +97,8 @@ static bool hold(const tk_codec *codec, tk_specimen specimen, bool reads) {
     tk_test_hint(t, "if the format is meant to change, run this test " HOW);
     tk_text_truncate(&t->journal, reads ? 0 : t->journal.length);
     if (reads)
-        tk_codec_expect(codec, codec->decoder, read_back(codec, stored, specimen.value), specimen.value, path);
+        tk_codec_expect(codec, codec->decoder, read_back(codec, stored, specimen.value), specimen.value,
+                        path);
     else
         tk_codec_expect(codec, codec->encoder, encoded, (tk_datum){.span = stored}, path);
     return true;
@@ -139,17 +145,21 @@ void tk_codec_sow(tk_test *t, const tk_trial *trial, const char *folder) {
     }
 }
 
-static tk_inputs inputs_for(const tk_codec *codec, const tk_method *method, tk_datum value, tk_datum encoding) {
+static tk_inputs inputs_for(const tk_codec *codec, const tk_method *method, tk_datum value,
+                            tk_datum encoding) {
     const tk_role *input = tk_codec_input(method), *length = tk_callable_role(&method->call, "n");
     const void **all = tk_arena_alloc(codec->arena, method->call.role_count * sizeof(void *), 0);
-    if (input) all[input - method->call.roles] = tk_datum_store(codec, input, tk_codec_decodes(method) ? encoding : value);
+    if (input)
+        all[input - method->call.roles] =
+            tk_datum_store(codec, input, tk_codec_decodes(method) ? encoding : value);
     if (length) {
         void *number = tk_value_new(length->type, codec->arena);
         tk_integer_store(length->type, value.span.length, number);
         all[length - method->call.roles] = number;
     }
     size_t capacity = 0x1fff, bound = codec->bound ? tk_codec_bound(codec, value) : 0;
-    while (capacity / 2 < value.span.length + encoding.span.length || (capacity < bound && capacity < 0xffffff))
+    while (capacity / 2 < value.span.length + encoding.span.length ||
+           (capacity < bound && capacity < 0xffffff))
         capacity = capacity * 2 + 1;
     return (tk_inputs){.all = all, .has_capacity = true, .capacity = capacity};
 }

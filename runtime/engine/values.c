@@ -113,7 +113,10 @@ static void draw_span(tk_drawing *drawing, const tk_space *space, void *into) {
     set.count -= set.first;
     size_t changed = SIZE_MAX;
     if (drawing->model) {
-        length = old = lengths.min + tk_drawing_follow(drawing) * lengths.step;
+        /* Behind a slice of another length, the model's choice is that of some other part. */
+        uint64_t followed = tk_drawing_follow(drawing);
+        length = old =
+            lengths.min + (followed < TK_LONGEST_DRAWN ? followed : TK_LONGEST_DRAWN) * lengths.step;
         uint64_t way = drawing->deviates ? tk_roll(stream, 6) : UINT64_MAX;
         if (way == 0) length -= length > lengths.min;
         if (way == 1) length = lengths.min + tk_roll(stream, old - lengths.min + 1);

@@ -3,6 +3,9 @@
 
 #include "../model/subjects/planted.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 static volatile uint8_t peeked;
 static void *volatile lost;
 
@@ -31,7 +34,8 @@ int packed_decode(const uint8_t *in, size_t in_length, uint8_t *out, size_t capa
         while (!in[at] && planted("zero-hangs")) peeked = 0;
         if (!in[at] && planted("zero-looks-back")) peeked = in[at - 1];
         if (!in[at]) return -EINVAL;
-        if (capacity - *length < (size_t)in[at] + planted("wants-spare") && !planted("decode-overruns")) return -ENOSPC;
+        if (capacity - *length < (size_t)in[at] + planted("wants-spare") && !planted("decode-overruns"))
+            return -ENOSPC;
         memset(out + *length, in[at + 1], in[at]);
         *length += in[at];
     }
@@ -50,7 +54,9 @@ size_t page_write(uint8_t *out, size_t capacity, const Page *page) {
         out[1 + i] = (uint8_t)(page->width >> shift_of(i));
         out[5 + i] = (uint8_t)(page->height >> shift_of(i));
     }
-    uint8_t spare_bits = planted("keeps-bits") ? out[9] : planted("writes-padding") ? ((const uint8_t *)page)[1] : 0;
+    uint8_t spare_bits = planted("keeps-bits")       ? out[9]
+                         : planted("writes-padding") ? ((const uint8_t *)page)[1]
+                                                     : 0;
     out[9] = (uint8_t)((spare_bits & 0xfe) | page->unit);
     memcpy(out + HEAD, page->title, length - HEAD);
     return length;
@@ -69,12 +75,21 @@ bool page_read(Page *page, const uint8_t *in, size_t length) {
 
 void page_clear(Page *page) { free(page->title); }
 
+uint8_t *track_write(const Track *track, size_t *length) {
+    char *text = NULL;
+    FILE *stream = open_memstream(&text, length);
+    for (size_t i = 0; i < track->n_times; i++) (void)fprintf(stream, "%" PRIu64 ",", track->times[i]);
+    for (size_t i = 0; i < track->n_tags; i++) (void)fprintf(stream, "#%s", track->tags[i]);
+    (void)fclose(stream);
+    return (uint8_t *)text;
+}
+
 /* As snprintf, it cuts its text and returns the whole length. */
 int hex_write(char *out, size_t capacity, const uint8_t *in, size_t length) {
     size_t digits = capacity ? least(2 * length, capacity - 1) : 0;
     for (size_t i = 0; i < digits; i++) out[i] = "0123456789abcdef"[in[i / 2] >> (i % 2 ? 0 : 4) & 15];
     if (capacity) out[digits] = '\0';
-    return (int)(2 * length);
+    return (int)(planted("hides-cut") ? digits : 2 * length);
 }
 
 uint8_t *hex_read(const char *text, size_t *length) {
@@ -112,7 +127,8 @@ int frames_encode(const uint8_t *in, size_t in_length, uint8_t *out, size_t capa
 Framer *framer_new(void) { return calloc(1, sizeof(Framer)); }
 void framer_free(Framer *framer) { free(framer); }
 
-int framer_encode(Framer *framer, const uint8_t *in, size_t in_length, uint8_t *out, size_t capacity, size_t *length) {
+int framer_encode(Framer *framer, const uint8_t *in, size_t in_length, uint8_t *out, size_t capacity,
+                  size_t *length) {
     size_t dropped = planted("drops-third-piece") && ++framer->pieces == 3;
     return frames_encode(in, in_length - dropped, out, capacity, length);
 }
@@ -120,7 +136,8 @@ int framer_encode(Framer *framer, const uint8_t *in, size_t in_length, uint8_t *
 Unframer *unframer_new(void) { return calloc(1, sizeof(Unframer)); }
 void unframer_free(Unframer *unframer) { free(unframer); }
 
-int unframer_feed(Unframer *unframer, const uint8_t *in, size_t in_length, uint8_t *out, size_t capacity, size_t *length) {
+int unframer_feed(Unframer *unframer, const uint8_t *in, size_t in_length, uint8_t *out, size_t capacity,
+                  size_t *length) {
     *length = 0;
     if (planted("forgets-frame")) unframer->left = 0;
     for (size_t at = 0; at < in_length; at++) {

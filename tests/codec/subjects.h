@@ -34,6 +34,20 @@ size_t page_write(uint8_t *out, size_t capacity, const Page *page);
 bool page_read(Page *page, const uint8_t *in, size_t length);
 void page_clear(Page *page);
 
+/* Two lists, each behind its length. */
+typedef struct {
+    size_t n_times;
+    uint64_t *times;
+    size_t n_tags;
+    char **tags;
+} Track;
+
+//testkit:interface Tracks model=codec val=Track
+
+//testkit:op encode $out.ptr = track_write(&$val, &$out.len)
+//testkit:name encode; owned free
+uint8_t *track_write(const Track *track, size_t *length);
+
 //testkit:interface Hex model=codec val=bytes
 
 //testkit:op encode $out.len = hex_write($out.ptr, $out.cap, $val.ptr, $val.len)
@@ -51,7 +65,8 @@ Framer *framer_new(void);
 //testkit:op free
 void framer_free(Framer *framer);
 //testkit:op feed; name feed
-int framer_encode(Framer *framer, const uint8_t *in, size_t in_length, uint8_t *out, size_t capacity, size_t *length);
+int framer_encode(Framer *framer, const uint8_t *in, size_t in_length, uint8_t *out, size_t capacity,
+                  size_t *length);
 //testkit:op decode; name decode
 int frames_decode(const uint8_t *in, size_t in_length, uint8_t *out, size_t capacity, size_t *length);
 
@@ -62,7 +77,8 @@ Unframer *unframer_new(void);
 //testkit:op free
 void unframer_free(Unframer *unframer);
 //testkit:op feed; name feed
-int unframer_feed(Unframer *unframer, const uint8_t *in, size_t in_length, uint8_t *out, size_t capacity, size_t *length);
+int unframer_feed(Unframer *unframer, const uint8_t *in, size_t in_length, uint8_t *out, size_t capacity,
+                  size_t *length);
 //testkit:op finish; name finish
 int unframer_finish(Unframer *unframer);
 //testkit:op encode; name encode

@@ -5,7 +5,7 @@
 #include "support/diagnostic.h"
 #include "support/words.h"
 
-#define NEEDED                                                                                         \
+#define NEEDED                                                                                      \
     "a codec is a '//testkit:interface NAME model=codec' whose functions have 'op encode' and 'op " \
     "decode', or 'op feed' and 'op finish'"
 
@@ -17,10 +17,16 @@ static bool has_codec_verb(const Interface *interface) {
     return false;
 }
 
+static Declaration *find_anything(Unit *unit, const char *name) {
+    Declaration *found = unit_find(unit, name);
+    if (!found) found = unit_find_tag(unit, name);
+    return found ? found : unit_find_macro(unit, name);
+}
+
 Interfaces resolve_codecs(Header *header, Names names) {
     if (header->outline.unreliable) return (Interfaces){0};
     EACH (name, names) {
-        Declaration *found = header_describes(header, name) ? NULL : unit_find(header->unit, name);
+        Declaration *found = header_describes(header, name) ? NULL : find_anything(header->unit, name);
         if (found)
             error_at(found->at, "found the %s '%s', which no directive makes a codec; " NEEDED,
                      declaration_kind_name(found), name);
@@ -35,7 +41,8 @@ Interfaces resolve_codecs(Header *header, Names names) {
             error_at(interface->at, "found '%s' with the model '%s'; " NEEDED, interface->name,
                      interface->model->name);
         else if (names.count)
-            error_at(interface->at, "found '%s', of which nothing encodes or decodes; " NEEDED, interface->name);
+            error_at(interface->at, "found '%s', of which nothing encodes or decodes; " NEEDED,
+                     interface->name);
     if (!error_count() && !codecs.count)
         error_at(NOWHERE, "found no codec in %s; " NEEDED, unit_header(header->unit)->path);
     return error_count() ? (Interfaces){0} : header_resolve(header, codecs);
@@ -43,7 +50,8 @@ Interfaces resolve_codecs(Header *header, Names names) {
 
 static bool is_named_encoder(const char *name) {
     EACH (word, words_split(g_strdelimit((char *)pool_string(snake_case(name)), "_", ' ')))
-        if (words_contain("enc encode encoder deflate deflater compress compressor pack packer", word)) return true;
+        if (words_contain("enc encode encoder deflate deflater compress compressor pack packer", word))
+            return true;
     return false;
 }
 
@@ -76,10 +84,12 @@ static Hook sample_hook(Declaration *function, const Value *value) {
                 *pointee = ctype_pointee(result);
     bool is_direct = value->type ? ctype_alike(result, value->type) : pointee && ctype_is_char(pointee),
          by_address = !is_direct && value->type && pointee && ctype_alike(pointee, value->type),
-         numbered = signature->parameters.count == 1 && ctype_is(signature->parameters.items[0], CTYPE_INTEGER);
+         numbered =
+             signature->parameters.count == 1 && ctype_is(signature->parameters.items[0], CTYPE_INTEGER);
     if ((is_direct || by_address) && (numbered || !signature->parameters.count))
         return (Hook){function->name, by_address, numbered, function->at};
-    warning_at(function->at, "'%s' is not used as the codec's sample: it must return '%s', and take a number or nothing",
+    warning_at(function->at,
+               "'%s' is not used as the codec's sample: it must return '%s', and take a number or nothing",
                function->name, value->type ? ctype_spelling(value->type) : "const char *");
     return (Hook){0};
 }

@@ -5,8 +5,9 @@
 #include "resolve/interface.h"
 
 #define CODEC_VERBS "encode decode bound feed finish"
-#define CODEC_CHECKS \
-    "round-trip deterministic suffices exact-buffer short-buffer truncation damage chunking wire-written wire-read"
+#define CODEC_CHECKS                                                                                       \
+    "round-trip deterministic suffices exact-buffer short-buffer truncation damage chunking wire-written " \
+    "wire-read"
 
 /* The named interfaces, which must be codecs, or without names all that are. */
 Interfaces resolve_codecs(Header *header, Names names);

@@ -16,7 +16,8 @@ static const Method *only(const Interface *interface, const char *verb) {
     EACH (method, interface->methods) {
         if (!method_is(method, verb) || method_directive(method, DIRECTIVE_DEPRECATED)) continue;
         if (found)
-            error_at(method->at, "'%s' has a second '%s'; a codec has one, so give this an interface of its own",
+            error_at(method->at,
+                     "'%s' has a second '%s'; a codec has one, so give this an interface of its own",
                      interface->name, verb);
         if (!found) found = method;
     }
@@ -28,7 +29,9 @@ static const Role *output_of(const Method *method) {
     return role ? role : call_role(&method->call, "out1");
 }
 
-static bool is_sequence(const Role *role) { return role->value == &value_bytes || role->value == &value_string; }
+static bool is_sequence(const Role *role) {
+    return role->value == &value_bytes || role->value == &value_string;
+}
 
 static bool has_buffer(const Method *method) {
     return output_of(method) && output_of(method)->passing == PASS_BUFFER;
@@ -40,7 +43,8 @@ static bool is_told_capacity(const Method *method) {
 
 static void require_sequence(const Method *method, const Role *role) {
     if (role && !is_sequence(role))
-        error_at(method->at, "$%s of '%s' is a '%s'; it needs to be bytes, as $%s.ptr and $%s.len, or a string",
+        error_at(method->at,
+                 "$%s of '%s' is a '%s'; it needs to be bytes, as $%s.ptr and $%s.len, or a string",
                  role->name, method->name, ctype_spelling(role->value->type), role->name, role->name);
 }
 
@@ -52,7 +56,8 @@ static void check_call(const Method *method) {
                                                        : "";
     EACH (role, method->call.roles)
         if (role->passing == PASS_INPUT && !same(role->name, "ctx") && !words_contain(inputs, role->name))
-            error_at(method->at, "'%s' takes no $%s; write a constant in its place", method->verb->name, role->name);
+            error_at(method->at, "'%s' takes no $%s; write a constant in its place", method->verb->name,
+                     role->name);
     const Role *output = output_of(method), *in = call_role(&method->call, "in"),
                *value = call_role(&method->call, "val");
     require_sequence(method, in);
@@ -62,8 +67,8 @@ static void check_call(const Method *method) {
         error_at(method->at, "'feed' needs either $in, where it decodes, or $val, where it encodes");
     if (method_is(method, "bound") && output->value->kind != VALUE_INTEGER)
         error_at(method->at, "$out of '%s' needs to be an integer", method->name);
-    if (output && output->value == &value_bytes && !template_uses_part(method->call.template, output->name, PART_LEN) &&
-        !output->carrier)
+    if (output && output->value == &value_bytes &&
+        !template_uses_part(method->call.template, output->name, PART_LEN) && !output->carrier)
         error_at(method->at,
                  "nothing says how many bytes '%s' gives; start with '$out.len =', pass '&$out.len', or for "
                  "text add 'role out cstr'",
@@ -84,7 +89,9 @@ static void check_together(const Codec *codec) {
     const Role *value = codec->encoder ? call_role(&codec->encoder->call, "val") : NULL;
     const Value *pointer = value && codec->decoder ? bare_pointer_in(value->value) : NULL;
     if (pointer)
-        error_at(codec->decoder->at, "cannot compare decoded values, which hold a '%s'; add '//testkit:type (%s) eq=FN copy=FN free=FN'",
+        error_at(codec->decoder->at,
+                 "cannot compare decoded values, which hold a '%s'; add '//testkit:type (%s) eq=FN copy=FN "
+                 "free=FN'",
                  ctype_spelling(pointer->type), ctype_spelling(pointer->type));
     if (codec->finish && !codec->feed) error_at(codec->finish->at, "'finish' needs a method with 'op feed'");
     if (codec->bound && !codec->encode) error_at(codec->bound->at, "'bound' needs a method with 'op encode'");
@@ -94,11 +101,13 @@ static void check_together(const Codec *codec) {
         error_at(codec->bound->at, "$n is the length of the value, and a '%s' has none; pass $val",
                  ctype_spelling(value->value->type));
     if (codec->encode && has_buffer(codec->encode) && !is_told_capacity(codec->encode) && !codec->bound)
-        error_at(codec->encode->at, "nothing says how large a buffer '%s' needs; pass $out.cap, or add 'op bound'",
+        error_at(codec->encode->at,
+                 "nothing says how large a buffer '%s' needs; pass $out.cap, or add 'op bound'",
                  codec->encode->name);
     if (!codec->feed) return;
     const Role *last = codec->finish ? output_of(codec->finish) : NULL;
-    if (last && (call_role(&codec->feed->call, "val") || output_of(codec->feed))) require_sequence(codec->finish, last);
+    if (last && (call_role(&codec->feed->call, "val") || output_of(codec->feed)))
+        require_sequence(codec->finish, last);
     if (!value && codec->decode) value = output_of(codec->decode);
     if (!last) last = output_of(codec->feed);
     if (value && last && call_role(&codec->feed->call, "in") && last->value != value->value &&
@@ -107,8 +116,9 @@ static void check_together(const Codec *codec) {
 }
 
 static void add(const Codec *codec, const Method *method, const char *name, const char *skipped) {
-    PUSH(codec->interface->codec_checks, NEW(Check, .name = name, .method = method,
-                                             .at = method ? method->at : codec->interface->at, .skipped = skipped));
+    PUSH(codec->interface->codec_checks,
+         NEW(Check, .name = name, .method = method, .at = method ? method->at : codec->interface->at,
+             .skipped = skipped));
 }
 
 #define UNTOLD_CAPACITY "it is not told the size of its buffer; if it can be, pass $out.cap"
@@ -116,12 +126,14 @@ static void add(const Codec *codec, const Method *method, const char *name, cons
 /* Why a decoder may rightly trust its input, or NULL. */
 static const char *trusts_input(const Codec *codec, const Method *method) {
     const Role *in = call_role(&method->call, "in");
-    bool has_fixed_length = in->domain && in->domain->max_length && same(in->domain->min_length, in->domain->max_length);
+    bool has_fixed_length =
+        in->domain && in->domain->max_length && same(in->domain->min_length, in->domain->max_length);
     if (in->value == &value_bytes && !in->carrier && !has_fixed_length &&
         !template_uses_part(method->call.template, "in", PART_LEN))
         return "it is not told the length of its input; pass $in.len, or add 'domain in len=N..N'";
     const Method *finish = method == codec->feed ? codec->finish : NULL;
-    return (has_buffer(method) && !is_told_capacity(method)) || (finish && has_buffer(finish) && !is_told_capacity(finish))
+    return (has_buffer(method) && !is_told_capacity(method)) ||
+                   (finish && has_buffer(finish) && !is_told_capacity(finish))
                ? UNTOLD_CAPACITY
                : NULL;
 }
@@ -146,7 +158,8 @@ static void plan_whole(const Codec *codec) {
                *no_decoder = codec->decoder ? NULL : "it needs a method with 'op decode'",
                *no_pair = no_encoder ? no_encoder : no_decoder, *untrusted = no_decoder;
     if (codec->decoder) untrusted = trusts_input(codec, codec->decoder);
-    if (!untrusted && codec->feed && call_role(&codec->feed->call, "in")) untrusted = trusts_input(codec, codec->feed);
+    if (!untrusted && codec->feed && call_role(&codec->feed->call, "in"))
+        untrusted = trusts_input(codec, codec->feed);
     add(codec, NULL, "round-trip", no_pair);
     add(codec, NULL, "wire-written", no_encoder);
     add(codec, NULL, "wire-read", no_pair);

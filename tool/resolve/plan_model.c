@@ -33,8 +33,8 @@ void resolve_model_methods(Interface *interface) {
 }
 
 bool method_is_left_out(const Method *method) {
-    return method->is_helper || method->asserts || method_is(method, CODEC_VERBS) || method_skips(method, "model") ||
-           method_declares(method, "deprecated");
+    return method->is_helper || method->asserts || method_is(method, CODEC_VERBS) ||
+           method_skips(method, "model") || method_declares(method, "deprecated");
 }
 
 /* A method that starts or ends something may not be one to repeat. */
@@ -81,6 +81,13 @@ static bool is_fuzzed(const Interface *interface) {
     return directives_find(interface->directives, DIRECTIVE_FUZZ);
 }
 
+/* Then a search would have nothing to call. */
+static bool is_only_codec(const Interface *interface) {
+    EACH (method, interface->methods)
+        if (!method_is_left_out(method) && !method_is(method, "free")) return false;
+    return first_with(interface, CODEC_VERBS);
+}
+
 void plan_model(Interface *interface) {
     bool has_reference = first_with(interface, "put add push alloc write"), has_unknown_writer = false;
     EACH (method, interface->methods)
@@ -96,6 +103,8 @@ void plan_model(Interface *interface) {
     if (is_fuzzed(interface) && has_reference && has_unknown_writer) add(interface, "lawful-corpus", 2);
     add(interface, "workload", 3)->kind = has_reference ? NULL : "lawful-workload";
     plan_linearizable(interface);
+    if (is_only_codec(interface))
+        EACH (check, interface->searches) check->skipped = "it is a codec, so testkit_add_codec checks it";
 }
 
 bool method_keeps_laws(const Method *method) {
