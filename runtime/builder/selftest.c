@@ -280,6 +280,7 @@ static void run_copies(tk_test *t, const void *context) {
 
     const char *built = selftest->build(now.builder);
     expect_copy(now, built, sample);
+    expect_copy(now, selftest->build(now.builder), built);
     expect_copy(now, selftest->build(clone), defaults);
     expect_copy(now, selftest->build(selftest->duplicate(now.builder)), built);
     if (selftest->from) expect_copy(now, selftest->build(selftest->from(t, built)), built);

@@ -70,31 +70,41 @@ def test_awkward_headers(kit, tmp_path):
     kit.must(kit.compile(sources, tmp_path / "selftest", flags=["-isystem", CORPUS]))
 
 
-DAMAGES = {
-    "Point": ("point_with_y", "tk_self, 1,", "tk_self, 0,", "point_with_y: it changed another field"),
-    "Tag": ("tag_with_key", "tk_builder_set((tk_builder *)tk_self, 0, &value)", "tk_self",
-            "tag_with_key did not build what it was given"),
-    "Vector": ("vector_append_items", "tk_builder_append((tk_builder *)tk_self, 0, &value)",
-               "tk_builder_set_items((tk_builder *)tk_self, 0, &value, 1)", "it left a wrong length"),
-    "wire": ("wire_builder_clone", "tk_builder_clone((const tk_builder *)tk_self)", "tk_self",
-             "wire_with_tag did not build what it was given"),
-    "Address": ("address_builder_mutate", "tk_change(tk_builder_open((tk_builder *)tk_self), tk_context);", "",
-                "FAIL builder/Address/copies"),
-}
+DAMAGES = [
+    ("ignores-value", "set/weight", "parcel_with_weight did not build what it was given"),
+    ("hits-neighbour", "set/weight", "it changed another field"),
+    ("loses-builder", "set/weight", "it did not return its builder"),
+    ("borrows-string", "set/label", "it did not copy the string"),
+    ("cuts-text", "set/code", "parcel_with_code"),
+    ("borrows-items", "set/body", "it did not copy the elements"),
+    ("overwrites", "set/body", "it left a wrong length"),
+    ("wrong-bytes", "set/body", "it did not build the bytes of the string"),
+    ("wrong-key", "set/stamps", "parcel_with_stamps_entry did not build what it was given"),
+    ("reuses-object", "copies", "two builds gave one object"),
+    ("shares-string", "copies", "a copy shares this field's memory"),
+    ("clone-is-self", "copies", "did not build what it was given"),
+    ("mutates-copy", "copies", "did not build what it was given"),
+    ("mutate-loses-builder", "copies", "mutate did not return its builder"),
+]
+
+
+@pytest.fixture(scope="module")
+def damaged(kit, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("damaged")
+    kit.must("testkit", "builder", HERE / "parcel.h", "Parcel", cwd=folder)
+    source = folder / "parcel_builder.gen.c"
+    source.write_text('#include "damage.h"\n' + source.read_text())
+    selftest = kit.compile(folder.glob("*.c"), folder / "selftest",
+                           flags=[f"-I{HERE}", f"-I{HERE.parents[1] / 'model/subjects'}"])
+    kit.must(selftest)
+    return selftest
 
 
 @pytest.mark.plain_only
-def test_selftest_finds_a_damaged_builder(kit, tmp_path):
-    kit.must("testkit", "builder", "-o", "b.gen.c", HERE / "shapes.h", *DAMAGES, cwd=tmp_path)
-    text = (tmp_path / "b.gen.c").read_text()
-    for function, old, new, _ in DAMAGES.values():
-        start = text.rindex(function)
-        text = text[:start] + text[start:].replace(old, new, 1)
-    (tmp_path / "b.gen.c").write_text(text)
-    selftest = kit.compile(tmp_path.glob("*.c"), tmp_path / "selftest", flags=[f"-I{HERE}", "-Wno-unused-parameter"])
-    for name, (*_, message) in DAMAGES.items():
-        done = kit.run(selftest, f"builder/{name}/*")
-        assert done.returncode == 1 and message in done.stdout, name
+@pytest.mark.parametrize("fault, check, reason", DAMAGES, ids=[row[0] for row in DAMAGES])
+def test_selftest_finds_a_damaged_builder(kit, damaged, fault, check, reason):
+    done = kit.run(damaged, f"builder/Parcel/{check}", env={"FAULT": fault})
+    assert done.returncode == 1 and reason in done.stdout
 
 
 @pytest.mark.plain_only

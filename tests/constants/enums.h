@@ -135,6 +135,7 @@ static inline size_t way_consume(const char *text, enum way *way) {
 
 static inline int way_write(enum way way, void *buffer, size_t size, size_t *length) {
     *length = sizeof way;
+    if (way == WAY_DOWN && planted("marshal-refuses")) return -1;
     return size >= sizeof way && memcpy(buffer, &way, sizeof way);
 }
 

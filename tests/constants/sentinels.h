@@ -82,6 +82,7 @@ struct Boxed {
 enum boxed_code { BOXED_NO_ERROR, BOXED_TORN, BOXED_WET };
 
 static inline Boxed *boxed_new(const Boxed *cause, enum boxed_code code, const char *text) {
+    if (code == BOXED_WET && planted("wrap-fails")) return NULL;
     Boxed *made = malloc(sizeof *made + strlen(text) + 1);
     made->number = (int)code;
     made->inner = cause && !planted("wrap-forgets")
@@ -96,6 +97,7 @@ static inline int boxed_matches(const Boxed *boxed, const Boxed *target) {
 }
 static inline const Boxed *boxed_inner(const Boxed *boxed) { return boxed->inner; }
 static inline char *boxed_text(const Boxed *boxed) {
+    if (planted("no-text")) return NULL;
     char *text = malloc(64);
     snprintf(text, 64, "%d %s", boxed->number, boxed->text);
     return text;
@@ -112,6 +114,8 @@ static inline const char *zero_text(unsigned char code) {
 
 //testkit:sentinel
 enum BadTwins { TWIN_A = 1, TWIN_B = 1 };
+//testkit:sentinel count=FEW_COUNT
+enum BadCount { FEW_FULL = 1, FEW_GONE, FEW_COUNT = 9 };
 //testkit:sentinel
 enum BadZero { ZERO_FULL, ZERO_GONE };
 //testkit:sentinel ok=FINE

@@ -25,6 +25,7 @@ FAULTS = [
     ("defaults", "Returned", "garbage", "add 'unknown=WAY_UP'"),
     ("always-done", "Output", "garbage", 'way_scan accepts "qzxj"'),
     ("packs-one-bit", "Hue", "marshal", "hue_pack gives 0 for HUE_BLUE, but hue_unpack makes HUE_RED"),
+    ("marshal-refuses", "Table", "marshal", "way_write refuses WAY_DOWN"),
     ("drops-flag", "Access", "combinations", 'access_name(0x7) gives "rw", which is also the name of MAY_EDIT'),
     ("keeps-last-flag", "Access", "combinations", "access_parse makes MAY_WRITE of that"),
     ("packs-low-flag", "Access", "combinations", "access_unpack makes MAY_READ of that"),

@@ -6,6 +6,7 @@ import pytest
 
 BAD = {
     "BadTwins/distinct": "TWIN_A and TWIN_B are both 1",
+    "BadCount/count": "FEW_COUNT is 9, but there are 2 values",
     "BadZero/ok": "ZERO_FULL is 0, so it reads as success",
     "BadOk/ok": "SEVEN_FULL equals FINE",
     "BadName/name-prefix": "STRAY_FULL does not start with MINE_",
@@ -29,6 +30,8 @@ FAULTS = [
     ("drops-cause", "Job", "unwrap", "the cause is lost: job_cause gives NULL"),
     ("skips-cause", "Job", "unwrap", "the cause is lost: job_cause gives another error"),
     ("wrap-forgets", "boxed_code", "unwrap", "the cause is lost: boxed_inner gives NULL"),
+    ("wrap-fails", "boxed_code", "is unwrap fields", "boxed_new gives NULL for BOXED_WET"),
+    ("no-text", "boxed_code", "fields", "boxed_text gives NULL for an error of BOXED_TORN"),
     ("hides-name", "Job", "fields", "'name' does not show"),
     ("hides-line", "Job", "fields", "'where.line' does not show"),
     ("hides-code", "Job", "fields", "the code does not show"),
