@@ -10,7 +10,7 @@ typedef struct {
     tk_bench bench; /* first */
     tk_meter *meter;
     tk_origin origin;
-    bool is_optimised, has_ended;
+    bool is_optimised, has_paused, has_resumed, has_ended;
 } loop;
 
 static void expect_end(void *context) {
@@ -63,9 +63,17 @@ _Bool tk_bench_turn(tk_bench *bench) {
     return size;
 }
 
-void tk_bench_pause(tk_bench *bench) { tk_meter_pause(((loop *)bench)->meter); }
+void tk_bench_pause(tk_bench *bench) {
+    loop *own = (loop *)bench;
+    own->has_paused |= own->meter->is_running;
+    tk_meter_pause(own->meter);
+}
 
-void tk_bench_resume(tk_bench *bench) { tk_meter_resume(((loop *)bench)->meter); }
+void tk_bench_resume(tk_bench *bench) {
+    loop *own = (loop *)bench;
+    own->has_resumed |= own->meter->size > 0;
+    tk_meter_resume(own->meter);
+}
 
 void tk_bench_end(tk_bench *bench) {
     loop *own = (loop *)bench;
@@ -75,6 +83,9 @@ void tk_bench_end(tk_bench *bench) {
     if (own->meter->phase != TK_METER_DONE)
         tk_fail_at(own->meter->t, own->origin,
                    "the loop of this benchmark must go on until tk_bench_loop is false");
+    if (own->has_paused && !own->has_resumed)
+        tk_fail_at(own->meter->t, own->origin,
+                   "this loop calls tk_bench_pause but never tk_bench_resume, so most passes were not timed");
     tk_bench_report(own->meter, 1, own->is_optimised);
     tk_bench_judge(own->meter, own->origin, own->is_optimised);
 }

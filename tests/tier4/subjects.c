@@ -143,7 +143,7 @@ TK_BENCHMARK(own, loop) {
     while (tk_bench_loop(bench)) {
         tk_bench_pause(bench);
         allocate();
-        tk_bench_resume(bench);
+        if (!fault("never-resumes")) tk_bench_resume(bench);
         allocate();
         if (fault("allocates-twice")) allocate();
         if (fault("slow") || fault("slow-median")) usleep(200);

@@ -86,6 +86,7 @@ def test_gates_on_time_are_skipped_where_it_means_nothing(kit, unoptimised, gate
     ("own/loop", "allocates-twice", "a call made 2 allocations, and may make 1"),
     ("own/loop", "never-ends", "never came to tk_bench_end"),
     ("own/loop", "breaks", "must go on until tk_bench_loop is false"),
+    ("own/loop", "never-resumes", "calls tk_bench_pause but never tk_bench_resume"),
     ("own/loop", "late-ceiling", "ceilings go before the loop"),
     ("own/loop", "wants-many", "above 0 and up to 100"),
     ("Slots/tight/slots_put/same_key", "never-begins", "never calls tk_bench_begin"),
