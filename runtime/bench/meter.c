@@ -92,7 +92,7 @@ size_t tk_ceilings_want(const tk_ceilings *ceilings) {
 static bool exceeds(double taken, tk_time limit, const char *what, tk_text *why) {
     if (taken <= (double)limit) return false;
     if (why)
-        tk_text_format(why, "%s%s is %s, and may be %s", why->length ? "; " : "", what,
+        tk_text_format(why, "%s%s %s, and may be %s", why->length ? "; " : "", what,
                        tk_duration_text(taken).text, tk_duration_text((double)limit).text);
     return true;
 }
@@ -102,14 +102,14 @@ bool tk_meter_is_slow(tk_meter *meter, tk_text *why) {
     tk_readings *readings = &meter->readings;
     if (!meter->goal.is_timing_valid) return false;
     bool is_slow = ceilings->latency && exceeds(tk_series_percentile(&readings->samples, 50),
-                                                ceilings->latency, "the latency", why);
+                                                ceilings->latency, "the latency is", why);
     for (size_t i = 0; i < ceilings->percentile_count; i++) {
         struct tk_percentile ceiling = ceilings->percentiles[i];
-        if (readings->singles.count < tk_percentile_wants(ceiling.percent)) continue;
+        bool is_exact = readings->singles.count >= tk_percentile_wants(ceiling.percent);
         tk_text name = {0};
-        tk_text_format(&name, "p%g", ceiling.percent);
-        is_slow |=
-            exceeds(tk_series_percentile(&readings->singles, ceiling.percent), ceiling.limit, name.data, why);
+        tk_text_format(&name, "p%g is%s", ceiling.percent, is_exact ? "" : " at least");
+        is_slow |= exceeds(tk_series_least_percentile(&readings->singles, ceiling.percent), ceiling.limit,
+                           name.data, why);
         tk_text_free(&name);
     }
     return is_slow;
@@ -134,10 +134,13 @@ static void note_sample(tk_meter *meter, double timed, tk_time now) {
         tk_series_add(&readings->yardsticks, time_yardstick());
 }
 
-static bool has_enough_singles(const tk_meter *meter, tk_time spent) {
+static bool has_enough_singles(tk_meter *meter, tk_time spent) {
     size_t count = meter->readings.singles.count,
            wanted = meter->goal.is_timing_valid ? tk_ceilings_want(&meter->goal.ceilings) : 0;
-    if (count < wanted) return spent > TK_SECONDS(PATIENT_SECONDS);
+    /* Judging sorts, so it is done only at each power of two. */
+    if (count < wanted)
+        return spent > TK_SECONDS(PATIENT_SECONDS) ||
+               (spent > meter->goal.time && !(count & (count - 1)) && tk_meter_is_slow(meter, NULL));
     return (count >= USUAL_SINGLES && count >= wanted * 10) || spent > meter->goal.time;
 }
 

@@ -35,6 +35,12 @@ size_t tk_percentile_wants(double percent) {
     return percent < 100 ? round_up(VALUES_BEYOND * 100 / (100 - percent)) : VALUES_BEYOND;
 }
 
+double tk_series_least_percentile(tk_series *series, double percent) {
+    double value = tk_series_percentile(series, percent);
+    if (series->count >= tk_percentile_wants(percent) || percent >= 100) return value;
+    return series->count > VALUES_BEYOND ? series->values[series->count - VALUES_BEYOND - 1] : 0;
+}
+
 static void append(tk_series *into, const tk_series *more) {
     for (size_t i = 0; i < more->count; i++) tk_series_add(into, more->values[i]);
 }

@@ -18,6 +18,9 @@ double tk_series_percentile(tk_series *series, double percent);
 /* How many values a percentile wants: enough for ten to lie beyond it. */
 size_t tk_percentile_wants(double percent);
 
+/* The percentile or, with fewer values than it wants, the least that it could be once it has them. */
+double tk_series_least_percentile(tk_series *series, double percent);
+
 typedef struct tk_readings {
     size_t counted, allocations, most_allocations; /* calls, their allocations, and those of the worst */
     const void *allocator;                         /* the code that made the first of those */

@@ -139,6 +139,7 @@ TK_BENCHMARK(own, loop) {
     tk_bench_max_allocs(bench, 1);
     if (fault("slow")) tk_bench_max_latency(bench, TK_MICROSECONDS(100));
     if (fault("slow-median")) tk_bench_max_percentile(bench, 50, TK_MICROSECONDS(100));
+    if (fault("slow-tail")) tk_bench_max_percentile(bench, 99.99, TK_MICROSECONDS(100));
     if (fault("wants-many")) tk_bench_max_percentile(bench, 100.5, TK_SECONDS(1));
     while (tk_bench_loop(bench)) {
         tk_bench_pause(bench);
@@ -146,7 +147,7 @@ TK_BENCHMARK(own, loop) {
         if (!fault("never-resumes")) tk_bench_resume(bench);
         allocate();
         if (fault("allocates-twice")) allocate();
-        if (fault("slow") || fault("slow-median")) usleep(200);
+        if (fault("slow") || fault("slow-median") || fault("slow-tail")) usleep(200);
         if (fault("breaks")) break;
         if (fault("late-ceiling")) tk_bench_max_allocs(bench, 2);
     }

@@ -60,6 +60,9 @@ class TestTime:
     def test_a_slow_percentile_fails(self, optimised):
         assert re.search("p50 is .*, and may be 100 us", optimised.run(1, "bench/own/loop", FAULT="slow-median"))
 
+    def test_a_loop_too_slow_to_give_enough_calls_fails_and_is_not_skipped(self, optimised):
+        assert "p99.99 is at least" in optimised.run(1, "bench/own/loop", FAULT="slow-tail")
+
     def test_a_slow_loop_fails(self, optimised):
         assert "and may be 100 us" in optimised.run(1, "bench/own/loop", FAULT="slow")
 
