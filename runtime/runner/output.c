@@ -1,9 +1,10 @@
 /* Buffered writing and escaping that is safe in a signal handler. */
 #include "runner/output.h"
 
+#include "core/utf8.h"
+
 #include <errno.h>
 #include <stdarg.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -37,22 +38,6 @@ void tk_output_format(tk_output *output, const char *format, ...) {
     tk_output_add(output, text);
 }
 
-/* The bytes in the first character, or zero unless it is one that XML, JSON and a terminal all accept. */
-static size_t printable_length(const unsigned char *text, size_t available) {
-    static const uint32_t smallest[] = {[2] = 0xA0, [3] = 0x800, [4] = 0x10000};
-    if (*text < 0x80) return (*text >= ' ' && *text != 0x7F) || *text == '\n' || *text == '\t';
-    size_t length = 0;
-    while (*text & (0x80U >> length)) length++;
-    if (length < 2 || length > 4 || length > available) return 0;
-    uint32_t code = *text & (0x7FU >> length);
-    for (size_t index = 1; index < length; index++) {
-        if ((text[index] & 0xC0U) != 0x80) return 0;
-        code = code << 6U | (text[index] & 0x3FU);
-    }
-    bool reserved = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF;
-    return code >= smallest[length] && code <= 0x10FFFF && !reserved ? length : 0;
-}
-
 static void add_ascii(tk_output *output, char character, tk_escape *escape) {
     const char *spelling = escape ? escape(character) : NULL;
     if (spelling)
@@ -63,7 +48,7 @@ static void add_ascii(tk_output *output, char character, tk_escape *escape) {
 
 void tk_output_escaped(tk_output *output, const char *text, size_t length, tk_escape *escape) {
     for (const char *end = text + length; text < end;) {
-        size_t size = printable_length((const unsigned char *)text, (size_t)(end - text));
+        size_t size = tk_printable_length(text, (size_t)(end - text));
         if (size > 1) {
             add_span(output, text, size);
         } else if (size == 1) {
