@@ -19,8 +19,9 @@ tk_meter *tk_meter_new(tk_test *t, tk_goal goal);
 /* Where the subject stands in the names of this process's benchmarks. */
 void tk_bench_place_subject(size_t start, size_t length);
 
-/* Adds the readings to the program's report or, where there is none, prints them. */
-void tk_bench_report(tk_meter *meter, unsigned threads, bool is_optimised);
+/* Adds the readings to the program's report under the test's name and `suffix` or, where there is no
+ * report, prints them. */
+void tk_bench_report(tk_meter *meter, const char *suffix, unsigned threads, bool is_optimised);
 
 /* Prints them. */
 void tk_bench_print(tk_meter *meter);

@@ -25,8 +25,13 @@ static tk_meter *measure(tk_stage *stage, tk_goal goal, bool inserts) {
     return meter;
 }
 
+/* A map does most of its allocating for new keys, which overwriting never shows. */
 static void measure_alone(tk_stage *stage) {
-    tk_bench_report(measure(stage, goal_for(stage), false), 1, stage->trial.suite->is_optimised);
+    const tk_method *method = stage->trial.check->method;
+    bool is_optimised = stage->trial.suite->is_optimised;
+    tk_bench_report(measure(stage, goal_for(stage), false), "", 1, is_optimised);
+    if (method->verb == TK_VERB_PUT && tk_callable_role(&method->call, "key"))
+        tk_bench_report(measure(stage, goal_for(stage), true), "#insert", 1, is_optimised);
 }
 
 static void measure_crowd(tk_stage *stage) {
@@ -34,7 +39,7 @@ static void measure_crowd(tk_stage *stage) {
     tk_meter *meter = tk_meter_new(stage->t, goal_for(stage));
     tk_crowd_run(stage, check->method ? &check->method : check->terms->methods,
                  check->method ? 1 : check->terms->count, meter);
-    tk_bench_report(meter, TK_CROWD, stage->trial.suite->is_optimised);
+    tk_bench_report(meter, "", TK_CROWD, stage->trial.suite->is_optimised);
 }
 
 /* A gate's terms are numbers, beside the two ends of any lease. */

@@ -26,11 +26,11 @@ void tk_bench_print(tk_meter *meter) {
     (void)printf("\n");
 }
 
-void tk_bench_report(tk_meter *meter, unsigned threads, bool is_optimised) {
+void tk_bench_report(tk_meter *meter, const char *suffix, unsigned threads, bool is_optimised) {
     TK_RUNTIME_SCOPE;
     const char *obstacle = tk_timing_obstacle(is_optimised);
     tk_text name = {0};
-    tk_text_add(&name, meter->t->name);
+    tk_text_format(&name, "%s%s", meter->t->name, suffix);
     if (meter->t->benches > 1) tk_text_format(&name, "#%u", meter->t->benches);
     tk_measurement summary = {name.data, name.length, subject_start, subject_length, .threads = threads};
     (void)snprintf(summary.obstacle, sizeof summary.obstacle, "%s", obstacle ? obstacle : "");

@@ -9,9 +9,11 @@ import pytest
 
 pytestmark = pytest.mark.bulk
 
+BRIEF = {"TESTKIT_BENCH_TIME": "1ms"}
 SAMPLE = (Path(__file__).parent / "baseline-1.ini").read_text()
 PROGRAM = """#!/bin/sh
 echo >>runs
+echo "$@" >words
 for word; do case $word in --bench-json=*) sed -n "$(wc -l <runs)p" script >"${word#*=}" ;; esac; done
 """
 
@@ -41,6 +43,23 @@ def compare(kit, tmp_path):
 def test_a_slowdown_fails_after_three_rounds(compare, tmp_path):
     assert "bench/work/step has slowed from 1040 ns to 1300 ns, by more than 5%" in compare(1, [1300])
     assert len((tmp_path / "runs").read_text()) == 27
+
+
+@pytest.mark.parametrize("suffix", ["#2", "#insert"])
+def test_a_later_benchmark_of_a_test_is_measured_again_by_that_test(compare, tmp_path, suffix):
+    name = f"bench/work/step{suffix}"
+    compare(0, baseline=None, name=name, words=["--capture"])
+    assert f"{name} has slowed" in compare(1, [1300], None, name=name)
+    assert (tmp_path / "words").read_text().endswith(" -- bench/work/step\n")
+
+
+def test_one_more_allocation_for_a_new_key_fails(kit, unoptimised, tmp_path):
+    (tmp_path / "program").write_text(f'#!/bin/sh\nexec "{unoptimised.program}" "$@" "*/tight/slots_put/hot-path"\n')
+    (tmp_path / "program").chmod(0o755)
+    validate = ("testkit", "validate", "--bench=program", "bench-regression")
+    kit.must(*validate, "--capture", cwd=tmp_path, env=BRIEF)
+    done = kit.run(*validate, cwd=tmp_path, env={**BRIEF, "FAULT": "insert-allocates"})
+    assert done.returncode == 1 and "slots_put/hot-path#insert makes 1024 allocations" in done.stderr
 
 
 @pytest.mark.parametrize("case", [

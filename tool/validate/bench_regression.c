@@ -27,11 +27,11 @@ static const char *baseline_path(const Project *project) {
                             : path_join(project->source_directory, "testdata/bench-baseline.ini");
 }
 
-/* A test with several benchmarks numbers the later ones. */
+/* A test with several benchmarks numbers the later ones, and that of a `put` has one for new keys. */
 static const char *test_of(const Benchmark *benchmark) {
     const char *mark = strrchr(benchmark->name, '#');
-    bool is_numbered = mark && mark[1] && !mark[1 + strspn(mark + 1, "0123456789")];
-    return is_numbered ? pool_span(benchmark->name, (size_t)(mark - benchmark->name)) : benchmark->name;
+    bool is_later = mark && mark[1] && (same(mark, "#insert") || !mark[1 + strspn(mark + 1, "0123456789")]);
+    return is_later ? pool_span(benchmark->name, (size_t)(mark - benchmark->name)) : benchmark->name;
 }
 
 /* Each run is a process of its own, since where memory happens to lie changes times. Without suspects, all
