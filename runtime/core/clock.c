@@ -112,6 +112,10 @@ void tk_clock_advance_at(tk_test *t, tk_origin origin, tk_time duration) {
         refuse(t, origin, "the clock cannot go back", duration);
         return;
     }
+    if (t->driver) {
+        t->driver->sleep(t, duration);
+        return;
+    }
     if (is_in_callback(t) && firing.depth >= DEEPEST_CALLBACK) {
         tk_timer_cancel(firing.timer);
         tk_fail_at(t, origin, "timers and the advances in their callbacks set each other off without end");
@@ -125,6 +129,15 @@ void tk_clock_advance_at(tk_test *t, tk_origin origin, tk_time duration) {
 }
 
 void(tk_clock_advance)(tk_test *t, tk_time duration) { tk_clock_advance_at(t, t->origin, duration); }
+
+tk_time tk_timers_next(const tk_test *t) { return t->timers.count ? t->timers.pending[0]->due : INT64_MAX; }
+
+bool tk_timers_fire_next(tk_test *t) {
+    TK_RUNTIME_SCOPE;
+    tk_timer *timer = step(t, t->now);
+    if (timer) fire(timer);
+    return timer;
+}
 
 void tk_clock_restart(tk_test *t) {
     pthread_mutex_lock(&t->lock);
@@ -150,6 +163,7 @@ static tk_timer *start(tk_origin origin, tk_time delay, tk_timer wanted) {
     if (timer->armed) push(&t->timers, timer);
     pthread_mutex_unlock(&t->lock);
     if (!wanted.callback) tk_fail_at(t, origin, "a timer needs a callback");
+    if (t->driver) t->driver->on_timer(t);
     return timer;
 }
 

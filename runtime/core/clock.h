@@ -16,6 +16,11 @@ typedef struct tk_timers {
 /* Puts the virtual clock back to its epoch, and ends every timer. */
 void tk_clock_restart(tk_test *t);
 
+/* For whoever moves the clock by other means: when the next timer may be due, or INT64_MAX; and firing one
+ * that is due, which is false if there is none. */
+tk_time tk_timers_next(const tk_test *t);
+bool tk_timers_fire_next(tk_test *t);
+
 /* How long the runner lets a test stand still; zero is for ever. */
 tk_time tk_hang_limit(void);
 void tk_hang_limit_set(tk_time limit);

@@ -128,6 +128,7 @@ bool tk_test_call(tk_test *t, void (*body)(tk_test *t, void *context), void *con
 
 void tk_test_stop(tk_test *t) {
     TK_RUNTIME_SCOPE;
+    if (t->driver && t->verdict != TK_PASSED) t->driver->stop(t);
     if (pthread_equal(t->thread, pthread_self()) && t->stop) longjmp(*t->stop, 1);
 }
 

@@ -14,6 +14,13 @@
 
 typedef void tk_test_body(tk_test *t, const void *context);
 
+/* What a simulation does in the test's place. */
+typedef struct tk_driver {
+    void (*stop)(tk_test *t); /* the test has failed or been skipped, on any thread; it does not return */
+    void (*sleep)(tk_test *t, tk_time duration);
+    void (*on_timer)(tk_test *t); /* one has been started */
+} tk_driver;
+
 struct tk_test {
     char *name;
     uint64_t seed;    /* what TESTKIT_SEED must be to repeat this run */
@@ -44,6 +51,8 @@ struct tk_test {
      * watchdog can print them as they stand. */
     tk_text journal; /* the calls so far; the last line lacks its newline while that call is running */
     tk_text hints;   /* whole lines that help to read any failure of this test */
+
+    const struct tk_driver *driver; /* in a simulated run; otherwise NULL */
 
     atomic_uint progress;    /* a watchdog calls it a hang when this stands still */
     atomic_bool *progressed; /* in a fork, where its parent looks for that; otherwise NULL */

@@ -6,7 +6,6 @@
 #include "process/child.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -53,31 +52,11 @@ tk_account tk_worker_account(const tk_worker *worker) {
                         shared->is_waived};
 }
 
-__attribute__((weak)) void __gcov_dump(void);
-__attribute__((weak)) void __gcov_exit(void);
-__attribute__((weak)) int __llvm_profile_write_file(void);
-
-/* _exit would lose the counts of a build with coverage. */
-static void save_coverage(void) {
-    if (__gcov_dump)
-        __gcov_dump();
-    else if (__gcov_exit)
-        __gcov_exit();
-    if (__llvm_profile_write_file) __llvm_profile_write_file();
-}
-
-static void silence(void) {
-    int nowhere = open("/dev/null", O_WRONLY);
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
-    close(nowhere);
-}
-
 static _Noreturn void serve(tk_worker *worker, int socket) {
     tk_test *t = worker->t;
     desk *shared = worker->desk;
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    if (shared->order != ORDER_NARRATE) silence();
+    if (shared->order != ORDER_NARRATE) tk_child_silence();
     t->journal = worker->journal;
     t->hints = (tk_text){shared->hints, .capacity = TEXT_BYTES};
     t->stop = NULL;
@@ -93,7 +72,7 @@ static _Noreturn void serve(tk_worker *worker, int socket) {
         shared->is_waived = t->waived;
         (void)snprintf(shared->messages, TEXT_BYTES, "%s", tk_text_string(&t->messages));
         (void)fflush(NULL);
-        if (shared->order == ORDER_SEARCH) save_coverage();
+        if (shared->order == ORDER_SEARCH) tk_child_save_coverage();
         send(socket, &signal, 1, MSG_NOSIGNAL);
     }
     _exit(EXIT_SUCCESS);

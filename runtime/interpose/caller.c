@@ -1,4 +1,4 @@
-/* Names the place of a return address. */
+/* Names a return address or a static variable. */
 #include "core/own.h"
 #include "interpose/heap.h"
 
@@ -26,38 +26,43 @@ static const void *part(image file, uint64_t offset, uint64_t size) {
     return offset <= file.size && size <= file.size - offset ? file.start + offset : NULL;
 }
 
-static bool name_from_table(image file, const elf_section *table, const elf_section *strings,
-                            uintptr_t address, tk_text *into) {
+typedef struct sought {
+    uintptr_t address; /* as addr2line wants it */
+    unsigned type;
+} sought;
+
+static bool name_from_table(image file, const elf_section *table, const elf_section *strings, sought place, tk_text *into) {
     const elf_symbol *symbols = part(file, table->sh_offset, table->sh_size);
     const char *names = part(file, strings->sh_offset, strings->sh_size);
     for (size_t index = 0; symbols && names && index < table->sh_size / sizeof *symbols; index++) {
         const elf_symbol *symbol = &symbols[index];
         /* A return address may lie just past the end of its function, but never at its start. */
-        bool covers = address > symbol->st_value && address - symbol->st_value <= symbol->st_size;
-        if (!covers || ELF64_ST_TYPE(symbol->st_info) != STT_FUNC || symbol->st_name >= strings->sh_size)
+        uintptr_t offset = place.address - symbol->st_value;
+        bool covers = offset - (place.type == STT_FUNC) < symbol->st_size;
+        if (!covers || ELF64_ST_TYPE(symbol->st_info) != place.type || symbol->st_name >= strings->sh_size)
             continue;
         const char *name = names + symbol->st_name;
         tk_text_add_span(into, name, strnlen(name, strings->sh_size - symbol->st_name));
-        tk_text_format(into, "+0x%" PRIxPTR, address - (uintptr_t)symbol->st_value);
+        if (offset) tk_text_format(into, "+0x%" PRIxPTR, offset);
         return true;
     }
     return false;
 }
 
-static bool name_from_image(image file, uintptr_t address, tk_text *into) {
+static bool name_from_image(image file, sought place, tk_text *into) {
     const elf_header *header = part(file, 0, sizeof *header);
     if (!header || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0) return false;
     const elf_section *sections = part(file, header->e_shoff, header->e_shnum * sizeof *sections);
     for (size_t index = 0; sections && index < header->e_shnum; index++) {
         const elf_section *table = &sections[index];
         if (table->sh_type == SHT_SYMTAB && table->sh_link < header->e_shnum)
-            return name_from_table(file, table, &sections[table->sh_link], address, into);
+            return name_from_table(file, table, &sections[table->sh_link], place, into);
     }
     return false;
 }
 
 /* The loader knows only exported functions, and most that allocate are static or part of the executable. */
-static bool name_from_file(const char *path, uintptr_t address, tk_text *into) {
+static bool name_from_file(const char *path, sought place, tk_text *into) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return false;
     struct stat status;
@@ -65,7 +70,7 @@ static bool name_from_file(const char *path, uintptr_t address, tk_text *into) {
     void *start = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     close(descriptor);
     if (start == MAP_FAILED) return false;
-    bool named = name_from_image((image){start, size}, address, into);
+    bool named = name_from_image((image){start, size}, place, into);
     munmap(start, size);
     return named;
 }
@@ -82,8 +87,8 @@ void tk_heap_describe_caller(const void *caller, tk_text *into) {
         tk_text_format(into, "%p", caller);
         return;
     }
-    uintptr_t address = (uintptr_t)caller - module->l_addr; /* as addr2line wants it */
-    bool named = name_from_file(*module->l_name ? module->l_name : "/proc/self/exe", address, into);
+    uintptr_t address = (uintptr_t)caller - module->l_addr;
+    bool named = name_from_file(*module->l_name ? module->l_name : "/proc/self/exe", (sought){address, STT_FUNC}, into);
     if (!named && found.dli_sname) {
         tk_text_format(into, "%s+0x%" PRIxPTR, found.dli_sname,
                        (uintptr_t)caller - (uintptr_t)found.dli_saddr);
@@ -94,4 +99,12 @@ void tk_heap_describe_caller(const void *caller, tk_text *into) {
     bool is_program = !*module->l_name && readlink("/proc/self/exe", program, sizeof program - 1) > 0;
     tk_text_format(into, named ? " (%s+0x%" PRIxPTR ")" : "%s+0x%" PRIxPTR,
                    basename(is_program ? program : found.dli_fname), address);
+}
+
+bool tk_static_describe(const void *variable, tk_text *into) {
+    TK_RUNTIME_SCOPE;
+    Dl_info found;
+    struct link_map *module = NULL;
+    return dladdr1(variable, &found, (void **)&module, RTLD_DL_LINKMAP) &&
+           name_from_file(*module->l_name ? module->l_name : "/proc/self/exe", (sought){(uintptr_t)variable - module->l_addr, STT_OBJECT}, into);
 }

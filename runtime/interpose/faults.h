@@ -19,6 +19,9 @@ typedef struct tk_allocation_fault {
 /* Applies to this thread until it is called with NULL. */
 void tk_allocation_fault_arm(tk_allocation_fault *fault);
 
+/* If set, decides on the allocations of every thread that has no fault armed. */
+extern bool (*tk_allocation_oracle)(const void *caller);
+
 /* While a thread is being timed, its allocations go straight to the backing allocator, and nothing sees them.
  */
 extern _Thread_local volatile bool tk_allocations_unseen __attribute__((tls_model("initial-exec")));

@@ -46,6 +46,9 @@ void tk_heap_forget_step(unsigned step);
 /* Appends where a block was allocated: `function+0x1c (libstore.so+0x11a4)`, as far as that is known. */
 void tk_heap_describe_caller(const void *caller, tk_text *into);
 
+/* Appends the name of the static variable at that address. False if there is none. */
+bool tk_static_describe(const void *variable, tk_text *into);
+
 /* How many file descriptors the process has open, or -1 where that cannot be told. */
 long tk_descriptors_open(void);
 

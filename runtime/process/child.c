@@ -6,6 +6,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -163,11 +164,41 @@ static bool others_sleep(void *unused) {
 
 __attribute__((weak)) void __tsan_acquire(void *address);
 
-pid_t tk_child_fork(tk_test *t, const char *temporary) {
+void tk_child_prepare(tk_test *t) {
     TK_RUNTIME_SCOPE;
-    pid_t parent = getpid();
     (void)fflush(NULL);
     tk_poll(t, TK_SECONDS(1), others_sleep, NULL);
+}
+
+pid_t tk_child_fork(tk_test *t, const char *temporary) {
+    tk_child_prepare(t);
+    return tk_child_fork_again(t, temporary);
+}
+
+__attribute__((weak)) void __gcov_dump(void);
+__attribute__((weak)) void __gcov_exit(void);
+__attribute__((weak)) int __llvm_profile_write_file(void);
+
+void tk_child_save_coverage(void) {
+    if (__gcov_dump)
+        __gcov_dump();
+    else if (__gcov_exit)
+        __gcov_exit();
+    if (__llvm_profile_write_file) __llvm_profile_write_file();
+}
+
+void tk_child_silence(void) {
+    int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
+}
+
+bool tk_child_can_have_threads(void) { return !__tsan_acquire; }
+
+pid_t tk_child_fork_again(tk_test *t, const char *temporary) {
+    TK_RUNTIME_SCOPE;
+    pid_t parent = getpid();
     pid_t child = fork();
     if (child < 0) tk_fail_at(t, t->origin, "cannot start a second process: %s", strerror(errno));
     if (child) return child;
@@ -181,7 +212,7 @@ pid_t tk_child_fork(tk_test *t, const char *temporary) {
 
 void tk_child_run(tk_test *t, tk_test_body *body, const void *context) {
     TK_RUNTIME_SCOPE;
-    if (__tsan_acquire) {
+    if (!tk_child_can_have_threads()) {
         t->waived = true;
         tk_skip(t, "it needs a fork, in which ThreadSanitizer allows no thread and sees no race");
     }

@@ -13,6 +13,17 @@ void *tk_child_share(tk_test *t, size_t size);
  * one that dies cannot remove its own files. */
 pid_t tk_child_fork(tk_test *t, const char *temporary);
 
+/* Its two halves, for many forks in a row: prepare once, and print nothing in between. */
+void tk_child_prepare(tk_test *t);
+pid_t tk_child_fork_again(tk_test *t, const char *temporary);
+
+/* False under ThreadSanitizer. */
+bool tk_child_can_have_threads(void);
+
+/* For a child: discards its output; and saves the counts of a build with coverage, which _exit would lose. */
+void tk_child_silence(void);
+void tk_child_save_coverage(void);
+
 /* Forks, runs `body` and its clean-ups there, and waits. The child's calls, verdict and clock become the
  * test's, and its crash fails the test. Whatever it has started ends with it. */
 void tk_child_run(tk_test *t, tk_test_body *body, const void *context);

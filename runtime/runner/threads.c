@@ -2,6 +2,7 @@
  *
  * It is weak and alone in its file, so the definition of a sanitizer, a stub or the user takes its place. */
 #include "core/own.h"
+#include "interpose/divert.h"
 #include "runner/stacks.h"
 
 #include <dlfcn.h>
@@ -44,11 +45,14 @@ static create_function *next_create(void) {
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's names are reserved
 __attribute__((weak)) int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                                          void *(*routine)(void *), void *argument) {
+    int error = 0;
+    if (tk_thread_creator && tk_thread_creator((tk_thread_request){thread, attributes, routine, argument}, __builtin_return_address(0), &error))
+        return error;
     create_function *create = next_create();
     if (!create) return ENOSYS;
     launch *given = tk_own_alloc(sizeof *given, 0);
     *given = (launch){routine, argument, stack_size_of(attributes)};
-    int error = create(thread, attributes, start_protected, given);
+    error = create(thread, attributes, start_protected, given);
     if (error) tk_own_free(given);
     return error;
 }
