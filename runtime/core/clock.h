@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 
+#include <stdbool.h>
 #include <testkit/clock.h>
 
 typedef struct tk_timers {

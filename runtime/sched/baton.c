@@ -23,7 +23,8 @@ void tk_baton_pass(tk_thread *to) {
 static void await_departure(tk_thread *thread) {
     struct timespec soon;
     do soon = tk_time_to_timespec(tk_monotonic_now() + TK_MILLISECONDS(1));
-    while (pthread_mutex_clocklock(&thread->alive, CLOCK_MONOTONIC, &soon) == ETIMEDOUT && tgkill(getpid(), thread->id, 0) == 0);
+    while (pthread_mutex_clocklock(&thread->alive, CLOCK_MONOTONIC, &soon) == ETIMEDOUT &&
+           tgkill(getpid(), thread->id, 0) == 0);
     /* The kernel follows only so many entries of a thread's list of robust mutexes. */
     pthread_mutex_unlock(&thread->alive);
 }

@@ -14,8 +14,9 @@ int tk_fail_with_errno(int error) {
 }
 
 void tk_sched_divert(bool diverted) {
-    tk_diversion *const lists[] = {tk_thread_detours, tk_lock_detours, tk_wait_detours, tk_c11_detours, tk_clock_detours,
-    tk_entropy_detours, tk_readiness_detours, tk_transfer_detours, tk_escape_detours, tk_signal_detours};
+    tk_diversion *const lists[] = {
+        tk_thread_detours,  tk_lock_detours,      tk_wait_detours,     tk_c11_detours,    tk_clock_detours,
+        tk_entropy_detours, tk_readiness_detours, tk_transfer_detours, tk_escape_detours, tk_signal_detours};
     if (diverted) tk_signals_study();
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) tk_divert(lists[i], diverted);
 }
@@ -37,8 +38,8 @@ static void stay_on_this_processor(void) {
 }
 
 /* The body gets a new thread, and with that a heap that owes nothing to the runs before. */
-void tk_sched_begin(tk_test *t, tk_run_plan plan, tk_run_record *record, struct tk_lore *lore, void *(*body)(void *),
-                    void *argument) {
+void tk_sched_begin(tk_test *t, tk_run_plan plan, tk_run_record *record, struct tk_lore *lore,
+                    void *(*body)(void *), void *argument) {
     tk_sched.t = t;
     tk_sched.plan = plan;
     tk_sched.record = record;
@@ -52,7 +53,8 @@ void tk_sched_begin(tk_test *t, tk_run_plan plan, tk_run_record *record, struct 
     tk_threads_prepare();
     on_exit(notice_exit, NULL);
     pthread_t handle;
-    int error = tk_thread_start((tk_thread_request){&handle, NULL, body, argument}, 0, tk_lane_new("main"), 0);
+    int error =
+        tk_thread_start((tk_thread_request){&handle, NULL, body, argument}, 0, tk_lane_new("main"), 0);
     if (error) tk_run_end(TK_ENDING_FAILURE, "cannot start a thread: %s", strerror(error));
     sigset_t all;
     sigfillset(&all);

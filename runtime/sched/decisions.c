@@ -24,7 +24,8 @@ uint64_t tk_decide(tk_decision_kind kind, uint64_t proposal) {
     tk_decisions *made = &tk_sched.record->made;
     uint64_t ordinal = context->counts[kind]++;
     if ((tk_invents(kind) && !proposal) || made->count == TK_MOST_DECISIONS) return 0;
-    uint64_t key = tk_key_of(context->key, ordinal << 3 | kind), value = tk_invents(kind) ? proposal : given(key);
+    uint64_t key = tk_key_of(context->key, ordinal << 3 | kind),
+             value = tk_invents(kind) ? proposal : given(key);
     if (value) made->each[made->count++] = (tk_decision){key, value, kind};
     return value;
 }

@@ -32,7 +32,8 @@ void tk_run_end(tk_ending ending, const char *format, ...) {
         va_end(arguments);
         keep(record->journal, sizeof record->journal, &tk_sched.t->journal);
         keep(record->hints, sizeof record->hints, &tk_sched.t->hints);
-        if (tk_sched.plan.narrates) record->state.frame_count = (unsigned)backtrace((void **)record->frames, TK_MOST_FRAMES);
+        if (tk_sched.plan.narrates)
+            record->state.frame_count = (unsigned)backtrace((void **)record->frames, TK_MOST_FRAMES);
     }
     /* Another thread may hold the stream's lock. */
     if (tk_sched.plan.narrates) (void)fflush_unlocked(stdout);
@@ -44,8 +45,10 @@ void tk_run_end(tk_ending ending, const char *format, ...) {
 
 void tk_run_end_by_verdict(void) {
     const tk_test *t = tk_sched.t;
-    tk_run_end(t->verdict == TK_PASSED ? TK_ENDING_PASS : t->verdict == TK_SKIPPED ? TK_ENDING_SKIP : TK_ENDING_FAILURE, "%s",
-               tk_text_string(&t->messages));
+    tk_run_end(t->verdict == TK_PASSED    ? TK_ENDING_PASS
+               : t->verdict == TK_SKIPPED ? TK_ENDING_SKIP
+                                          : TK_ENDING_FAILURE,
+               "%s", tk_text_string(&t->messages));
 }
 
 void tk_run_escape(const char *call) {
@@ -57,7 +60,8 @@ static void describe_holder(const tk_thread *thread) {
         if (!tk_waiter_count(held->lock)) continue;
         tk_thread there = {.lane = thread->lane, .site = held->site};
         tk_event_add(TK_MOMENT_VIOLATION, &there, 0, held->lock, "%s " TK_OBJECT "%s",
-                     thread->state == TK_THREAD_ENDED ? "has ended without releasing" : "holds", held->is_shared ? " for reading" : "");
+                     thread->state == TK_THREAD_ENDED ? "has ended without releasing" : "holds",
+                     held->is_shared ? " for reading" : "");
     }
 }
 
@@ -68,34 +72,44 @@ static void describe_waiter(const tk_thread *thread) {
     if (thread->state == TK_THREAD_READY)
         tk_event_add(TK_MOMENT_VIOLATION, thread, 0, NULL, "is still running");
     else if (joins)
-        tk_event_add(TK_MOMENT_VIOLATION, thread, 0, NULL, "waits in %s for %s", thread->call, tk_thread_name((const tk_thread *)wait->object));
+        tk_event_add(TK_MOMENT_VIOLATION, thread, 0, NULL, "waits in %s for %s", thread->call,
+                     tk_thread_name((const tk_thread *)wait->object));
     else if (wait->is_for_lock)
-        tk_event_add(TK_MOMENT_VIOLATION, thread, 0, wait->object, "waits in %s for " TK_OBJECT ", which %s holds%s", thread->call,
-                     other == thread ? "it" : other ? tk_thread_name(other) : "no thread of this run", other == thread ? " itself" : "");
+        tk_event_add(TK_MOMENT_VIOLATION, thread, 0, wait->object,
+                     "waits in %s for " TK_OBJECT ", which %s holds%s", thread->call,
+                     other == thread ? "it"
+                     : other         ? tk_thread_name(other)
+                                     : "no thread of this run",
+                     other == thread ? " itself" : "");
     else if (wait->object && !wait->is_unnamed)
-        tk_event_add(TK_MOMENT_VIOLATION, thread, 0, wait->object, "waits in %s for " TK_OBJECT, thread->call);
+        tk_event_add(TK_MOMENT_VIOLATION, thread, 0, wait->object, "waits in %s for " TK_OBJECT,
+                     thread->call);
     else if (thread->call)
         tk_event_add(TK_MOMENT_VIOLATION, thread, 0, NULL, "waits in %s", thread->call);
 }
 
 void tk_run_end_stuck(tk_ending ending) {
     if (tk_sched.is_winding_up && ending == TK_ENDING_DEADLOCK) tk_run_end_by_verdict();
-    for (const tk_thread *each = tk_sched.threads; tk_sched.plan.narrates && each < tk_sched.threads + tk_sched.thread_count; each++) {
+    for (const tk_thread *each = tk_sched.threads;
+         tk_sched.plan.narrates && each < tk_sched.threads + tk_sched.thread_count; each++) {
         describe_holder(each);
         if (each->state <= TK_THREAD_WAITING) describe_waiter(each);
     }
-    tk_run_end(ending, ending == TK_ENDING_HANG ? "the run does not end" : "threads wait for what can never come");
+    tk_run_end(ending,
+               ending == TK_ENDING_HANG ? "the run does not end" : "threads wait for what can never come");
 }
 
 static bool waits_for_good(const tk_thread *thread) {
-    return thread && thread->state == TK_THREAD_WAITING && thread->wait.is_for_lock && thread->wait.deadline == TK_FOREVER;
+    return thread && thread->state == TK_THREAD_WAITING && thread->wait.is_for_lock &&
+           thread->wait.deadline == TK_FOREVER;
 }
 
-/* Other threads may keep the run going for ever. A thread that waits for itself is left until they stop, since
- * some code has another thread unlock. */
+/* Other threads may keep the run going for ever. A thread that waits for itself is left until they stop,
+ * since some code has another thread unlock. */
 void tk_look_for_lock_cycle(void) {
     const tk_thread *me = tk_sched.running, *holder = tk_holder_of(me->wait.object);
-    if (holder && holder->state == TK_THREAD_FROZEN && !tk_sched.is_winding_up) tk_run_end(TK_ENDING_VOID, "void");
+    if (holder && holder->state == TK_THREAD_FROZEN && !tk_sched.is_winding_up)
+        tk_run_end(TK_ENDING_VOID, "void");
     if (holder == me) return;
     for (size_t length = 0; length < tk_sched.live_count && waits_for_good(holder); length++) {
         if (holder == me) tk_run_end_stuck(TK_ENDING_DEADLOCK);

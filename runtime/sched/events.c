@@ -8,7 +8,8 @@ void tk_event_add(tk_moment_kind kind, const tk_thread *thread, unsigned link, c
                   const char *format, ...) {
     tk_run_record *record = tk_sched.record;
     tk_event *event = &record->events[record->state.event_count % TK_MOST_EVENTS];
-    *event = (tk_event){kind, thread->lane, link, record->state.elapsed, thread->site, (const void *)object, ""};
+    *event =
+        (tk_event){kind, thread->lane, link, record->state.elapsed, thread->site, (const void *)object, ""};
     va_list arguments;
     va_start(arguments, format);
     if (vsnprintf(event->text, sizeof event->text, format, arguments) >= (int)sizeof event->text)

@@ -13,7 +13,8 @@ bool tk_fault_is_favoured(unsigned fault) { return odds[index_of(fault)]; }
 void tk_fault_count(unsigned fault) { tk_sched.record->state.tally.faults[index_of(fault)]++; }
 
 uint64_t tk_fault_draw(unsigned fault, uint64_t most) {
-    if (!(tk_sched.plan.chaos & fault) || !tk_sched.has_faults || tk_sched.running->is_spared || !most) return 0;
+    if (!(tk_sched.plan.chaos & fault) || !tk_sched.has_faults || tk_sched.running->is_spared || !most)
+        return 0;
     uint64_t chance = odds[index_of(fault)],
              value = tk_decide(TK_DECIDE_FAULT, chance && tk_dice(chance) == 0 ? 1 + tk_dice(most) : 0);
     if (value) tk_fault_count(fault);

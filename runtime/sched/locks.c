@@ -56,7 +56,8 @@ static int try_once(lock_kind kind, volatile void *lock) {
 static bool refuses_its_holder(lock_kind kind, volatile void *lock) {
     const tk_held *held = held_by(tk_sched.running, lock);
     if (!held || kind == SPIN) return false;
-    return kind == MUTEX ? pthread_mutex_timedlock((pthread_mutex_t *)lock, &(struct timespec){0}) == EDEADLK : !held->is_shared;
+    return kind == MUTEX ? pthread_mutex_timedlock((pthread_mutex_t *)lock, &(struct timespec){0}) == EDEADLK
+                         : !held->is_shared;
 }
 
 static int acquire(lock_kind kind, volatile void *lock, tk_time deadline) {
@@ -87,53 +88,55 @@ int tk_mutex_lock(pthread_mutex_t *mutex, tk_time deadline) { return acquire(MUT
 int tk_mutex_try(pthread_mutex_t *mutex) { return try_once(MUTEX, mutex); }
 int tk_mutex_unlock(pthread_mutex_t *mutex, bool may_switch) { return release(MUTEX, mutex, may_switch); }
 
-#define EACH_FUNCTION(PLAIN, TIMED, CLOCKED) \
-    PLAIN(pthread_mutex_lock, 23, pthread_mutex_t, acquire(MUTEX, lock, TK_FOREVER)) \
-    PLAIN(pthread_mutex_trylock, 26, pthread_mutex_t, try_once(MUTEX, lock)) \
-    PLAIN(pthread_mutex_unlock, 25, pthread_mutex_t, release(MUTEX, lock, true)) \
+#define EACH_FUNCTION(PLAIN, TIMED, CLOCKED)                                              \
+    PLAIN(pthread_mutex_lock, 23, pthread_mutex_t, acquire(MUTEX, lock, TK_FOREVER))      \
+    PLAIN(pthread_mutex_trylock, 26, pthread_mutex_t, try_once(MUTEX, lock))              \
+    PLAIN(pthread_mutex_unlock, 25, pthread_mutex_t, release(MUTEX, lock, true))          \
     PLAIN(pthread_rwlock_rdlock, 26, pthread_rwlock_t, acquire(READER, lock, TK_FOREVER)) \
     PLAIN(pthread_rwlock_wrlock, 26, pthread_rwlock_t, acquire(WRITER, lock, TK_FOREVER)) \
-    PLAIN(pthread_rwlock_tryrdlock, 29, pthread_rwlock_t, try_once(READER, lock)) \
-    PLAIN(pthread_rwlock_trywrlock, 29, pthread_rwlock_t, try_once(WRITER, lock)) \
-    PLAIN(pthread_rwlock_unlock, 26, pthread_rwlock_t, release(WRITER, lock, true)) \
-    PLAIN(pthread_spin_lock, 22, pthread_spinlock_t, acquire(SPIN, lock, TK_FOREVER)) \
-    PLAIN(pthread_spin_trylock, 25, pthread_spinlock_t, try_once(SPIN, lock)) \
-    PLAIN(pthread_spin_unlock, 24, pthread_spinlock_t, release(SPIN, lock, true)) \
-    TIMED(pthread_mutex_timedlock, 28, pthread_mutex_t, MUTEX) \
-    TIMED(pthread_rwlock_timedrdlock, 31, pthread_rwlock_t, READER) \
-    TIMED(pthread_rwlock_timedwrlock, 31, pthread_rwlock_t, WRITER) \
-    CLOCKED(pthread_mutex_clocklock, 28, pthread_mutex_t, MUTEX) \
-    CLOCKED(pthread_rwlock_clockrdlock, 31, pthread_rwlock_t, READER) \
+    PLAIN(pthread_rwlock_tryrdlock, 29, pthread_rwlock_t, try_once(READER, lock))         \
+    PLAIN(pthread_rwlock_trywrlock, 29, pthread_rwlock_t, try_once(WRITER, lock))         \
+    PLAIN(pthread_rwlock_unlock, 26, pthread_rwlock_t, release(WRITER, lock, true))       \
+    PLAIN(pthread_spin_lock, 22, pthread_spinlock_t, acquire(SPIN, lock, TK_FOREVER))     \
+    PLAIN(pthread_spin_trylock, 25, pthread_spinlock_t, try_once(SPIN, lock))             \
+    PLAIN(pthread_spin_unlock, 24, pthread_spinlock_t, release(SPIN, lock, true))         \
+    TIMED(pthread_mutex_timedlock, 28, pthread_mutex_t, MUTEX)                            \
+    TIMED(pthread_rwlock_timedrdlock, 31, pthread_rwlock_t, READER)                       \
+    TIMED(pthread_rwlock_timedwrlock, 31, pthread_rwlock_t, WRITER)                       \
+    CLOCKED(pthread_mutex_clocklock, 28, pthread_mutex_t, MUTEX)                          \
+    CLOCKED(pthread_rwlock_clockrdlock, 31, pthread_rwlock_t, READER)                     \
     CLOCKED(pthread_rwlock_clockwrlock, 31, pthread_rwlock_t, WRITER)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): Lock is a type
-#define PLAIN(name, length, Lock, action) TK_DETOUR(int, name, length, (Lock *lock), (lock)) { return action; }
-#define TIMED(name, length, Lock, kind) \
-    TK_DETOUR(int, name, length, (Lock *lock, const struct timespec *until), (lock, until)) { \
-        return acquire(kind, lock, tk_deadline_at(CLOCK_REALTIME, until)); \
+#define PLAIN(name, length, Lock, action) \
+    TK_DETOUR(int, name, length, (Lock * lock), (lock)) { return action; }
+#define TIMED(name, length, Lock, kind)                                                        \
+    TK_DETOUR(int, name, length, (Lock * lock, const struct timespec *until), (lock, until)) { \
+        return acquire(kind, lock, tk_deadline_at(CLOCK_REALTIME, until));                     \
     }
-#define CLOCKED(name, length, Lock, kind) \
-    TK_DETOUR(int, name, length, (Lock *lock, clockid_t clock, const struct timespec *until), (lock, clock, until)) { \
-        return acquire(kind, lock, tk_deadline_at(clock, until)); \
+#define CLOCKED(name, length, Lock, kind)                                                      \
+    TK_DETOUR(int, name, length, (Lock * lock, clockid_t clock, const struct timespec *until), \
+              (lock, clock, until)) {                                                          \
+        return acquire(kind, lock, tk_deadline_at(clock, until));                              \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
 EACH_FUNCTION(PLAIN, TIMED, CLOCKED)
 
 /* printf takes a stream's lock where no detour sees it, so its holder must go on. */
-TK_VOID_DETOUR(flockfile, 14, (FILE *stream), (stream)) {
+TK_VOID_DETOUR(flockfile, 14, (FILE * stream), (stream)) {
     tk_point(TK_POINT_SYNC, stream);
     tk_sched.running->unswitchable++;
     flockfile(stream);
 }
 
-TK_DETOUR(int, ftrylockfile, 17, (FILE *stream), (stream)) {
+TK_DETOUR(int, ftrylockfile, 17, (FILE * stream), (stream)) {
     int error = ftrylockfile(stream);
     tk_sched.running->unswitchable += !error;
     return error;
 }
 
-TK_VOID_DETOUR(funlockfile, 16, (FILE *stream), (stream)) {
+TK_VOID_DETOUR(funlockfile, 16, (FILE * stream), (stream)) {
     funlockfile(stream);
     tk_sched.running->unswitchable -= tk_sched.running->unswitchable > 0;
 }
@@ -141,5 +144,8 @@ TK_VOID_DETOUR(funlockfile, 16, (FILE *stream), (stream)) {
 #define LIST(name, ...) TK_DIVERSION(name),
 
 tk_diversion tk_lock_detours[] = {
-    EACH_FUNCTION(LIST, LIST, LIST) TK_DIVERSION(flockfile), TK_DIVERSION(ftrylockfile), TK_DIVERSION(funlockfile), {0},
+    EACH_FUNCTION(LIST, LIST, LIST) TK_DIVERSION(flockfile),
+    TK_DIVERSION(ftrylockfile),
+    TK_DIVERSION(funlockfile),
+    {0},
 };

@@ -35,7 +35,8 @@ typedef struct {
 
 static bool conflicts(access earlier, unsigned thread) { return earlier.site && earlier.thread != thread; }
 
-void tk_lore_study(tk_lore *lore, const volatile void *address, bool is_write, unsigned thread, const void *site) {
+void tk_lore_study(tk_lore *lore, const volatile void *address, bool is_write, unsigned thread,
+                   const void *site) {
     static cell cells[CELL_SLOTS];
     static size_t count;
     size_t at = hash_of(address) % CELL_SLOTS;
@@ -44,7 +45,8 @@ void tk_lore_study(tk_lore *lore, const volatile void *address, bool is_write, u
     if (!found->address && count == CELL_SLOTS / 4 * 3) return;
     count += !found->address;
     found->address = address;
-    if (!found->is_shared && (conflicts(found->write, thread) || (is_write && conflicts(found->read, thread)))) {
+    if (!found->is_shared &&
+        (conflicts(found->write, thread) || (is_write && conflicts(found->read, thread)))) {
         found->is_shared = true;
         if (found->write.site) tk_lore_add(lore, found->write.site);
         if (found->read.site) tk_lore_add(lore, found->read.site);

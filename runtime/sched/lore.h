@@ -23,6 +23,7 @@ typedef struct tk_lore {
 
 bool tk_lore_has(const tk_lore *lore, const void *site);
 void tk_lore_add(tk_lore *lore, const void *site);
-void tk_lore_study(tk_lore *lore, const volatile void *address, bool is_write, unsigned thread, const void *site);
+void tk_lore_study(tk_lore *lore, const volatile void *address, bool is_write, unsigned thread,
+                   const void *site);
 
 #endif

@@ -22,7 +22,10 @@ static struct {
     bool has_stirred; /* a thread has run since the last lull */
 } state;
 
-#define EACH_LIVE(each) tk_thread **each = tk_sched.live; each < tk_sched.live + tk_sched.live_count; each++
+#define EACH_LIVE(each)                         \
+    tk_thread **each = tk_sched.live;           \
+    each < tk_sched.live + tk_sched.live_count; \
+    each++
 
 static void beat(void) {
     atomic_uint *pulse = &tk_sched.record->state.pulse;
@@ -83,7 +86,8 @@ bool tk_wake_those_due(void) {
 tk_time tk_next_deadline(void) {
     tk_time next = TK_FOREVER;
     for (EACH_LIVE(each))
-        if ((*each)->state == TK_THREAD_WAITING && (*each)->wait.deadline < next) next = (*each)->wait.deadline;
+        if ((*each)->state == TK_THREAD_WAITING && (*each)->wait.deadline < next)
+            next = (*each)->wait.deadline;
     return next;
 }
 
@@ -130,16 +134,19 @@ static void stall(void) {
 static tk_thread *choose(tk_thread *usual, tk_point_kind kind, const volatile void *address) {
     if (tk_sched.is_settled) return usual;
     for (;; kind = TK_POINT_BLOCK) {
-        tk_proposal wanted = tk_invents(TK_DECIDE_SWITCH) ? tk_strategy_propose(kind, address) : (tk_proposal){0};
-        uint64_t value = tk_decide(TK_DECIDE_SWITCH, wanted.stalls && can_stall()              ? STALL
-                                                     : wanted.thread && wanted.thread != usual ? FIRST_THREAD + wanted.thread->number
-                                                                                               : AS_USUAL);
+        tk_proposal wanted =
+            tk_invents(TK_DECIDE_SWITCH) ? tk_strategy_propose(kind, address) : (tk_proposal){0};
+        uint64_t value = tk_decide(TK_DECIDE_SWITCH, wanted.stalls && can_stall() ? STALL
+                                                     : wanted.thread && wanted.thread != usual
+                                                         ? FIRST_THREAD + wanted.thread->number
+                                                         : AS_USUAL);
         if (value == STALL && can_stall()) {
             stall();
             continue;
         }
         tk_thread *named = value >= FIRST_THREAD && value - FIRST_THREAD < tk_sched.thread_count
-                               ? &tk_sched.threads[value - FIRST_THREAD] : usual;
+                               ? &tk_sched.threads[value - FIRST_THREAD]
+                               : usual;
         return named->state == TK_THREAD_READY ? named : usual;
     }
 }
@@ -167,7 +174,8 @@ void tk_yield(void) {
     beat();
     state.idle_yields += tk_others_wait() ? 20 : 1;
     tk_time steps = 1 + (tk_time)(state.idle_yields / 2000);
-    give_way(choose(next_ready(), TK_POINT_YIELD, NULL), steps < 15 ? TK_MICROSECONDS(5) * steps * steps : TK_MILLISECONDS(1));
+    give_way(choose(next_ready(), TK_POINT_YIELD, NULL),
+             steps < 15 ? TK_MICROSECONDS(5) * steps * steps : TK_MILLISECONDS(1));
 }
 
 /* It is no decision, so a run with one more or fewer of these can still follow the rest. */
@@ -199,7 +207,8 @@ void tk_point(tk_point_kind kind, const volatile void *address) {
         tk_thread *next = choose(me, kind, address);
         if (next == me) return;
         if (kind == TK_POINT_READ || kind == TK_POINT_WRITE)
-            TK_TELL(TK_MOMENT_SWITCH, 0, address, "is pre-empted before it %s " TK_OBJECT, kind == TK_POINT_READ ? "reads" : "writes");
+            TK_TELL(TK_MOMENT_SWITCH, 0, address, "is pre-empted before it %s " TK_OBJECT,
+                    kind == TK_POINT_READ ? "reads" : "writes");
         else
             TK_TELL(TK_MOMENT_SWITCH, 0, NULL, "is pre-empted at %s", me->call);
         switch_to(next);

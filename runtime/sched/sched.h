@@ -26,7 +26,12 @@ typedef struct tk_held {
     bool is_shared;
 } tk_held;
 
-typedef enum tk_thread_state { TK_THREAD_READY, TK_THREAD_WAITING, TK_THREAD_ENDED, TK_THREAD_FROZEN } tk_thread_state;
+typedef enum tk_thread_state {
+    TK_THREAD_READY,
+    TK_THREAD_WAITING,
+    TK_THREAD_ENDED,
+    TK_THREAD_FROZEN
+} tk_thread_state;
 
 typedef struct tk_thread {
     unsigned number, lane;
@@ -108,9 +113,11 @@ static inline bool tk_sched_suspend(void) {
 static inline void tk_sched_restore(const bool *before) { tk_is_controlled = *before; }
 
 /* The rest of the block is the scheduler's work, for `call` (which may be NULL); or it is not. */
-#define TK_SCHEDULER_SCOPE(call) \
-    __attribute__((cleanup(tk_sched_restore), unused)) bool tk_was_controlled = tk_sched_enter(call, __builtin_return_address(0))
-#define TK_CONTROLLED_SCOPE __attribute__((cleanup(tk_sched_restore), unused)) bool tk_was_within = tk_sched_suspend()
+#define TK_SCHEDULER_SCOPE(call)                                                \
+    __attribute__((cleanup(tk_sched_restore), unused)) bool tk_was_controlled = \
+        tk_sched_enter(call, __builtin_return_address(0))
+#define TK_CONTROLLED_SCOPE \
+    __attribute__((cleanup(tk_sched_restore), unused)) bool tk_was_within = tk_sched_suspend()
 
 /* begin.c. tk_sched_divert is for the process that forks the runs, and tk_sched_begin for each fork. */
 void tk_sched_divert(bool diverted);
@@ -131,7 +138,7 @@ typedef enum tk_point_kind {
 /* sched.c. Another thread may run now, unless the runtime is at work. */
 void tk_point(tk_point_kind kind, const volatile void *address);
 void tk_yield(void);
-void tk_yield_unseen(void); /* from a spin that only a signal could break */
+void tk_yield_unseen(void);  /* from a spin that only a signal could break */
 bool tk_await(tk_wait wait); /* false if the deadline came first */
 void tk_wake(tk_thread *thread);
 size_t tk_wake_all(const volatile void *object);
@@ -194,9 +201,12 @@ void tk_event_add(tk_moment_kind kind, const tk_thread *thread, unsigned link, c
 unsigned tk_link_new(void);
 #define TK_TELL(kind, link, object, ...) \
     (tk_sched.plan.narrates ? tk_event_add(kind, tk_sched.running, link, object, __VA_ARGS__) : (void)0)
-#define TK_TELL_SYNC(object, ...) (tk_inside_runtime ? (void)0 : TK_TELL(TK_MOMENT_SYNC, 0, object, __VA_ARGS__))
+#define TK_TELL_SYNC(object, ...) \
+    (tk_inside_runtime ? (void)0 : TK_TELL(TK_MOMENT_SYNC, 0, object, __VA_ARGS__))
 
-static inline const char *tk_thread_name(const tk_thread *thread) { return tk_sched.record->lanes[thread->lane]; }
+static inline const char *tk_thread_name(const tk_thread *thread) {
+    return tk_sched.record->lanes[thread->lane];
+}
 
 /* ending.c */
 _Noreturn void tk_run_end(tk_ending ending, const char *format, ...) TK_PRINTF(2, 3);

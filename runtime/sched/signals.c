@@ -1,4 +1,5 @@
-/* Crashes, failed assertions, and the watcher's probes of a thread that does not come back to the scheduler. */
+/* Crashes, failed assertions, and the watcher's probes of a thread that does not come back to the scheduler.
+ */
 #include "sched/detour.h"
 
 #include <dlfcn.h>
@@ -11,16 +12,14 @@
 enum { MOST_RANGES = 16, SAMPLES = 16, ALTERNATE_STACK_BYTES = 1 << 17 };
 
 /* The code of the C library, the loader and the sanitizers, which take locks that no detour sees. */
-static struct {
-    uintptr_t start, size;
-} ranges[MOST_RANGES];
+static struct { uintptr_t start, size; } ranges[MOST_RANGES];
 static size_t range_count;
 
 static int note_object(struct dl_phdr_info *object, size_t size, void *unused) {
     (void)size, (void)unused;
     const char *name = basename(object->dlpi_name);
-    bool is_system = strstr(name, "libc.so") == name || strstr(name, "ld-") == name || strstr(name, "san.so") ||
-                     strstr(name, "libgcc_s") == name;
+    bool is_system = strstr(name, "libc.so") == name || strstr(name, "ld-") == name ||
+                     strstr(name, "san.so") || strstr(name, "libgcc_s") == name;
     for (size_t i = 0; is_system && i < object->dlpi_phnum && range_count < MOST_RANGES; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
         if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X)) continue;
@@ -113,7 +112,8 @@ static void notice_crash(int number) {
     tk_is_controlled = false;
     void *frames[TK_MOST_FRAMES];
     /* A site is a return address, which lies after its instruction. */
-    if (tk_sched.plan.narrates && interrupted_frames(frames, __builtin_return_address(0)) && !tk_is_system_code(frames[0]))
+    if (tk_sched.plan.narrates && interrupted_frames(frames, __builtin_return_address(0)) &&
+        !tk_is_system_code(frames[0]))
         tk_sched.record->state.culprit = (const char *)frames[0] + 1;
     tk_run_end(TK_ENDING_CRASH, "crashed with SIG%s", sigabbrev_np(number));
 }
@@ -124,14 +124,18 @@ __attribute__((weak)) void __asan_init(void);
 void tk_signals_catch(void) {
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGABRT, SIGILL, SIGTRAP};
     for (size_t i = __asan_init ? 3 : 0; i < sizeof fatal / sizeof *fatal; i++)
-        sigaction(fatal[i], &(struct sigaction){.sa_handler = notice_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND}, NULL);
-    sigaction(TK_PROBE_SIGNAL, &(struct sigaction){.sa_sigaction = answer_probe, .sa_flags = SA_SIGINFO | SA_RESTART}, NULL);
+        sigaction(fatal[i],
+                  &(struct sigaction){.sa_handler = notice_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND},
+                  NULL);
+    sigaction(TK_PROBE_SIGNAL,
+              &(struct sigaction){.sa_sigaction = answer_probe, .sa_flags = SA_SIGINFO | SA_RESTART}, NULL);
 }
 
 /* One stack serves all, since only one thread runs. */
 void tk_signals_admit(void) {
     static char alternate[ALTERNATE_STACK_BYTES];
-    if (tk_sched.plan.narrates && !__asan_init) sigaltstack(&(stack_t){.ss_sp = alternate, .ss_size = sizeof alternate}, NULL);
+    if (tk_sched.plan.narrates && !__asan_init)
+        sigaltstack(&(stack_t){.ss_sp = alternate, .ss_size = sizeof alternate}, NULL);
 }
 
 static int mask_all_but_probe(int how, const sigset_t *wanted, sigset_t *before) {
@@ -141,7 +145,8 @@ static int mask_all_but_probe(int how, const sigset_t *wanted, sigset_t *before)
     return pthread_sigmask(how, &allowed, before);
 }
 
-TK_DETOUR(int, pthread_sigmask, 20, (int how, const sigset_t *wanted, sigset_t *before), (how, wanted, before)) {
+TK_DETOUR(int, pthread_sigmask, 20, (int how, const sigset_t *wanted, sigset_t *before),
+          (how, wanted, before)) {
     return mask_all_but_probe(how, wanted, before);
 }
 
@@ -149,8 +154,12 @@ TK_DETOUR(int, sigprocmask, 16, (int how, const sigset_t *wanted, sigset_t *befo
     return tk_fail_with_errno(mask_all_but_probe(how, wanted, before));
 }
 
-TK_VOID_DETOUR(__assert_fail, 18, (const char *condition, const char *file, unsigned line, const char *function), (condition, file, line, function)) {
-    tk_run_end(TK_ENDING_FAILURE, "%s:%u: assert(%s) failed in %s", file, line, condition, function ? function : "?");
+TK_VOID_DETOUR(__assert_fail, 18,
+               (const char *condition, const char *file, unsigned line, const char *function),
+               (condition, file, line, function)) {
+    tk_run_end(TK_ENDING_FAILURE, "%s:%u: assert(%s) failed in %s", file, line, condition,
+               function ? function : "?");
 }
 
-tk_diversion tk_signal_detours[] = {TK_DIVERSION(pthread_sigmask), TK_DIVERSION(sigprocmask), TK_DIVERSION(__assert_fail), {0}};
+tk_diversion tk_signal_detours[] = {
+    TK_DIVERSION(pthread_sigmask), TK_DIVERSION(sigprocmask), TK_DIVERSION(__assert_fail), {0}};

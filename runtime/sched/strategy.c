@@ -1,7 +1,7 @@
 /* Three strategies, of which each run takes one:
  * - random: at each point, switch with some odds;
- * - PCT (Burckhardt, Kothari, Musuvathi and Nagarakatte, 2010): the ready thread of the highest priority runs,
- *   and at a few random points the running one drops to the lowest;
+ * - PCT (Burckhardt, Kothari, Musuvathi and Nagarakatte, 2010): the ready thread of the highest priority
+ * runs, and at a few random points the running one drops to the lowest;
  * - delay: the same, but it drops where it reaches a chosen line. That finds a window in seldom-run code
  *   however long the run is, and can hold many threads in the same window. */
 #include "sched/strategy.h"
@@ -50,13 +50,15 @@ void tk_strategy_begin(void) {
         now.grain = TK_GRAIN_SHARED;
         plan_delays(lore);
     } else {
-        for (size_t i = 0, count = roll(MOST_DROPS + 1); i < count; i++) now.drops[i] = 1 + roll(lore->points[now.grain] + 1);
+        for (size_t i = 0, count = roll(MOST_DROPS + 1); i < count; i++)
+            now.drops[i] = 1 + roll(lore->points[now.grain] + 1);
     }
     now.fair_from = 3 * lore->points[now.grain] + 200;
 }
 
 void tk_strategy_adopt(tk_thread *thread) {
-    thread->priority = now.age_bias ? TK_MOST_THREADS + now.age_bias * (int64_t)thread->number : 1 + (int64_t)roll(INT32_MAX);
+    thread->priority = now.age_bias ? TK_MOST_THREADS + now.age_bias * (int64_t)thread->number
+                                    : 1 + (int64_t)roll(INT32_MAX);
 }
 
 void tk_strategy_demote(tk_thread *thread) { thread->priority = --now.lowest; }
@@ -68,7 +70,8 @@ static tk_grain grain_of(tk_point_kind kind, const volatile void *address) {
         tk_lore_add(tk_sched.lore, me->site);
         return TK_GRAIN_SYNC;
     }
-    if (tk_sched.plan.learns) tk_lore_study(tk_sched.lore, address, kind == TK_POINT_WRITE, me->number, me->site);
+    if (tk_sched.plan.learns)
+        tk_lore_study(tk_sched.lore, address, kind == TK_POINT_WRITE, me->number, me->site);
     return tk_lore_has(tk_sched.lore, me->site) ? TK_GRAIN_SHARED : TK_GRAIN_ALL;
 }
 
@@ -106,7 +109,8 @@ tk_proposal tk_strategy_propose(tk_point_kind kind, const volatile void *address
     bool is_optional = kind < TK_POINT_YIELD, has_dropped = false;
     if (is_optional) {
         tk_grain grain = grain_of(kind, address);
-        for (tk_grain each = grain; each < TK_GRAINS; each++) tk_sched.lore->points[each] = ++now.points[each];
+        for (tk_grain each = grain; each < TK_GRAINS; each++)
+            tk_sched.lore->points[each] = ++now.points[each];
         if (grain > now.grain) return (tk_proposal){0};
         has_dropped = drops_here();
     }

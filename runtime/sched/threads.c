@@ -7,8 +7,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* A thread ends for the scheduler after the user's destructors, and before a sanitizer's, which takes the last
- * of the four rounds. */
+/* A thread ends for the scheduler after the user's destructors, and before a sanitizer's, which takes the
+ * last of the four rounds. */
 enum { LAST_ROUND = 3 };
 static pthread_key_t end_key;
 
@@ -76,7 +76,8 @@ int tk_thread_start(tk_thread_request request, tk_node node, unsigned lane, uint
 int tk_thread_create(tk_thread_request request) {
     static unsigned made;
     const tk_thread *me = tk_sched.running;
-    unsigned lane = me->node ? tk_lane_new("thread %u of %s", ++made, tk_thread_name(me)) : tk_lane_new("thread %u", ++made);
+    unsigned lane = me->node ? tk_lane_new("thread %u of %s", ++made, tk_thread_name(me))
+                             : tk_lane_new("thread %u", ++made);
     int error = tk_thread_start(request, me->node, lane, tk_key_new());
     if (!error) TK_TELL_SYNC(NULL, "starts %s", tk_sched.record->lanes[lane]);
     tk_point(TK_POINT_SYNC, request.thread);
@@ -128,7 +129,8 @@ int tk_thread_join(pthread_t handle, void **result, tk_time deadline) {
     return error;
 }
 
-TK_DETOUR(int, pthread_create, 19, (pthread_t *thread, const pthread_attr_t *attributes, void *(*routine)(void *), void *argument),
+TK_DETOUR(int, pthread_create, 19,
+          (pthread_t * thread, const pthread_attr_t *attributes, void *(*routine)(void *), void *argument),
           (thread, attributes, routine, argument)) {
     return tk_thread_create((tk_thread_request){thread, attributes, routine, argument});
 }
@@ -142,11 +144,13 @@ TK_DETOUR(int, pthread_tryjoin_np, 23, (pthread_t thread, void **result), (threa
     return error == ETIMEDOUT ? EBUSY : error;
 }
 
-TK_DETOUR(int, pthread_timedjoin_np, 25, (pthread_t thread, void **result, const struct timespec *until), (thread, result, until)) {
+TK_DETOUR(int, pthread_timedjoin_np, 25, (pthread_t thread, void **result, const struct timespec *until),
+          (thread, result, until)) {
     return tk_thread_join(thread, result, tk_deadline_at(CLOCK_REALTIME, until));
 }
 
-TK_DETOUR(int, pthread_clockjoin_np, 25, (pthread_t thread, void **result, clockid_t clock, const struct timespec *until),
+TK_DETOUR(int, pthread_clockjoin_np, 25,
+          (pthread_t thread, void **result, clockid_t clock, const struct timespec *until),
           (thread, result, clock, until)) {
     return tk_thread_join(thread, result, tk_deadline_at(clock, until));
 }
@@ -175,6 +179,7 @@ TK_DETOUR(int, sched_yield, 16, (void), ()) {
 }
 
 tk_diversion tk_thread_detours[] = {
-    TK_DIVERSION(pthread_create), TK_DIVERSION(pthread_join), TK_DIVERSION(pthread_tryjoin_np), TK_DIVERSION(pthread_timedjoin_np),
-    TK_DIVERSION(pthread_clockjoin_np), TK_DIVERSION(pthread_cancel), TK_DIVERSION(pthread_setcanceltype), TK_DIVERSION(sched_yield), {0},
+    TK_DIVERSION(pthread_create),        TK_DIVERSION(pthread_join),         TK_DIVERSION(pthread_tryjoin_np),
+    TK_DIVERSION(pthread_timedjoin_np),  TK_DIVERSION(pthread_clockjoin_np), TK_DIVERSION(pthread_cancel),
+    TK_DIVERSION(pthread_setcanceltype), TK_DIVERSION(sched_yield),          {0},
 };

@@ -32,30 +32,38 @@ int tk_condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, tk_time
 int tk_condition_signal(pthread_cond_t *condition, bool reaches_all) {
     tk_point(TK_POINT_SYNC, condition);
     bool is_heard = reaches_all ? tk_wake_all(condition) > 0 : tk_wake_one(condition);
-    TK_TELL_SYNC(condition, "%s " TK_OBJECT "%s", reaches_all ? "broadcasts" : "signals", is_heard ? "" : ", on which nobody waits");
+    TK_TELL_SYNC(condition, "%s " TK_OBJECT "%s", reaches_all ? "broadcasts" : "signals",
+                 is_heard ? "" : ", on which nobody waits");
     tk_point(TK_POINT_MINOR, condition);
     return 0;
 }
 
-TK_DETOUR(int, pthread_cond_wait, 22, (pthread_cond_t *condition, pthread_mutex_t *mutex), (condition, mutex)) {
+TK_DETOUR(int, pthread_cond_wait, 22, (pthread_cond_t * condition, pthread_mutex_t *mutex),
+          (condition, mutex)) {
     return tk_condition_wait(condition, mutex, TK_FOREVER);
 }
 
 /* Nothing but glibc's own bit tells the clock of a variable that was set up before the run. */
-TK_DETOUR(int, pthread_cond_timedwait, 27, (pthread_cond_t *condition, pthread_mutex_t *mutex, const struct timespec *until),
+TK_DETOUR(int, pthread_cond_timedwait, 27,
+          (pthread_cond_t * condition, pthread_mutex_t *mutex, const struct timespec *until),
           (condition, mutex, until)) {
     clockid_t clock = condition->__data.__wrefs & 2 ? CLOCK_MONOTONIC : CLOCK_REALTIME;
     return tk_condition_wait(condition, mutex, tk_deadline_at(clock, until));
 }
 
-TK_DETOUR(int, pthread_cond_clockwait, 27, (pthread_cond_t *condition, pthread_mutex_t *mutex, clockid_t clock, const struct timespec *until),
+TK_DETOUR(int, pthread_cond_clockwait, 27,
+          (pthread_cond_t * condition, pthread_mutex_t *mutex, clockid_t clock, const struct timespec *until),
           (condition, mutex, clock, until)) {
     return tk_condition_wait(condition, mutex, tk_deadline_at(clock, until));
 }
 
-TK_DETOUR(int, pthread_cond_signal, 24, (pthread_cond_t *condition), (condition)) { return tk_condition_signal(condition, false); }
+TK_DETOUR(int, pthread_cond_signal, 24, (pthread_cond_t * condition), (condition)) {
+    return tk_condition_signal(condition, false);
+}
 
-TK_DETOUR(int, pthread_cond_broadcast, 27, (pthread_cond_t *condition), (condition)) { return tk_condition_signal(condition, true); }
+TK_DETOUR(int, pthread_cond_broadcast, 27, (pthread_cond_t * condition), (condition)) {
+    return tk_condition_signal(condition, true);
+}
 
 static int take_semaphore(sem_t *semaphore, tk_time deadline) {
     int before = errno;
@@ -63,7 +71,8 @@ static int take_semaphore(sem_t *semaphore, tk_time deadline) {
     for (bool is_first = true; tk_cancellation_point(), sem_trywait(semaphore) != 0; is_first = false) {
         if (deadline == TK_BAD_DEADLINE) return tk_fail_with_errno(EINVAL);
         if (is_first) TK_TELL_SYNC(semaphore, "waits for " TK_OBJECT);
-        if (!tk_await((tk_wait){semaphore, deadline, .is_cancellable = true})) return tk_fail_with_errno(ETIMEDOUT);
+        if (!tk_await((tk_wait){semaphore, deadline, .is_cancellable = true}))
+            return tk_fail_with_errno(ETIMEDOUT);
     }
     TK_TELL_SYNC(semaphore, "takes " TK_OBJECT);
     tk_point(TK_POINT_MINOR, semaphore);
@@ -71,27 +80,30 @@ static int take_semaphore(sem_t *semaphore, tk_time deadline) {
     return 0;
 }
 
-TK_DETOUR(int, sem_wait, 13, (sem_t *semaphore), (semaphore)) { return take_semaphore(semaphore, TK_FOREVER); }
+TK_DETOUR(int, sem_wait, 13, (sem_t * semaphore), (semaphore)) {
+    return take_semaphore(semaphore, TK_FOREVER);
+}
 
-TK_DETOUR(int, sem_timedwait, 18, (sem_t *semaphore, const struct timespec *until), (semaphore, until)) {
+TK_DETOUR(int, sem_timedwait, 18, (sem_t * semaphore, const struct timespec *until), (semaphore, until)) {
     return take_semaphore(semaphore, tk_deadline_at(CLOCK_REALTIME, until));
 }
 
-TK_DETOUR(int, sem_clockwait, 18, (sem_t *semaphore, clockid_t clock, const struct timespec *until), (semaphore, clock, until)) {
+TK_DETOUR(int, sem_clockwait, 18, (sem_t * semaphore, clockid_t clock, const struct timespec *until),
+          (semaphore, clock, until)) {
     return take_semaphore(semaphore, tk_deadline_at(clock, until));
 }
 
-TK_DETOUR(int, sem_trywait, 16, (sem_t *semaphore), (semaphore)) {
+TK_DETOUR(int, sem_trywait, 16, (sem_t * semaphore), (semaphore)) {
     tk_point(TK_POINT_SYNC, semaphore);
     return sem_trywait(semaphore);
 }
 
-TK_DETOUR(int, sem_getvalue, 17, (sem_t *semaphore, int *value), (semaphore, value)) {
+TK_DETOUR(int, sem_getvalue, 17, (sem_t * semaphore, int *value), (semaphore, value)) {
     tk_point(TK_POINT_SYNC, semaphore);
     return sem_getvalue(semaphore, value);
 }
 
-TK_DETOUR(int, sem_post, 13, (sem_t *semaphore), (semaphore)) {
+TK_DETOUR(int, sem_post, 13, (sem_t * semaphore), (semaphore)) {
     tk_point(TK_POINT_MINOR, semaphore);
     if (sem_post(semaphore) != 0) return -1;
     tk_wake_all(semaphore);
@@ -100,8 +112,10 @@ TK_DETOUR(int, sem_post, 13, (sem_t *semaphore), (semaphore)) {
     return 0;
 }
 
-TK_DETOUR(int, pthread_barrier_wait, 25, (pthread_barrier_t *barrier), (barrier)) {
-    struct { unsigned in, current_round, count; } inside; /* how glibc's begins */
+TK_DETOUR(int, pthread_barrier_wait, 25, (pthread_barrier_t * barrier), (barrier)) {
+    struct {
+        unsigned in, current_round, count;
+    } inside; /* how glibc's begins */
     memcpy(&inside, barrier, sizeof inside);
     tk_point(TK_POINT_SYNC, barrier);
     TK_TELL_SYNC(barrier, "reaches " TK_OBJECT);
@@ -134,7 +148,7 @@ void tk_once(pthread_once_t *once, void (*routine)(void)) {
     pthread_cleanup_pop(1);
 }
 
-TK_DETOUR(int, pthread_once, 17, (pthread_once_t *once, void (*routine)(void)), (once, routine)) {
+TK_DETOUR(int, pthread_once, 17, (pthread_once_t * once, void (*routine)(void)), (once, routine)) {
     tk_once(once, routine);
     return 0;
 }
@@ -148,9 +162,12 @@ static long futex(const uint32_t *word, int operation, uint32_t value, const str
         TK_TELL_SYNC(word, "wakes %ld on " TK_OBJECT, woken);
         return woken;
     }
-    if (command != FUTEX_WAIT && command != FUTEX_WAIT_BITSET) tk_run_escape("a futex operation other than wait and wake");
-    tk_time deadline = command == FUTEX_WAIT ? tk_deadline_within(timeout)
-                                             : tk_deadline_at(operation & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC, timeout);
+    if (command != FUTEX_WAIT && command != FUTEX_WAIT_BITSET)
+        tk_run_escape("a futex operation other than wait and wake");
+    tk_time deadline =
+        command == FUTEX_WAIT
+            ? tk_deadline_within(timeout)
+            : tk_deadline_at(operation & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC, timeout);
     if (deadline == TK_BAD_DEADLINE) return tk_fail_with_errno(EINVAL);
     if (*word != value) return tk_fail_with_errno(EAGAIN);
     TK_TELL_SYNC(word, "waits on " TK_OBJECT);
@@ -158,16 +175,29 @@ static long futex(const uint32_t *word, int operation, uint32_t value, const str
 }
 
 /* On Linux, six words after the first are passed alike whether or not the function is variadic. */
-TK_DETOUR(long, syscall, 12, (long number, long a, long b, long c, long d, long e, long f), (number, a, b, c, d, e, f)) {
-    if (number == SYS_futex) return futex((const uint32_t *)a, (int)b, (uint32_t)c, (const struct timespec *)d);
+TK_DETOUR(long, syscall, 12, (long number, long a, long b, long c, long d, long e, long f),
+          (number, a, b, c, d, e, f)) {
+    if (number == SYS_futex)
+        return futex((const uint32_t *)a, (int)b, (uint32_t)c, (const struct timespec *)d);
     if (number != SYS_getrandom) return syscall(number, a, b, c, d, e, f);
     tk_entropy_fill((void *)a, (size_t)b);
     return b;
 }
 
 tk_diversion tk_wait_detours[] = {
-    TK_DIVERSION(pthread_cond_wait), TK_DIVERSION(pthread_cond_timedwait), TK_DIVERSION(pthread_cond_clockwait),
-    TK_DIVERSION(pthread_cond_signal), TK_DIVERSION(pthread_cond_broadcast), TK_DIVERSION(sem_wait), TK_DIVERSION(sem_timedwait),
-    TK_DIVERSION(sem_clockwait), TK_DIVERSION(sem_trywait), TK_DIVERSION(sem_getvalue), TK_DIVERSION(sem_post),
-    TK_DIVERSION(pthread_barrier_wait), TK_DIVERSION(pthread_once), TK_DIVERSION(syscall), {0},
+    TK_DIVERSION(pthread_cond_wait),
+    TK_DIVERSION(pthread_cond_timedwait),
+    TK_DIVERSION(pthread_cond_clockwait),
+    TK_DIVERSION(pthread_cond_signal),
+    TK_DIVERSION(pthread_cond_broadcast),
+    TK_DIVERSION(sem_wait),
+    TK_DIVERSION(sem_timedwait),
+    TK_DIVERSION(sem_clockwait),
+    TK_DIVERSION(sem_trywait),
+    TK_DIVERSION(sem_getvalue),
+    TK_DIVERSION(sem_post),
+    TK_DIVERSION(pthread_barrier_wait),
+    TK_DIVERSION(pthread_once),
+    TK_DIVERSION(syscall),
+    {0},
 };
