@@ -3,6 +3,7 @@
 #include "engine/stream.h"
 #include "runner/guard.h"
 #include "runner/worker.h"
+#include "sim/search.h"
 
 #include <criterion/new/assert.h>
 #include <testkit/criterion.h>
@@ -63,15 +64,16 @@ static void end_at_exit(void) {
 
 void tk_unit_assert(struct criterion_assert_stats *stats) {
     const tk_stream *stream = tk_stream_running();
-    if (!stream)
+    tk_test *t = stream ? stream->t : tk_simulated_test();
+    if (!t)
         criterion_send_assert(stats);
     else if (!stats->passed)
-        tk_fail_at(stream->t, (tk_origin){stats->file, stats->line}, "%s",
+        tk_fail_at(t, (tk_origin){stats->file, stats->line}, "%s",
                    stats->message && *stats->message ? stats->message : "an assertion does not hold");
 }
 
 void tk_unit_assert_tree(const char *file, size_t line, struct cri_assert_node *failed) {
-    if (!tk_stream_running()) {
+    if (!tk_stream_running() && !tk_simulated_test()) {
         cri_assert_node_send(file, line, failed);
         return;
     }

@@ -12,13 +12,18 @@ bool tk_fault_is_favoured(unsigned fault) { return odds[index_of(fault)]; }
 
 void tk_fault_count(unsigned fault) { tk_sched.record->state.tally.faults[index_of(fault)]++; }
 
-uint64_t tk_fault_draw(unsigned fault, uint64_t most) {
+uint64_t tk_fault_propose(unsigned fault, uint64_t most, uint64_t rarity) {
     if (!(tk_sched.plan.chaos & fault) || !tk_sched.has_faults || tk_sched.running->is_spared || !most)
         return 0;
-    uint64_t chance = odds[index_of(fault)],
+    uint64_t chance = odds[index_of(fault)] * rarity,
              value = tk_decide(TK_DECIDE_FAULT, chance && tk_dice(chance) == 0 ? 1 + tk_dice(most) : 0);
-    if (value) tk_fault_count(fault);
     return value > most ? most : value;
+}
+
+uint64_t tk_fault_draw(unsigned fault, uint64_t most) {
+    uint64_t value = tk_fault_propose(fault, most, 1);
+    if (value) tk_fault_count(fault);
+    return value;
 }
 
 /* Code that is not instrumented has few other points. The C library may be holding a lock of its own. */

@@ -41,9 +41,9 @@ typedef enum tk_probe {
 
 #define TK_PROBE_SIGNAL (SIGRTMAX - 1) /* valgrind has the last */
 
-typedef struct tk_tally {
+typedef struct tk_run_tally {
     size_t threads, points, accesses, switches, operations, faults[TK_FAULT_KINDS];
-} tk_tally;
+} tk_run_tally;
 
 typedef struct tk_run_record {
     /* Zeroed before each run. */
@@ -59,7 +59,7 @@ typedef struct tk_run_record {
         const void *culprit; /* the site of a crash, if it is known better than by the frames */
         size_t event_count;
         tk_time elapsed;
-        tk_tally tally;
+        tk_run_tally tally;
     } state;
     tk_decisions made;
     const void *frames[TK_MOST_FRAMES]; /* of the thread that ended the run */

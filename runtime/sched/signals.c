@@ -85,6 +85,8 @@ static _Noreturn void escape_from(void *const *frames, size_t count) {
     tk_run_escape(name);
 }
 
+__attribute__((weak)) int __asan_report_present(void);
+
 static void answer_probe(int number, siginfo_t *details, void *context) {
     (void)number, (void)details;
     int error = errno;
@@ -93,6 +95,7 @@ static void answer_probe(int number, siginfo_t *details, void *context) {
     tk_probe probe = tk_sched.record->state.probe;
     if (probe == TK_PROBE_BUSY && !(tk_was_controlled && repeats_itself(context))) return;
     if (!pthread_equal(me->handle, pthread_self())) return;
+    if (__asan_report_present && __asan_report_present()) return; /* it may wait for its symbolizer */
     void *frames[TK_MOST_FRAMES];
     size_t count = interrupted_frames(frames, __builtin_return_address(0));
     if (probe == TK_PROBE_ASLEEP) escape_from(frames, count);

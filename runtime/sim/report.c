@@ -8,20 +8,34 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const fault_names[TK_FAULT_KINDS] = {
-    "failed allocations", "errors", "delays", "short transfers", "spurious wake-ups", "skewed clocks", "partitions",
-    "lost messages", "repeated messages", "reordered messages", "crashes", "power losses", "declared faults"};
+static const char *const fault_names[TK_FAULT_KINDS] = {"failed allocations",
+                                                        "errors",
+                                                        "delays",
+                                                        "short transfers",
+                                                        "spurious wake-ups",
+                                                        "skewed clocks",
+                                                        "partitions",
+                                                        "lost messages",
+                                                        "repeated messages",
+                                                        "reordered messages",
+                                                        "crashes",
+                                                        "power losses",
+                                                        "declared faults"};
 
 const char *tk_ending_name(tk_ending ending) {
-    return ending == TK_ENDING_CRASH ? "crash" : ending == TK_ENDING_DEADLOCK ? "deadlock" : ending == TK_ENDING_HANG ? "hang" : "violation";
+    return ending == TK_ENDING_CRASH      ? "crash"
+           : ending == TK_ENDING_DEADLOCK ? "deadlock"
+           : ending == TK_ENDING_HANG     ? "hang"
+                                          : "violation";
 }
 
 void tk_totals_add(tk_totals *totals, const tk_run_record *record) {
-    const tk_tally *run = &record->state.tally;
-    tk_tally *sum = &totals->tally;
+    const tk_run_tally *run = &record->state.tally;
+    tk_run_tally *sum = &totals->tally;
     totals->runs++;
     totals->voids += record->state.ending == TK_ENDING_VOID;
-    if (__builtin_add_overflow(totals->elapsed, record->state.elapsed, &totals->elapsed)) totals->elapsed = TK_FOREVER;
+    if (__builtin_add_overflow(totals->elapsed, record->state.elapsed, &totals->elapsed))
+        totals->elapsed = TK_FOREVER;
     if (run->threads > sum->threads) sum->threads = run->threads;
     sum->points += run->points;
     sum->accesses += run->accesses;
@@ -31,10 +45,10 @@ void tk_totals_add(tk_totals *totals, const tk_run_record *record) {
 }
 
 void tk_totals_print(const tk_watcher *watcher, const tk_totals *totals) {
-    const tk_tally *sum = &totals->tally;
+    const tk_run_tally *sum = &totals->tally;
     tk_text text = {0};
-    tk_text_format(&text, "%s: %zu run%s, up to %zu thread%s, %zu switches", watcher->t->name, totals->runs, totals->runs == 1 ? "" : "s",
-                   sum->threads, sum->threads == 1 ? "" : "s", sum->switches);
+    tk_text_format(&text, "%s: %zu run%s, up to %zu thread%s, %zu switches", watcher->t->name, totals->runs,
+                   totals->runs == 1 ? "" : "s", sum->threads, sum->threads == 1 ? "" : "s", sum->switches);
     if (sum->operations) tk_text_format(&text, ", %zu operations", sum->operations);
     tk_text_format(&text, ", %.3g s of virtual time\n", (double)totals->elapsed / 1e9);
     const char *lead = "  faults:";
@@ -43,11 +57,14 @@ void tk_totals_print(const tk_watcher *watcher, const tk_totals *totals) {
         tk_text_format(&text, "%s %zu %s", lead, sum->faults[i], fault_names[i]);
         lead = ",";
     }
-    if (watcher->system->chaos) tk_text_add(&text, *lead == ',' ? "\n" : "  no fault found a place to strike\n");
+    if (watcher->system->chaos)
+        tk_text_add(&text, *lead == ',' ? "\n" : "  no fault found a place to strike\n");
     if (sum->threads > 1 && !sum->accesses)
         tk_text_add(&text, "  no instrumented code ran, so threads were not switched at memory accesses\n");
     if (totals->voids)
-        tk_text_format(&text, "  %zu runs were dropped: a crashed node held a lock that it shares with another\n", totals->voids);
+        tk_text_format(&text,
+                       "  %zu runs were dropped: a crashed node held a lock that it shares with another\n",
+                       totals->voids);
     (void)fputs(text.data, stdout);
     (void)fflush(stdout);
     tk_text_free(&text);
@@ -66,7 +83,8 @@ static void write_picture(tk_test *t, const tk_picture *story, const char *stem)
 /* The class goes after the place, so that an editor still finds that. */
 static void print_headline(const tk_watcher *watcher, const char *class_name, tk_text *into) {
     const char *message = watcher->record->message;
-    size_t place = strcspn(message, ":\n"), digits = message[place] ? strspn(message + place + 1, "0123456789") : 0;
+    size_t place = strcspn(message, ":\n"),
+           digits = message[place] ? strspn(message + place + 1, "0123456789") : 0;
     place = digits && strncmp(message + place + 1 + digits, ": ", 2) == 0 ? place + digits + 3 : 0;
     tk_origin origin = watcher->system->origin;
     if (!place && origin.file) tk_text_format(into, "%s:%u: ", origin.file, origin.line);
@@ -84,7 +102,8 @@ void tk_report_failure(const tk_watcher *watcher, const char *class_name, const 
     tk_text_truncate(&message, message.length - 1);
     tk_test_record(t, (tk_origin){0}, "%s", message.data);
     tk_text_add(&t->journal, record->journal);
-    if (t->journal.length && t->journal.data[t->journal.length - 1] != '\n') tk_text_add(&t->journal, "  <- ended here\n");
+    if (t->journal.length && t->journal.data[t->journal.length - 1] != '\n')
+        tk_text_add(&t->journal, "  <- ended here\n");
     tk_story_print_steps(&story, *record->journal, &t->journal);
     tk_text_add(&t->hints, record->hints);
     story.message = message.data;

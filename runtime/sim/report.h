@@ -6,8 +6,8 @@
 
 typedef struct tk_totals {
     size_t runs, voids;
-    tk_time elapsed; /* virtual */
-    tk_tally tally;  /* `threads` is the most in a run */
+    tk_time elapsed;    /* virtual */
+    tk_run_tally tally; /* `threads` is the most in a run */
 } tk_totals;
 
 void tk_totals_add(tk_totals *totals, const tk_run_record *record);

@@ -51,16 +51,22 @@ static bool take_number(reader *in, int base, uint64_t *into) {
 void tk_decisions_parse(tk_test *t, const char *name, const char *text, tk_decisions *into) {
     reader in = {text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0), {name, 1}};
     uint64_t version = 0;
-    if (!take_word(&in, "testkit") || !take_word(&in, "schedule") || !take_number(&in, 10, &version) || !version)
-        tk_fail_at(t, in.origin, "this is no reproducer of a simulation, which starts with 'testkit schedule %d'", VERSION);
+    if (!take_word(&in, "testkit") || !take_word(&in, "schedule") || !take_number(&in, 10, &version) ||
+        !version)
+        tk_fail_at(t, in.origin,
+                   "this is no reproducer of a simulation, which starts with 'testkit schedule %d'", VERSION);
     if (version > VERSION)
-        tk_fail_at(t, in.origin, "this reproducer has version %" PRIu64 ", and needs a newer Testkit", version);
+        tk_fail_at(t, in.origin, "this reproducer has version %" PRIu64 ", and needs a newer Testkit",
+                   version);
     for (into->count = 0; !take_word(&in, "end"); into->count++) {
         if (!*in.at) tk_fail_at(t, in.origin, "the reproducer is cut off before its 'end'");
-        if (into->count == TK_MOST_DECISIONS) tk_fail_at(t, in.origin, "a reproducer may have %d decisions", TK_MOST_DECISIONS);
+        if (into->count == TK_MOST_DECISIONS)
+            tk_fail_at(t, in.origin, "a reproducer may have %d decisions", TK_MOST_DECISIONS);
         tk_decision *next = &into->each[into->count];
-        for (next->kind = 0; next->kind < TK_DECISION_KINDS && !take_word(&in, names[next->kind]);) next->kind++;
-        if (next->kind == TK_DECISION_KINDS || !take_number(&in, 16, &next->key) || !take_number(&in, 10, &next->value))
+        for (next->kind = 0; next->kind < TK_DECISION_KINDS && !take_word(&in, names[next->kind]);)
+            next->kind++;
+        if (next->kind == TK_DECISION_KINDS || !take_number(&in, 16, &next->key) ||
+            !take_number(&in, 10, &next->value))
             tk_fail_at(t, in.origin, "expected a kind of decision, its key and its value");
     }
     skip_space(&in);

@@ -27,7 +27,8 @@ static tk_ending narrate(tk_watcher watcher, tk_decisions decisions, tk_decision
     tk_ending ending = TK_ENDING_PASS;
     watcher.shows_output = true;
     tk_decisions_copy(scratch, decisions);
-    for (int i = 0; i < REPEATS && !fails(ending); i++) ending = tk_watcher_run(&watcher, (tk_run_plan){.given = *scratch, .narrates = true});
+    for (int i = 0; i < REPEATS && !fails(ending); i++)
+        ending = tk_watcher_run(&watcher, (tk_run_plan){.given = *scratch, .narrates = true});
     return ending;
 }
 
@@ -36,7 +37,9 @@ static void hint_at_shrinking(tk_test *t, tk_decisions first, tk_decisions best)
     tk_text text = {0};
     for (tk_decision_kind kind = 0; kind <= TK_DECIDE_SWITCH; kind++) {
         size_t before = tk_decisions_count(first, kind), after = tk_decisions_count(best, kind);
-        if (before > after) tk_text_format(&text, "%s%s from %zu to %zu", text.length ? ", " : "", names[kind], before, after);
+        if (before > after)
+            tk_text_format(&text, "%s%s from %zu to %zu", text.length ? ", " : "", names[kind], before,
+                           after);
     }
     if (text.length) tk_test_hint(t, "shrinking took %s", text.data);
     tk_text_free(&text);
@@ -58,35 +61,47 @@ static void shrink_and_report(tk_watcher *watcher, const char *stem) {
     }
     if (!fails(ending)) {
         memcpy(record->message, seen, strlen(seen) + 1);
-        tk_test_hint(t, "it did not happen again in %d runs of this schedule; TESTKIT_VERIFY=1 shows where runs differ", REPEATS);
+        tk_test_hint(
+            t,
+            "it did not happen again in %d runs of this schedule; TESTKIT_VERIFY=1 shows where runs differ",
+            REPEATS);
     }
     tk_report_failure(watcher, fails(ending) ? tk_ending_name(ending) : "flaky", stem);
     hint_at_shrinking(t, first, best);
     if (!is_whole) tk_test_hint(t, "shrinking was cut short; the next run goes on with it");
     tk_text text = {0};
     tk_decisions_write(best, &text);
-    tk_artifact_write(t, tk_artifact_path(t, stem, ".schedule"), "the reproducer, which runs first next time,", &text);
+    tk_artifact_write(t, tk_artifact_path(t, stem, ".schedule"),
+                      "the reproducer, which runs first next time,", &text);
     tk_text_free(&text);
 }
 
-static tk_ending try_new_runs(tk_watcher *watcher, tk_schedule schedule, const char *stem, tk_totals *totals) {
+static tk_ending try_new_runs(tk_watcher *watcher, tk_schedule schedule, const char *stem,
+                              tk_totals *totals) {
     const tk_system *system = watcher->system;
     const char *recordings = getenv("TESTKIT_RECORD");
     bool verifies = is_on("TESTKIT_VERIFY");
-    tk_time budget = schedule.budget ? schedule.budget : system->budget, limit = budget ? budget : system->time_limit,
-            start = tk_monotonic_now();
-    for (size_t index = 0; (budget || index < system->runs) && (!limit || !index || tk_monotonic_now() - start < limit); index++) {
+    tk_time budget = schedule.budget ? schedule.budget : system->budget,
+            limit = budget ? budget : system->time_limit, start = tk_monotonic_now();
+    for (size_t index = 0;
+         (budget || index < system->runs) && (!limit || !index || tk_monotonic_now() - start < limit);
+         index++) {
         bool records = !index && recordings && *recordings;
-        tk_ending ending = tk_watcher_run(watcher, (tk_run_plan){tk_key_of(schedule.seed, index * schedule.shards + schedule.shard),
-                                TK_INVENT_ALL, .narrates = verifies || records, .learns = index < LEARNING_RUNS || index % LEARNING_RUNS == 0});
+        tk_ending ending = tk_watcher_run(
+            watcher, (tk_run_plan){tk_key_of(schedule.seed, index * schedule.shards + schedule.shard),
+                                   TK_INVENT_ALL, .narrates = verifies || records,
+                                   .learns = index < LEARNING_RUNS || index % LEARNING_RUNS == 0});
         tk_totals_add(totals, watcher->record);
         if (records) tk_report_trace(watcher, recordings, stem);
-        if (fails(ending)) tk_test_hint(watcher->t, "found in run %zu with TESTKIT_SEED=%" PRIu64, index + 1, watcher->t->seed);
+        if (fails(ending))
+            tk_test_hint(watcher->t, "found in run %zu with TESTKIT_SEED=%" PRIu64, index + 1,
+                         watcher->t->seed);
         if (ending > TK_ENDING_VOID) return ending;
         if (verifies) tk_run_verify(watcher);
     }
     if (totals->voids == totals->runs)
-        tk_fail_at(watcher->t, system->origin, "in every run, a crashed node held a lock that it shares with another");
+        tk_fail_at(watcher->t, system->origin,
+                   "in every run, a crashed node held a lock that it shares with another");
     return TK_ENDING_PASS;
 }
 
@@ -102,10 +117,15 @@ static void search(tk_test *t, const tk_system *system) {
     tk_watcher watcher = tk_watcher_new(t, system);
     watcher.shows_output = only_replays;
     tk_totals totals = {0};
-    tk_ending ending = is_saved ? tk_watcher_run(&watcher, (tk_run_plan){.given = saved, .narrates = only_replays}) : TK_ENDING_PASS;
-    if (only_replays) tk_totals_add(&totals, watcher.record);
-    else if (fails(ending)) tk_test_hint(t, "the saved reproducer still fails");
-    else ending = try_new_runs(&watcher, schedule, stem, &totals);
+    tk_ending ending = is_saved
+                           ? tk_watcher_run(&watcher, (tk_run_plan){.given = saved, .narrates = only_replays})
+                           : TK_ENDING_PASS;
+    if (only_replays)
+        tk_totals_add(&totals, watcher.record);
+    else if (fails(ending))
+        tk_test_hint(t, "the saved reproducer still fails");
+    else
+        ending = try_new_runs(&watcher, schedule, stem, &totals);
     const char *message = watcher.record->message;
     if (ending == TK_ENDING_SKIP) {
         t->waived = watcher.record->state.is_waived;

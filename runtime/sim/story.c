@@ -22,13 +22,16 @@ typedef struct {
 } naming;
 
 static int by_address(const void *left, const void *right) {
-    uintptr_t one = (uintptr_t)((const object *)left)->address, other = (uintptr_t)((const object *)right)->address;
+    uintptr_t one = (uintptr_t)((const object *)left)->address,
+              other = (uintptr_t)((const object *)right)->address;
     return (one > other) - (one < other);
 }
 
 static void leave(void *unused) { (void)unused; }
 
-static char *copy_of(tk_test *t, const char *text, size_t length) { return memcpy(tk_alloc(t, length + 1), text, length); }
+static char *copy_of(tk_test *t, const char *text, size_t length) {
+    return memcpy(tk_alloc(t, length + 1), text, length);
+}
 
 static const char *keep(tk_test *t, tk_text *text) {
     const char *kept = copy_of(t, tk_text_string(text), text->length);
@@ -51,7 +54,8 @@ static const char *text_of(naming *names, const tk_event *event) {
     const char *mark = event->object ? strstr(event->text, TK_OBJECT) : NULL;
     if (!mark) return copy_of(names->t, event->text, strlen(event->text));
     tk_text text = {0};
-    tk_text_format(&text, "%.*s%s%s", (int)(mark - event->text), event->text, name_of(names, event->object), mark + 1);
+    tk_text_format(&text, "%.*s%s%s", (int)(mark - event->text), event->text, name_of(names, event->object),
+                   mark + 1);
     return keep(names->t, &text);
 }
 
@@ -59,7 +63,8 @@ static const char *text_of(naming *names, const tk_event *event) {
 static const void *site_of_crash(const tk_run_record *record) {
     if (record->state.culprit || record->state.ending != TK_ENDING_CRASH) return record->state.culprit;
     for (size_t i = 1; i < record->state.frame_count; i++)
-        if (tk_is_system_code(record->frames[i - 1]) && !tk_is_system_code(record->frames[i])) return record->frames[i];
+        if (tk_is_system_code(record->frames[i - 1]) && !tk_is_system_code(record->frames[i]))
+            return record->frames[i];
     return NULL;
 }
 
@@ -73,11 +78,17 @@ static tk_moment last_moment(tk_test *t, const tk_run_record *record, tk_place p
         place = (tk_place){copy_of(t, text, length), .line = line};
         text = end + 2;
     }
-    return (tk_moment){TK_MOMENT_VIOLATION, record->state.lane, 0, record->state.elapsed, copy_of(t, text, strcspn(text, "\n")), place};
+    return (tk_moment){TK_MOMENT_VIOLATION,
+                       record->state.lane,
+                       0,
+                       record->state.elapsed,
+                       copy_of(t, text, strcspn(text, "\n")),
+                       place};
 }
 
 tk_picture tk_story_of(tk_test *t, const tk_run_record *record, const char *message) {
-    size_t total = record->state.event_count, count = total < TK_MOST_EVENTS ? total : TK_MOST_EVENTS, omitted = total - count;
+    size_t total = record->state.event_count, count = total < TK_MOST_EVENTS ? total : TK_MOST_EVENTS,
+           omitted = total - count;
     const void **sites = tk_alloc(t, (count + 1) * sizeof *sites);
     tk_place *places = tk_alloc(t, (count + 1) * sizeof *places);
     tk_moment *moments = tk_alloc(t, (count + 1) * sizeof *moments);
@@ -87,7 +98,8 @@ tk_picture tk_story_of(tk_test *t, const tk_run_record *record, const char *mess
     naming names = {.t = t};
     for (size_t i = 0; i < count; i++) {
         const tk_event *event = &record->events[(omitted + i) % TK_MOST_EVENTS];
-        moments[i] = (tk_moment){event->kind, event->lane, event->link, event->time, text_of(&names, event), places[i]};
+        moments[i] = (tk_moment){event->kind, event->lane, event->link, event->time, text_of(&names, event),
+                                 places[i]};
     }
     tdestroy(names.tree, leave);
     bool is_marked = count && moments[count - 1].kind == TK_MOMENT_VIOLATION;
@@ -96,13 +108,16 @@ tk_picture tk_story_of(tk_test *t, const tk_run_record *record, const char *mess
         count++;
     }
     const char **lanes = tk_alloc(t, (record->state.lane_count + 1) * sizeof *lanes);
-    for (size_t i = 0; i < record->state.lane_count; i++) lanes[i] = copy_of(t, record->lanes[i], strlen(record->lanes[i]));
+    for (size_t i = 0; i < record->state.lane_count; i++)
+        lanes[i] = copy_of(t, record->lanes[i], strlen(record->lanes[i]));
     return (tk_picture){message, lanes, record->state.lane_count, moments, count, omitted, .has_clock = true};
 }
 
 static void print_place(tk_place place, tk_text *into) {
-    if (place.file && place.line) tk_text_format(into, "  (%s:%u)", basename(place.file), place.line);
-    else if (place.function) tk_text_format(into, "  (%s)", place.function);
+    if (place.file && place.line)
+        tk_text_format(into, "  (%s:%u)", basename(place.file), place.line);
+    else if (place.function)
+        tk_text_format(into, "  (%s)", place.function);
     tk_text_add(into, "\n");
 }
 
@@ -117,7 +132,9 @@ void tk_story_print_violations(const tk_picture *story, tk_text *into) {
 }
 
 static bool is_shown(const tk_moment *moment, bool is_brief) {
-    if (is_brief) return moment->kind == TK_MOMENT_SWITCH || moment->kind == TK_MOMENT_FAULT || moment->kind == TK_MOMENT_FAULT_BEGIN;
+    if (is_brief)
+        return moment->kind == TK_MOMENT_SWITCH || moment->kind == TK_MOMENT_FAULT ||
+               moment->kind == TK_MOMENT_FAULT_BEGIN;
     return moment->kind != TK_MOMENT_VIOLATION && *moment->text;
 }
 
@@ -135,10 +152,13 @@ void tk_story_print_steps(const tk_picture *story, bool is_brief, tk_text *into)
         if (length > width) width = length;
     }
     if (first == story->count) return;
-    tk_text_add(into, is_brief ? "The faults and switches:\n" : earlier || story->omitted ? "The last steps:\n" : "The steps:\n");
+    tk_text_add(into, is_brief                    ? "The faults and switches:\n"
+                      : earlier || story->omitted ? "The last steps:\n"
+                                                  : "The steps:\n");
     for (const tk_moment *each = story->moments + first; each < story->moments + story->count; each++) {
         if (!is_shown(each, is_brief)) continue;
-        tk_text_format(into, "  %10.3f ms  %-*s  %s", (double)each->time / 1e6, width, story->lanes[each->lane], each->text);
+        tk_text_format(into, "  %10.3f ms  %-*s  %s", (double)each->time / 1e6, width,
+                       story->lanes[each->lane], each->text);
         print_place(each->place, into);
     }
 }

@@ -22,8 +22,8 @@ static void describe(const tk_run_record *record, size_t index, tk_text *into) {
     }
     size_t before = strcspn(event->text, TK_OBJECT);
     const char *mark = event->text + before;
-    tk_text_format(into, "\n    %.3f ms, %s: %.*s%s%s", (double)event->time / 1e6, record->lanes[event->lane], (int)before,
-                   event->text, *mark ? "an object" : "", *mark ? mark + 1 : "");
+    tk_text_format(into, "\n    %.3f ms, %s: %.*s%s%s", (double)event->time / 1e6, record->lanes[event->lane],
+                   (int)before, event->text, *mark ? "an object" : "", *mark ? mark + 1 : "");
 }
 
 void tk_run_verify(const tk_watcher *watcher) {
@@ -36,12 +36,15 @@ void tk_run_verify(const tk_watcher *watcher) {
     tk_decisions given = tk_decisions_new(t);
     tk_decisions_copy(&given, first->made);
     tk_watcher_run(&again, (tk_run_plan){.given = given, .narrates = true});
-    size_t count = first->state.event_count > again.record->state.event_count ? first->state.event_count : again.record->state.event_count,
+    size_t count = first->state.event_count > again.record->state.event_count
+                       ? first->state.event_count
+                       : again.record->state.event_count,
            index = count > TK_MOST_EVENTS ? count - TK_MOST_EVENTS : 0;
     while (index < count && are_alike(event_at(first, index), event_at(again.record, index))) index++;
     if (index < count || again.record->state.ending != first->state.ending) {
         tk_text text = {0};
-        tk_text_format(&text, "not deterministic: two runs of one schedule differ %s", index < count ? "at step" : "in how they end");
+        tk_text_format(&text, "not deterministic: two runs of one schedule differ %s",
+                       index < count ? "at step" : "in how they end");
         if (index < count) {
             tk_text_format(&text, " %zu:", index + 1);
             describe(first, index, &text);

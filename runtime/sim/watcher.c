@@ -15,7 +15,8 @@
 #include <unistd.h>
 
 /* The first two are processor time, so that a busy machine changes nothing. */
-static const tk_time BUSY = TK_MICROSECONDS(300), LONG_BUSY = TK_MILLISECONDS(200), ASLEEP = TK_MILLISECONDS(500);
+static const tk_time BUSY = TK_MICROSECONDS(300), LONG_BUSY = TK_MILLISECONDS(200),
+                     ASLEEP = TK_MILLISECONDS(500);
 
 tk_decisions tk_decisions_new(tk_test *t) {
     return (tk_decisions){tk_child_share(t, TK_MOST_DECISIONS * sizeof(tk_decision)), 0};
@@ -32,8 +33,13 @@ static void end_detours(void *unused) {
 }
 
 tk_watcher tk_watcher_new(tk_test *t, const tk_system *system) {
-    tk_watcher watcher = {t, system, tk_child_share(t, sizeof(tk_run_record)), tk_child_share(t, sizeof(tk_lore)), tk_tmpdir(t),
-                          .patience = tk_hang_limit() && system->patience ? system->patience : tk_hang_limit()};
+    tk_watcher watcher = {t,
+                          system,
+                          tk_child_share(t, sizeof(tk_run_record)),
+                          tk_child_share(t, sizeof(tk_lore)),
+                          tk_tmpdir(t),
+                          .patience =
+                              tk_hang_limit() && system->patience ? system->patience : tk_hang_limit()};
     watcher.record->made = tk_decisions_new(t);
     tk_sched_divert(true);
     tk_defer(t, end_detours, NULL);
@@ -102,19 +108,23 @@ static void explain_death(const tk_watcher *watcher, const vigil *now, siginfo_t
     if (now->is_condemned)
         (void)snprintf(record->message, sizeof record->message, "the run does not end");
     else if (has_exited)
-        (void)snprintf(record->message, sizeof record->message, "the process ended with status %d; see standard error for why", end.si_status);
+        (void)snprintf(record->message, sizeof record->message,
+                       "the process ended with status %d; see standard error for why", end.si_status);
     else
-        (void)snprintf(record->message, sizeof record->message, "crashed with signal %d (%s)", end.si_status, strsignal(end.si_status));
+        (void)snprintf(record->message, sizeof record->message, "crashed with signal %d (%s)", end.si_status,
+                       strsignal(end.si_status));
 }
 
-/* The child is reaped only after its group has been killed, so that the number cannot be another's by then. */
+/* The child is reaped only after its group has been killed, so that the number cannot be another's by then.
+ */
 static void await(const tk_watcher *watcher, pid_t child) {
     tk_run_record *record = watcher->record;
     vigil now = {record, child, .progressed_at = tk_monotonic_now(), .stirred_at = tk_monotonic_now()};
     siginfo_t end = {0};
     for (;;) {
         tk_test_progress(watcher->t);
-        syscall(SYS_futex, &record->state.is_over, FUTEX_WAIT, 0, &(struct timespec){.tv_nsec = TK_MILLISECONDS(1)});
+        syscall(SYS_futex, &record->state.is_over, FUTEX_WAIT, 0,
+                &(struct timespec){.tv_nsec = TK_MILLISECONDS(1)});
         int flags = WEXITED | WNOWAIT | (record->state.is_over ? 0 : WNOHANG);
         if ((waitid(P_PID, (id_t)child, &end, flags) != 0 && errno != EINTR) || end.si_pid) break;
         look(&now, watcher->patience);

@@ -37,8 +37,8 @@ int tk_main(int argc, char **argv);
  * the test's .fini, also after a failed cr_assert, and may fail the test. */
 #define TK_TEST(...) TK_TEST_WITH_OPTIONS(__VA_ARGS__, .sentinel_ = 0)
 
-/* Criterion does not hear the process in which tk_for_all runs its cases. There, its assertions fail the case
- * as tk_fail does. */
+/* Criterion does not hear the process in which tk_for_all runs its cases, or a simulation. There, its
+ * assertions fail the case as tk_fail does. */
 void tk_unit_assert(struct criterion_assert_stats *stats);
 #define criterion_send_assert tk_unit_assert
 struct cri_assert_node;

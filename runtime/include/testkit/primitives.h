@@ -16,6 +16,7 @@
 #include <testkit/poll.h>
 #include <testkit/property.h>
 #include <testkit/random.h>
+#include <testkit/sim.h>
 #include <testkit/test.h>
 
 #include <testkit/unshield.h>
