@@ -117,6 +117,11 @@ static inline bool tk_move_is_threaded(const tk_move *move) {
     return move->lane != TK_LANE_BEFORE && move->lane != TK_LANE_AFTER;
 }
 
+/* As reports number them: the test's own is 0. */
+static inline unsigned tk_move_thread(const tk_move *move) {
+    return tk_move_is_threaded(move) ? (unsigned)move->lane + 1 : 0;
+}
+
 /* cast.c. Fills in the actors, the family and the subject's habits. */
 void tk_cast_actors(tk_campaign *campaign, tk_recording *scratch);
 bool tk_method_only_reads(const tk_method *method);
@@ -163,6 +168,10 @@ bool tk_dismiss_unsteady(tk_campaign *campaign, const tk_recording *recording, t
  * `control`, if the script fails without overlap before or after that. */
 void tk_report_violation(tk_campaign *campaign, const tk_recording *found, tk_timing timing,
                          tk_recording *control, tk_recording *scratch);
+
+/* portrait.c. Leaves a timeline and a trace of all its calls, with the conflict marked. */
+void tk_portray_violation(tk_test *t, const tk_recording *recording, const tk_judgement *judgement,
+                          const char *model);
 
 /* leaks.c. tk_thread_watch_look follows the end of each instance, and fails the test on a leak. */
 void tk_thread_watch_begin(tk_campaign *campaign);

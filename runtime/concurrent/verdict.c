@@ -135,9 +135,8 @@ static void describe(const tk_recording *recording, const tk_judgement *judgemen
     tk_history_call calls[TK_MOST_MOVES];
     for (size_t i = 0; i < script->count; i++) {
         const tk_take *take = &recording->takes[i];
-        calls[i] = (tk_history_call){
-            take, take->called, take->returned,
-            .thread = tk_move_is_threaded(&script->moves[i]) ? script->moves[i].lane + 1 : 0};
+        calls[i] = (tk_history_call){take, take->called, take->returned,
+                                     .thread = tk_move_thread(&script->moves[i])};
         if (script->count <= MOST_SHOWN_IN_FULL || judgement->conflict[i] ||
             (!judgement->reads[i] && needed <= MOST_SHOWN))
             shown[count++] = i;
@@ -184,9 +183,11 @@ void tk_report_violation(tk_campaign *campaign, const tk_recording *found, tk_ti
     if (now.best != found && !overlap_is_to_blame(campaign, now.best, control, scratch)) return;
     tk_judgement judgement = tk_judge(campaign, now.best, scratch, true);
     tk_text message = {0};
-    describe(now.best, &judgement, model_name(campaign, &found->script), &message);
+    const char *model = model_name(campaign, &found->script);
+    describe(now.best, &judgement, model, &message);
     tk_text_truncate(&t->journal, 0);
     tk_test_hint(t, "a call ran from the first moment shown to the second; thread 0 is the test's own");
     tk_test_hint(t, "a method that does not promise to take effect at one instant is 'concurrent weak'");
+    tk_portray_violation(t, now.best, &judgement, model);
     tk_test_fail_with(t, t->origin, &message);
 }

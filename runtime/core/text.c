@@ -46,6 +46,19 @@ void tk_text_format(tk_text *text, const char *format, ...) {
     va_end(arguments);
 }
 
+void tk_text_add_shell_word(tk_text *text, const char *word) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@,";
+    bool quoted = !*word || word[strspn(word, plain)];
+    if (quoted) tk_text_add(text, "'");
+    for (; *word; word++) {
+        if (*word == '\'')
+            tk_text_add(text, "'\\''");
+        else
+            tk_text_add_span(text, word, 1);
+    }
+    if (quoted) tk_text_add(text, "'");
+}
+
 void tk_text_truncate(tk_text *text, size_t length) {
     if (length >= text->length) return;
     text->length = length;

@@ -13,6 +13,7 @@ typedef struct tk_text {
 
 void tk_text_add(tk_text *text, const char *string);
 void tk_text_add_span(tk_text *text, const char *start, size_t length);
+void tk_text_add_shell_word(tk_text *text, const char *word); /* quoted if need be */
 void tk_text_format(tk_text *text, const char *format, ...) TK_PRINTF(2, 3);
 void tk_text_vformat(tk_text *text, const char *format, va_list arguments) TK_PRINTF(2, 0);
 void tk_text_truncate(tk_text *text, size_t length);

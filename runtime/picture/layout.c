@@ -5,6 +5,7 @@
 #include "picture/spelling.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { CHARACTER = 8, NARROWEST = 120, WIDEST = 560, FAIR_WIDEST = 260, ALL_LANES = 1120 }; /* in pixels */
 
@@ -48,6 +49,9 @@ static void pair(const tk_picture *picture, tk_row *rows) {
         }
     }
     tk_own_free(sorted);
+    for (size_t i = 0; i < picture->count; i++)
+        rows[i].is_lost = picture->moments[i].kind == TK_MOMENT_SEND && picture->moments[i].link &&
+                          rows[i].partner == TK_NO_ROW;
 }
 
 /* A call that never ends is drawn until the one around it does. */
@@ -74,8 +78,8 @@ static void nest(const tk_picture *picture, const tk_layout *layout) {
     tk_own_free(innermost);
 }
 
-static void widen(tk_column *column, unsigned depth, const char *text, size_t widest) {
-    size_t width = 2 * TK_LANE_MARGIN + (depth + 1) * TK_INDENT + (tk_spelled_width(text) + 2) * CHARACTER;
+static void widen(tk_column *column, unsigned depth, size_t characters, size_t widest) {
+    size_t width = 2 * TK_LANE_MARGIN + (depth + 1) * TK_INDENT + (characters + 2) * CHARACTER;
     width = width < NARROWEST ? NARROWEST : width > widest ? widest : width;
     if (width > column->width) column->width = width;
 }
@@ -83,12 +87,16 @@ static void widen(tk_column *column, unsigned depth, const char *text, size_t wi
 static void size_columns(const tk_picture *picture, tk_layout *layout) {
     size_t share = ALL_LANES / layout->column_count;
     size_t widest = share < FAIR_WIDEST ? FAIR_WIDEST : share > WIDEST ? WIDEST : share;
-    for (size_t i = 0; i < picture->count; i++)
-        widen(&layout->columns[layout->rows[i].lane], layout->rows[i].depth, picture->moments[i].text, widest);
+    for (size_t i = 0; i < picture->count; i++) {
+        const tk_row *row = &layout->rows[i];
+        size_t characters =
+            tk_spelled_width(picture->moments[i].text) + (row->is_lost ? strlen(TK_UNRECEIVED) : 0);
+        widen(&layout->columns[row->lane], row->depth, characters, widest);
+    }
     for (size_t lane = 0; lane < layout->column_count; lane++) {
         tk_column *column = &layout->columns[lane];
         column->name = lane < picture->lane_count ? picture->lanes[lane] : "elsewhere";
-        widen(column, 0, column->name, widest);
+        widen(column, 0, tk_spelled_width(column->name), widest);
         column->left = layout->width;
         layout->width += column->width;
     }

@@ -6,13 +6,17 @@
 
 #define TK_NO_ROW SIZE_MAX
 
-enum { TK_MOST_DEPTH = 8, TK_INDENT = 10, TK_LANE_MARGIN = 14 }; /* the last two in pixels */
+#define TK_UNRECEIVED " (not received)" /* follows the text of such a message */
+
+enum { TK_MOST_DEPTH = 8 };
+enum { TK_ROW_HEIGHT = 22, TK_INDENT = 10, TK_LANE_MARGIN = 14 }; /* in pixels */
 
 typedef struct tk_row {
     size_t lane;    /* a valid one */
     size_t partner; /* what opened this; for an opener, what first closed it; or TK_NO_ROW */
     size_t last;    /* for the start of a call or a window, the row that it is drawn to */
     unsigned depth; /* how many calls of its lane surround it, up to TK_MOST_DEPTH */
+    bool is_lost;   /* a message that has a link and was not received */
     bool is_blamed; /* the start or end of a call that is part of the violation */
 } tk_row;
 

@@ -50,8 +50,8 @@ void tk_picture_html(const tk_test *t, const tk_picture *picture, tk_text *into)
 /* JSON Lines: a header with the format's version, and then a line a moment. */
 void tk_picture_trace(const tk_test *t, const tk_picture *picture, tk_text *into);
 
-/* Finds the source lines of return addresses in this process. A site may be NULL, and may come many times. The
- * test owns the texts. */
+/* Finds the source lines of return addresses in this process. A site may be NULL, and may come many times.
+ * The test owns the texts. */
 void tk_places_find(tk_test *t, const void *const *sites, size_t count, tk_place *into);
 
 #endif

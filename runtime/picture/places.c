@@ -74,7 +74,8 @@ static void ask(tk_test *t, const query *queries, size_t count, tk_text *answers
     close(questions);
 }
 
-/* `location` is `FILE:LINE`, perhaps with ` (discriminator N)` after it. Question marks stand for the unknown. */
+/* `location` is `FILE:LINE`, perhaps with ` (discriminator N)` after it. Question marks stand for the
+ * unknown. */
 static tk_place parse_frame(const char *function, char *location) {
     tk_place place = {.function = *function && *function != '?' ? function : NULL};
     char *colon = strrchr(location, ':');
@@ -94,7 +95,9 @@ static bool is_system_header(const char *file) {
     return false;
 }
 
-static int worth(tk_place place) { return !place.file ? place.function != NULL : 3 - is_system_header(place.file); }
+static int worth(tk_place place) {
+    return !place.file ? place.function != NULL : 3 - is_system_header(place.file);
+}
 
 /* An answer is its address, and then two lines a frame, innermost first. The places point into `answers`. */
 static void parse(char *answers, query *queries, size_t count) {

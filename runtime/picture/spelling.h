@@ -4,8 +4,9 @@
 
 #include "picture/picture.h"
 
-/* Both add any bytes as valid UTF-8, and take NULL as empty. Control characters other than newline and tab, and
- * bytes that are not UTF-8, read as `\xNN`. Neither adds quotes; the second is safe within an attribute's. */
+/* Both add any bytes as valid UTF-8, and take NULL as empty. Control characters other than newline and tab,
+ * and bytes that are not UTF-8, read as `\xNN`. Neither adds quotes; the second is safe within an
+ * attribute's. */
 void tk_spell_json(tk_text *into, const char *text);
 void tk_spell_html(tk_text *into, const char *text);
 

@@ -71,16 +71,8 @@ tk_report *tk_report_open(const tk_options *options, size_t planned) {
 }
 
 static void add_shell_word(tk_text *command, const char *word) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@,";
-    bool quoted = !*word || word[strspn(word, plain)];
-    tk_text_add(command, quoted ? " '" : " ");
-    for (; *word; word++) {
-        if (*word == '\'')
-            tk_text_add(command, "'\\''");
-        else
-            tk_text_add_span(command, word, 1);
-    }
-    if (quoted) tk_text_add(command, "'");
+    tk_text_add(command, " ");
+    tk_text_add_shell_word(command, word);
 }
 
 const char *tk_report_rerun(tk_report *report, const char *name) {

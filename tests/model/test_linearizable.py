@@ -1,5 +1,7 @@
 """The `linearizable` check: races that it must find, and thread-safe code that it must leave alone."""
 
+import html
+import json
 import os
 import re
 
@@ -142,3 +144,22 @@ def test_thread_sanitizer_sees_the_subject_and_not_the_turns(modeller, cc):
     assert "not linearizable" in model.fails(check("Set"), HABIT="adds-after-looking")
     done = model.run(check("Map"), HABIT="adds-under-read-lock", LOCK="rwlock")
     assert done.returncode and "ThreadSanitizer: data race" in done.stdout + done.stderr
+
+
+def test_a_failure_leaves_a_timeline_of_the_reported_calls(kit, threaded, tmp_path):
+    habit = {"HABIT": "adds-after-looking", "TESTKIT_ARTIFACTS": str(tmp_path)}
+    report = threaded.fails(check("Set"), TESTKIT_SEED="7", TESTKIT_SHARD="2/3", **habit)
+    page = tmp_path / "model.Set.it.linearizable.html"
+    assert f"note: the timeline is in {page}\n" in report
+    header, *moments = map(json.loads, page.with_suffix(".jsonl").read_text().splitlines())
+    assert (header["seed"], header["lanes"]) == ("7", ["the test's thread", "thread 1", "thread 2"])
+    assert [moment["kind"] for moment in moments] == ["begin"] * 2 + ["end"] * 2 + ["violation"] * 2
+    for lane, (_, _, line) in enumerate(calls(report), 1):
+        begin, end, violation = (moment for moment in moments if moment["lane"] == lane)
+        assert f"{begin['text']}  // {end['text']}" == line
+        assert begin["link"] == end["link"] == violation["link"]
+        assert "set_add(" in (kit.root / "tests/model/subjects/threaded.h").read_text().split("\n")[begin["line"] - 1]
+    assert page.read_text().count('class="call blamed"') == 2
+    rerun = html.unescape(re.search(r'id="rerun">(.*?)<', page.read_text())[1])
+    assert rerun.startswith("TESTKIT_SEED=7 TESTKIT_SHARD=2/3 ")
+    assert "fits a set" in kit.run("sh", "-c", rerun, env=habit).stdout
