@@ -1,4 +1,4 @@
-"""Builds the benchmarks of subjects.h and styles.h."""
+"""Builds the benchmarks of subjects.h, styles.h and shapes.h."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -42,3 +42,8 @@ def unoptimised(kit: Kit, tmp_path_factory: pytest.TempPathFactory) -> Benchmark
 @pytest.fixture(scope="session")
 def styles(kit: Kit, tmp_path_factory: pytest.TempPathFactory) -> Benchmarks:
     return build(kit, tmp_path_factory.mktemp("styles"), [], "styles.tk.h")
+
+
+@pytest.fixture(scope="session")
+def shapes(kit: Kit, tmp_path_factory: pytest.TempPathFactory) -> Benchmarks:
+    return build(kit, tmp_path_factory.mktemp("shapes"), [], "shapes.h")

@@ -10,6 +10,10 @@ def test_every_gate_holds_on_the_hot_path(styles, interface, gates):
     assert f"{gates} passed, 0 failed, 0 skipped" in styles.run(0, f"bench/{interface}/*/allocs-within-*")
 
 
+def test_every_shape_is_measured_on_its_hot_path(shapes):
+    assert "21 passed, 0 failed, 0 skipped" in shapes.run(0, "*/allocs-within-0")
+
+
 def test_a_block_of_unknown_size_is_not_written(styles):
     assert "nothing says how many bytes 'write' moves" in styles.run(77, "bench/Vague/disk/write")
 

@@ -122,6 +122,11 @@ static bool result_is_role(const Call *call) {
                       (g_str_has_prefix(target->role, "out") && target->part != PART_LEN));
 }
 
+static bool is_declared_infallible(const Method *method) {
+    const Directive *shape = method ? method_directive(method, DIRECTIVE_SHAPE) : NULL;
+    return shape && same(directive_word(shape), "ReaderNoError");
+}
+
 static bool moves_bytes(const Method *method) {
     const Role *value = call_role(&method->call, "val");
     return method_is(method, "skip") ||
@@ -165,8 +170,8 @@ void resolve_statuses(Header *header, const Interface *interface, const Method *
             error_at(rule->at, "there is no $%s in '%s'", missing, call->template->text);
     }
     bool reports_by_error = call->error_type && !result_is_role(call);
-    bool inherits =
-        (reports_by_error || (has_value(call) && !result_is_role(call))) && suits(call, inherited);
+    bool inherits = (reports_by_error || (has_value(call) && !result_is_role(call))) &&
+                    suits(call, inherited) && !is_declared_infallible(method);
     bool is_length = call->template->target && call->template->target->part == PART_LEN;
     EACH (rule, inherited) {
         bool replaced = names_class(own, rule->class_name) || (is_length && same(rule->class_name, "ok"));
