@@ -24,7 +24,7 @@ void tk_bench_place_subject(size_t start, size_t length);
 void tk_bench_report(tk_meter *meter, const char *suffix, unsigned threads, bool is_optimised);
 
 /* Prints them. */
-void tk_bench_print(tk_meter *meter);
+void tk_bench_print(tk_meter *meter, const char *suffix);
 
 /* Fails the test if a ceiling is exceeded, and otherwise skips it if one could not be checked. */
 void tk_bench_judge(tk_meter *meter, tk_origin origin, bool is_optimised);

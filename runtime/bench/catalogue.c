@@ -25,12 +25,16 @@ static tk_meter *measure(tk_stage *stage, tk_goal goal, bool inserts) {
     return meter;
 }
 
-/* A map does most of its allocating for new keys, which overwriting never shows. */
-static void measure_alone(tk_stage *stage) {
+/* A map does most of its work for new keys, which overwriting never shows. */
+static bool also_inserts(const tk_stage *stage) {
     const tk_method *method = stage->trial.check->method;
+    return method->verb == TK_VERB_PUT && tk_callable_role(&method->call, "key");
+}
+
+static void measure_alone(tk_stage *stage) {
     bool is_optimised = stage->trial.suite->is_optimised;
     tk_bench_report(measure(stage, goal_for(stage), false), "", 1, is_optimised);
-    if (method->verb == TK_VERB_PUT && tk_callable_role(&method->call, "key"))
+    if (also_inserts(stage))
         tk_bench_report(measure(stage, goal_for(stage), true), "#insert", 1, is_optimised);
 }
 
@@ -45,25 +49,26 @@ static void measure_crowd(tk_stage *stage) {
 /* A gate's terms are numbers, beside the two ends of any lease. */
 static const long double *numbers_of(const tk_stage *stage) { return stage->trial.check->terms->numbers; }
 
-static void hold(tk_stage *stage, tk_goal goal, bool inserts) {
+static void hold(tk_stage *stage, tk_goal goal) {
     bool is_possible = goal.counts || (goal.time && goal.is_timing_valid);
-    tk_meter *meter = is_possible ? measure(stage, goal, inserts) : tk_meter_new(stage->t, goal);
-    if (is_possible && goal.time) tk_bench_print(meter);
-    tk_bench_judge(meter, stage->trial.check->origin, stage->trial.suite->is_optimised);
+    for (int inserts = 0; inserts <= also_inserts(stage); inserts++) {
+        tk_meter *meter = is_possible ? measure(stage, goal, inserts) : tk_meter_new(stage->t, goal);
+        if (is_possible && goal.time) tk_bench_print(meter, inserts ? "#insert" : "");
+        tk_bench_judge(meter, stage->trial.check->origin, stage->trial.suite->is_optimised);
+    }
 }
 
 static void hold_allocations(tk_stage *stage) {
     tk_goal goal = {tk_can_count_allocations(),
                     .ceilings = {true, .allocations = (size_t)*numbers_of(stage)}};
-    hold(stage, goal, false);
-    if (stage->trial.check->method->verb == TK_VERB_PUT) hold(stage, goal, true);
+    hold(stage, goal);
 }
 
 static void hold_latency(tk_stage *stage) {
     tk_goal goal = goal_for(stage);
     goal.counts = false;
     goal.ceilings.latency = (tk_time)*numbers_of(stage);
-    hold(stage, goal, false);
+    hold(stage, goal);
 }
 
 /* Pairs of a percentile and its limit, up to a zero. */
@@ -75,11 +80,13 @@ static void hold_percentiles(tk_stage *stage) {
          *pair && ceilings->percentile_count < TK_MOST_PERCENTILES; pair += 2)
         ceilings->percentiles[ceilings->percentile_count++] =
             (struct tk_percentile){(double)pair[0], (tk_time)pair[1]};
-    hold(stage, goal, false);
+    hold(stage, goal);
 }
 
 static void hold_instructions(tk_stage *stage) {
-    tk_check_instructions(drill_for(stage, false), (size_t)*numbers_of(stage));
+    for (int inserts = 0; inserts <= also_inserts(stage); inserts++)
+        tk_check_instructions(drill_for(stage, inserts), inserts ? "#insert" : "",
+                              (size_t)*numbers_of(stage));
 }
 
 static const struct {

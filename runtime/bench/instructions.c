@@ -21,6 +21,7 @@
 
 enum { CALLS = 256 };
 
+/* Set in the run under callgrind, to the suffix of what that is to count. */
 static const char variable[] = "TESTKIT_PRIVATE_UNDER_CALLGRIND";
 static int counter = -1;
 
@@ -80,22 +81,25 @@ static uint64_t count_with_processor(tk_drill *drill) {
     run_calls(drill);
     if (counter >= 0 && read(counter, &total, sizeof total) != sizeof total) total = 0;
     if (counter >= 0) close(counter);
+    counter = -1;
     return total;
 }
 
 /* Without what would make the program take itself for one of Criterion's workers. */
-static char **environment_for_callgrind(tk_test *t) {
+static char **environment_for_callgrind(tk_test *t, const char *suffix) {
     size_t count = 0, kept = 0;
     while (environ[count]) count++;
     char **settings = tk_alloc(t, (count + 2) * sizeof(char *));
     for (size_t i = 0; i < count; i++)
         if (strncmp(environ[i], "BXFI_", 5) != 0 && strncmp(environ[i], "TESTKIT_PRIVATE_", 16) != 0)
             settings[kept++] = environ[i];
-    settings[kept] = "TESTKIT_PRIVATE_UNDER_CALLGRIND=1";
+    tk_text setting = {0};
+    tk_text_format(&setting, "%s=%s", variable, suffix);
+    settings[kept] = (char *)tk_kept(&setting);
     return settings;
 }
 
-static uint64_t count_with_callgrind(tk_test *t) {
+static uint64_t count_with_callgrind(tk_test *t, const char *suffix) {
     tk_text option = {0}, profile = {0};
     char *program = realpath("/proc/self/exe", NULL);
     tk_defer(t, NULL, program);
@@ -112,7 +116,8 @@ static uint64_t count_with_callgrind(tk_test *t) {
                      t->name,
                      NULL};
     pid_t child = 0;
-    int status = 0, error = posix_spawnp(&child, *words, NULL, NULL, words, environment_for_callgrind(t));
+    int status = 0,
+        error = posix_spawnp(&child, *words, NULL, NULL, words, environment_for_callgrind(t, suffix));
     if (error)
         TK_SKIP_CHECK(t, "this machine has no counter of instructions, and valgrind cannot be run: %s",
                       strerror(error));
@@ -129,18 +134,19 @@ static uint64_t count_with_callgrind(tk_test *t) {
     return total;
 }
 
-void tk_check_instructions(tk_drill *drill, size_t limit) {
+void tk_check_instructions(tk_drill *drill, const char *suffix, size_t limit) {
     tk_test *t = drill->stage->t;
-    if (getenv(variable)) {
-        run_calls(drill);
+    const char *wanted = getenv(variable);
+    if (wanted) {
+        if (strcmp(wanted, suffix) == 0) run_calls(drill);
         return;
     }
     const char *obstacle = tk_timing_obstacle(drill->stage->trial.suite->is_optimised);
     t->waived = obstacle;
     if (obstacle) TK_SKIP_CHECK(t, "instructions mean nothing, since %s", obstacle);
     uint64_t total = count_with_processor(drill);
-    size_t each = ((total ? total : count_with_callgrind(t)) + CALLS / 2) / CALLS;
+    size_t each = ((total ? total : count_with_callgrind(t, suffix)) + CALLS / 2) / CALLS;
     if (each > limit) TK_FAIL_CHECK(t, "a call executes %zu instructions, and may execute %zu", each, limit);
-    (void)printf("%s: %zu instructions, counted by %s\n", t->name, each,
+    (void)printf("%s%s: %zu instructions, counted by %s\n", t->name, suffix, each,
                  total ? "the processor" : "callgrind");
 }

@@ -5,7 +5,10 @@
 #include "core/own.h"
 #include "interpose/ledger.h"
 
+#include <fcntl.h>
+#include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 /* Allocations are counted before anything that depends on time, so that the same calls are counted in every
  * run. Samples are short, so that most of them escape whatever else the machine does. */
@@ -18,6 +21,7 @@ enum {
     USUAL_SINGLES = 10000,
     PATIENT_SECONDS = 10,
     MOST_ATTEMPTS = 5,
+    PLAIN_ATTEMPTS = 2,
     REST_MILLISECONDS = 50,
 };
 
@@ -26,6 +30,21 @@ static tk_time processor_time(void) {
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return TK_SECONDS(now.tv_sec) + now.tv_nsec;
 }
+
+/* How long this thread has been ready to run while others had the processors; zero if Linux does not say. */
+static tk_time time_in_queue(void) {
+    TK_RUNTIME_SCOPE;
+    char numbers[80] = "", *second = NULL;
+    int file = open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
+    if (file < 0) return 0;
+    bool is_read = read(file, numbers, sizeof numbers - 1) > 0;
+    close(file);
+    (void)strtoll(numbers, &second, 10);
+    return is_read ? strtoll(second, NULL, 10) : 0;
+}
+
+/* Asking disturbs the caches, so only a gate that keeps failing does. */
+static bool leaves_out_queueing(const tk_meter *meter) { return meter->attempts >= PLAIN_ATTEMPTS; }
 
 static double cost_of_clock(void) {
     tk_series costs = {0};
@@ -56,6 +75,7 @@ static double time_yardstick(void) {
 void tk_meter_resume(tk_meter *meter) {
     if (meter->is_running || !meter->size) return;
     meter->is_running = true;
+    if (leaves_out_queueing(meter)) meter->queued_before = time_in_queue();
     if (meter->phase == TK_METER_COUNTING) tk_allocation_fault_arm(&meter->counter);
     tk_allocations_unseen =
         meter->goal.is_timing_valid && meter->phase > TK_METER_COUNTING && !tk_ledger_is_open();
@@ -64,7 +84,12 @@ void tk_meter_resume(tk_meter *meter) {
 
 void tk_meter_pause(tk_meter *meter) {
     if (!meter->is_running) return;
-    meter->timed += (double)(tk_monotonic_now() - meter->resumed) - meter->clock_cost;
+    tk_time taken = tk_monotonic_now() - meter->resumed,
+            queued = leaves_out_queueing(meter) ? time_in_queue() - meter->queued_before : 0;
+    /* A longer wait was not between the two readings of the clock. */
+    if (queued < 0 || queued > taken) queued = 0;
+    meter->timed += (double)(taken - queued) - meter->clock_cost;
+    meter->turn_began += queued;
     meter->is_running = tk_allocations_unseen = false;
     tk_allocation_fault_arm(NULL);
 }

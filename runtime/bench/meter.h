@@ -46,7 +46,7 @@ typedef struct tk_meter {
     size_t turns; /* of this phase */
     size_t size;  /* of this turn; zero between turns */
     size_t sample_size;
-    tk_time phase_began, turn_began, busy_before, resumed;
+    tk_time phase_began, turn_began, busy_before, queued_before, resumed;
     double timed, clock_cost;
     bool is_running;
     tk_allocation_fault counter;

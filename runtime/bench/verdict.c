@@ -15,11 +15,11 @@ void tk_bench_place_subject(size_t start, size_t length) {
     subject_length = length;
 }
 
-void tk_bench_print(tk_meter *meter) {
+void tk_bench_print(tk_meter *meter, const char *suffix) {
     TK_RUNTIME_SCOPE;
     tk_measurement summary = {0};
     tk_measurement_summarise(&summary, &meter->readings);
-    (void)printf("%s: mean %s", meter->t->name, tk_duration_text(summary.mean).text);
+    (void)printf("%s%s: mean %s", meter->t->name, suffix, tk_duration_text(summary.mean).text);
     for (size_t i = 0; i < TK_SHOWN_PERCENTILES; i++)
         (void)printf(", p%u %s", tk_shown_percentiles[i], tk_duration_text(summary.percentiles[i]).text);
     if (summary.counted) (void)printf(", at most %zu allocations", summary.most_allocations);
@@ -35,7 +35,7 @@ void tk_bench_report(tk_meter *meter, const char *suffix, unsigned threads, bool
     tk_measurement summary = {name.data, name.length, subject_start, subject_length, .threads = threads};
     (void)snprintf(summary.obstacle, sizeof summary.obstacle, "%s", obstacle ? obstacle : "");
     tk_measurement_summarise(&summary, &meter->readings);
-    if (!tk_measurement_post(&summary)) tk_bench_print(meter);
+    if (!tk_measurement_post(&summary)) tk_bench_print(meter, suffix);
     tk_text_free(&name);
 }
 

@@ -1,7 +1,11 @@
 /* Implements subjects.h, with a fixture and some benchmarks that stand by themselves. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
 #include "subjects.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <testkit/assert.h>
@@ -51,6 +55,9 @@ static size_t find(Slots *slots, int key) {
 int slots_put(Slots *slots, int key, int value) {
     size_t at = find(slots, key);
     if (at == slots->count && fault("insert-allocates")) allocate();
+    if (at == slots->count && at >= slots->room / 2 && fault("insert-sleeps")) usleep(600);
+    if (at == slots->count && fault("insert-loops"))
+        for (volatile int i = 0; i < 2000; i++) continue;
     if (at < slots->room)
         slots->keys[at] = key, slots->values[at] = value, slots->count += at == slots->count;
     pthread_mutex_unlock(&slots->lock);
@@ -70,6 +77,23 @@ static bool is_stalled(void) {
     return !has_rested;
 }
 
+static _Atomic unsigned long spins = 1;
+
+static void *spin(void *unused) {
+    while (++spins) continue;
+    return unused;
+}
+
+/* Hands the processor to a thread that uses all the time that it gets. */
+static void give_way(void) {
+    static pthread_t rival;
+    cpu_set_t here = {0};
+    CPU_SET(sched_getcpu(), &here);
+    if (!rival && (sched_setaffinity(0, sizeof here, &here) || pthread_create(&rival, NULL, spin, NULL)))
+        abort();
+    for (unsigned long before = spins; spins == before;) sched_yield();
+}
+
 int slots_get(Slots *slots, int key, int *value) {
     size_t at = find(slots, key);
     if (at == slots->count) abort();
@@ -77,6 +101,7 @@ int slots_get(Slots *slots, int key, int *value) {
     if (++slots->gets == 1 || (fault("seldom-allocates") && slots->gets % 500 == 0)) allocate();
     if (fault("libc-allocates") && fclose(fopen("/dev/null", "r")) != 0) abort();
     if (fault("slow") || (fault("slow-at-first") && is_stalled())) usleep(600);
+    if (fault("gives-way")) give_way();
     pthread_mutex_unlock(&slots->lock);
     return 0;
 }

@@ -13,7 +13,7 @@ typedef struct Slots Slots;
 Slots *slots_new(size_t room);
 //testkit:op free
 void slots_free(Slots *slots);
-//testkit:op put; concurrent; allocs 0
+//testkit:op put; concurrent; allocs 0; latency 500us; instructions 3000
 int slots_put(Slots *slots, int key, int value);
 //testkit:op get; concurrent; allocs 0; latency 500us; percentiles p50=500us p999=1s; req REQ-1
 int slots_get(Slots *slots, int key, int *value);

@@ -1,6 +1,7 @@
 """Benchmarks and gates. A subject that sleeps is too slow on any machine, and no other time is judged closely."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -56,6 +57,17 @@ class TestTime:
 
     def test_one_slow_measurement_is_forgiven(self, optimised):
         optimised.run(0, f"{GET}/latency-within-500us", FAULT="slow-at-first")
+
+    @pytest.mark.skipif(not Path("/proc/self/schedstat").exists(), reason="this kernel does not time its queues")
+    def test_waiting_for_a_processor_is_forgiven(self, optimised):
+        optimised.run(0, f"{GET}/latency-within-500us", FAULT="gives-way")
+
+    @pytest.mark.parametrize("gate, fault, finding", [
+        ("latency-within-500us", "insert-sleeps", "and may be 500 us"),
+        ("instructions-within-3000", "insert-loops", "and may execute 3000")])
+    def test_a_put_that_is_slow_only_for_new_keys_fails(self, optimised, gate, fault, finding):
+        report = optimised.run(1, f"bench/Slots/tight/slots_put/{gate}", FAULT=fault)
+        assert f"{gate}: " in report and finding in report
 
     def test_a_slow_percentile_fails(self, optimised):
         assert re.search("p50 is .*, and may be 100 us", optimised.run(1, "bench/own/loop", FAULT="slow-median"))
