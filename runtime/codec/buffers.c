@@ -87,7 +87,9 @@ void tk_codec_short_buffer(tk_codec *codec, const tk_method *method) {
                                    : tk_codec_choose(codec, drawn.needed - 1),
                shown = codec->t->journal.length;
         tk_result result = tk_codec_apply(codec, method, drawn.input, sized(capacity));
-        if (!is_refusal(drawn, result, capacity))
+        /* An error such as ERANGE equals the length of some cut text. */
+        bool is_error = result.may_be_error && !drawn.roomy.may_be_error && drawn.roomy.is_terminated;
+        if (!is_error && !is_refusal(drawn, result, capacity))
             expect_whole(codec, method, drawn, result, "a buffer that is too small, which it did not refuse");
         tk_text_truncate(&codec->t->journal, shown);
     }

@@ -209,6 +209,8 @@ static tk_result call(const tk_codec *codec, tk_instance *instance, const tk_met
          has_output = outcome.value || (has_ended && given.start && outcome.length <= given.capacity);
     result.is_ok = has_output || (has_ended && !given.start) || (!out && outcome.status == TK_STATUS_OK);
     if (out && has_output) result.datum = output_of(codec, out, outcome, given);
+    result.may_be_error = method->call.status_assumed && outcome.has_result && outcome.result > 0 &&
+                          outcome.length == given.capacity;
     if (given.start) inspect_buffer(codec, method, given, outcome.length, &result);
     return result;
 }

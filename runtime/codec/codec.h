@@ -54,6 +54,7 @@ typedef struct tk_result {
     tk_datum datum;
     size_t claimed;     /* the length that it gave for what is in its buffer */
     bool is_terminated; /* it wrote a NUL behind the result */
+    bool may_be_error;  /* only an inferred `ok` reads its result as the length of its text */
     bool ended_early;   /* the stream gave `end`, and so may not have seen all */
 } tk_result;
 

@@ -48,6 +48,23 @@ Interfaces resolve_codecs(Header *header, Names names) {
     return error_count() ? (Interfaces){0} : header_resolve(header, codecs);
 }
 
+Declaration *codec_encoded_record(Declaration *function, const Directive *op) {
+    if (!same(directive_word(op), "encode") || (op->rest && strstr(op->rest, "$self"))) return NULL;
+    Declaration *record = NULL;
+    bool follows_buffer = false;
+    EACH (declared, ctype_function(declaration_type(function))->parameters) {
+        const CType *type = ctype_decayed(declared), *pointee = ctype_pointee(type);
+        bool is_bytes = pointee && ctype_is_byte(pointee);
+        bool may_be_value = is_bytes ? ctype_is_const(pointee)
+                                     : !record_behind(type) && (pointee ? ctype_is_const(pointee)
+                                                                        : !follows_buffer);
+        if (may_be_value && !op->rest) return NULL;
+        if (record_behind(type)) record = record_behind(type);
+        follows_buffer = is_bytes;
+    }
+    return record;
+}
+
 static bool is_named_encoder(const char *name) {
     EACH (word, words_split(g_strdelimit((char *)pool_string(snake_case(name)), "_", ' ')))
         if (words_contain("enc encode encoder deflate deflater compress compressor pack packer", word))

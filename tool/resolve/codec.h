@@ -20,4 +20,7 @@ void codec_find_sample(const Header *header, const Interface *interface);
 
 bool codec_is_leak_checked(const Interface *interface);
 
+/* The struct that a function with this `op` encodes; NULL if it is no encoder, or takes another value. */
+Declaration *codec_encoded_record(Declaration *function, const Directive *op);
+
 #endif

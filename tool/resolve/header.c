@@ -1,6 +1,7 @@
 /* Finds a header's interfaces, and gives each its methods' and subjects' directives. */
 #include "resolve/steps.h"
 
+#include "resolve/codec.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
 
@@ -43,6 +44,8 @@ static void note_described(const Header *header, const Draft *method) {
     const Directive *op = directives_find(method->directives, DIRECTIVE_OP);
     if (declaration->kind != DECLARATION_FUNCTION || (op && same(directive_word(op), "free"))) return;
     const CType *function = ctype_function(declaration_type(declaration));
+    const Declaration *encoded = op ? codec_encoded_record(declaration, op) : NULL;
+    if (encoded) core_uses(header, encoded)->is_encoded = true;
     EACH (parameter, function->parameters) core_uses(header, type_core(parameter))->function_described = true;
     core_uses(header, type_core(function->target))->function_described = true;
 }
@@ -149,7 +152,10 @@ static Interface *owner_of(Sorter *sorter, const Draft *draft) {
         directives_find(draft->directives, draft->place == PLACE_SUBJECT ? DIRECTIVE_SUBJECT : DIRECTIVE_OP);
     bool is_member = draft->declaration && draft->declaration->kind == DECLARATION_FIELD;
     bool has_template = opener && opener->rest;
-    if (preceding && !is_member &&
+    bool is_next_codec = preceding && preceding->type && !preceding->layout.self && record &&
+                         core_uses(sorter->header, record)->is_encoded &&
+                         core_uses(sorter->header, type_core(preceding->type))->is_encoded;
+    if (preceding && !is_member && !is_next_codec &&
         (!record || has_template || !preceding->layout.self || draft->place == PLACE_SUBJECT))
         return preceding;
     return record ? add_implied(sorter, record, draft->at) : NULL;
@@ -188,6 +194,10 @@ Header *header_read(Unit *unit) {
     Sorter sorter = {header, pool_addresses(), pool_addresses()};
     GHashTable *names = pool_names();
     EACH (draft, outline->methods) note_described(header, draft);
+    EACH (draft, outline->subjects) {
+        Cores cores = cores_of(draft);
+        if (cores.count) core_uses(header, cores.items[0])->is_encoded = false;
+    }
     EACH (draft, outline->interfaces) add_declared(&sorter, draft, names);
     EACH (draft, outline->methods) assign(&sorter, draft);
     EACH (draft, outline->subjects) assign(&sorter, draft);

@@ -113,6 +113,7 @@ static Declaration *declared_table(const Header *header, const Interface *interf
 void resolve_layout(Header *header, Interface *interface) {
     Layout *layout = &interface->layout;
     const CType *self = keyed_type(header, interface, "self"), *named = interface->type;
+    if (named && core_uses(header, record_behind(named))->is_encoded) named = NULL;
     if (self && !ctype_is_complete(self)) self = ctype_pointer_to(self);
     layout->table = declared_table(header, interface);
     if (layout->table && !named) named = declaration_type(layout->table);

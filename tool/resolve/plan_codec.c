@@ -42,10 +42,14 @@ static bool is_told_capacity(const Method *method) {
 }
 
 static void require_sequence(const Method *method, const Role *role) {
-    if (role && !is_sequence(role))
-        error_at(method->at,
-                 "$%s of '%s' is a '%s'; it needs to be bytes, as $%s.ptr and $%s.len, or a string",
-                 role->name, method->name, ctype_spelling(role->value->type), role->name, role->name);
+    if (!role || is_sequence(role)) return;
+    error_at(method->at, "$%s of '%s' is a '%s'; it needs to be bytes, as $%s.ptr and $%s.len, or a string",
+             role->name, method->name, ctype_spelling(role->value->type), role->name, role->name);
+    if (ctype_is(role->value->type, CTYPE_ARRAY))
+        note_at(method->at, "for a fixed size N, %s",
+                role->passing == PASS_INPUT
+                    ? "pass $in.ptr in a template, and add 'domain in len=N..N'"
+                    : "write the template as '$out.len = (f(..., $out.ptr), N)', and add 'op bound $out = N'");
 }
 
 static void check_call(const Method *method) {

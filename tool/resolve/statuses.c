@@ -133,6 +133,29 @@ static bool moves_bytes(const Method *method) {
            (method_is(method, "push write") && value && value->value == &value_bytes);
 }
 
+static bool is_plain_int(const CType *type) { return type && same(ctype_spelling(type), "int"); }
+
+/* A library whose encoder returns a length or a negative error has no positive errors. */
+static bool encoder_counts(const Interface *interface) {
+    EACH (method, interface->methods) {
+        const Template *template = method_is(method, "encode") ? method->call.template : NULL;
+        if (template && template->target && template->target->part == PART_LEN && method->declaration)
+            return is_plain_int(ctype_function(declaration_type(method->declaration))->target);
+    }
+    return false;
+}
+
+/* The `int` of a codec may be a count of bytes, as that of snprintf is. NULL where nothing suggests so. */
+static const char *codec_success(const Interface *interface, const Method *method, const Call *call) {
+    if (!method || call->statuses.count || call->template->target || !is_plain_int(call->result_type))
+        return NULL;
+    const Role *out = call_role(call, "out");
+    if (method_is(method, "encode") && out && out->value == &value_string &&
+        template_uses_part(call->template, "out", PART_CAP))
+        return "$ret == 0 || TK_IS_TEXT_LENGTH($ret, $out.ptr, $out.cap)";
+    return method_is(method, "decode") && encoder_counts(interface) ? "$ret >= 0" : NULL;
+}
+
 /* What counts as success where no rule says; NULL if anything does. */
 static const char *assumed_success(const Method *method, const Call *call) {
     const RoleUse *target = call->template->target;
@@ -181,7 +204,8 @@ void resolve_statuses(Header *header, const Interface *interface, const Method *
     EACH (rule, rules)
         if (rule->expression) PUSH(call->statuses, rule);
     if (!names_class(rules, "ok")) {
-        const char *assumed = assumed_success(method, call);
+        const char *assumed = codec_success(interface, method, call);
+        if (!assumed) assumed = assumed_success(method, call);
         call->status_assumed = assumed != NULL;
         PUSH(call->statuses, NEW(StatusRule, "ok", assumed, true, call->at));
     }

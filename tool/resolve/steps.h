@@ -17,6 +17,7 @@ typedef struct {
     Declarations functions;  /* that take it; filled a file at a time */
     bool member_described;   /* one of its members has a method's directive */
     bool function_described; /* so has a function that mentions it, and does more than free it */
+    bool is_encoded;         /* it is the value of an encoder, and so no handle */
 } CoreUses;
 
 CoreUses *core_uses(const Header *header, const Declaration *core);

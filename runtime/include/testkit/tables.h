@@ -333,4 +333,8 @@ extern const tk_check tk_codec_leaks; /* its one law */
 /* A length that is not -1 or another negative number, signed or not. */
 #define TK_IS_LENGTH(result) ((size_t)(result) <= (size_t)-1 / 2)
 
+/* Whether a result is the length of the text in a buffer, as that of snprintf is when the text fits. */
+#define TK_IS_TEXT_LENGTH(result, text, capacity) \
+    ((size_t)(result) < (capacity) && __builtin_memchr(text, 0, capacity) == (char *)(text) + (result))
+
 #endif
