@@ -70,6 +70,16 @@ def test_awkward_headers(kit, tmp_path):
     kit.must(kit.compile(sources, tmp_path / "selftest", flags=["-isystem", CORPUS]))
 
 
+@pytest.mark.plain_only
+def test_a_va_list_has_no_setter_and_a_number_of_items_is_a_length(kit, tmp_path):
+    (tmp_path / "log.h").write_text("#include <stdarg.h>\n"
+                                    "struct event { va_list ap; int *ids, nids, line, numMarks; long *marks; };\n")
+    kit.must("testkit", "builder", "log.h", cwd=tmp_path)
+    kit.must(kit.compile(tmp_path.glob("*.c"), tmp_path / "selftest"))
+    header = next(tmp_path.glob("*.gen.h")).read_text()
+    assert "event_append_ids" in header and "event_append_marks" in header and "event_with_ap" not in header
+
+
 DAMAGES = [
     ("ignores-value", "set/weight", "parcel_with_weight did not build what it was given"),
     ("hits-neighbour", "set/weight", "it changed another field"),

@@ -27,10 +27,18 @@ const char *singular_of(const char *name) {
 
 static const Value *describe(Values *values, const CType *type, const char *unnamed_spelling);
 
+/* `nprops` and `numProps` for `props`. */
+static bool is_number_of(const char *length, const char *items) {
+    return !g_ascii_strcasecmp(length, pool_format("n%s", items)) ||
+           !g_ascii_strcasecmp(length, pool_format("num%s", items));
+}
+
 /* Whether the field `length` counts the elements of `items`. `name` beside `size` may be a file's size, so
  * text needs more evidence than other pointers do. */
 static bool counts(Declaration *length, Declaration *items, bool is_text) {
-    if (!ctype_is(declaration_type(length), CTYPE_INTEGER) || !is_length_name(length->name)) return false;
+    if (!ctype_is(declaration_type(length), CTYPE_INTEGER)) return false;
+    if (is_number_of(length->name, items->name)) return true;
+    if (!is_length_name(length->name)) return false;
     const char *singular = singular_of(items->name);
     const char *stem = pool_span(items->name, strlen(items->name) - g_str_has_suffix(items->name, "s"));
     if ((*stem && (strstr(length->name, stem) || strstr(length->name, singular))) ||
@@ -189,7 +197,8 @@ static void describe_pointer(Value *value) {
 }
 
 static void describe_contents(Values *values, Value *value) {
-    switch (ctype_resolve(value->type)->kind) {
+    /* What is in a va_list has no name that both compilers know. */
+    switch (ctype_is_va_list(value->type) ? CTYPE_OTHER : ctype_resolve(value->type)->kind) {
     case CTYPE_BOOL: value->kind = VALUE_BOOL; break;
     case CTYPE_INTEGER: value->kind = VALUE_INTEGER; break;
     case CTYPE_FLOAT: value->kind = VALUE_FLOAT; break;
