@@ -84,7 +84,7 @@ static void compare_with_known(tk_survey *now, const char *usual) {
             strcmp(without_numbers(now, message.text), usual) != 0)
             continue;
         TK_OBJECT(now,
-                  "%s gives %s for %s, as it does for an unknown code; if that is meant, add 'unknown=%s'",
+                  "%s gives %s for %s, as it does for an unknown code; if that is meant, add 'except=%s'",
                   now->group->message->name, tk_survey_quote(now, message), code->name, code->name);
     }
 }

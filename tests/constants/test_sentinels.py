@@ -19,7 +19,7 @@ FAULTS = [
     ("no-prefix", "Disk", "message-prefix", 'DISK_EFULL, "full", does not start with "disk: "'),
     ("twin-message", "Disk", "messages", "DISK_EFULL and DISK_EWORN have the same message"),
     ("empty-message", "Disk", "messages message-prefix", "DISK_EWORN has no message"),
-    ("no-message", "Disk", "unknown-code", "for DISK_EGONE, as it does for an unknown code"),
+    ("no-message", "Disk", "unknown-code", "for an unknown code; if that is meant, add 'except=DISK_EGONE'"),
     ("unknown-null", "Disk", "unknown-code", "gives NULL for the unknown code"),
     ("unknown-crashes", "Disk", "unknown-code", "disk_strerror(-1100)"),
     ("not-fallback", "zero", "unknown-code", "not the fallback"),
