@@ -65,8 +65,10 @@ static size_t list_moments(tk_test *t, const tk_recording *recording, const tk_j
     tk_own_free(steps);
     for (size_t i = 0; i < step_count; i++) {
         size_t move = into[i].link - 1;
-        if (into[i].kind == TK_MOMENT_BEGIN && judgement->conflict[move])
-            into[count++] = moment_of(recording, move, TK_MOMENT_VIOLATION, into[i].text);
+        if (into[i].kind != TK_MOMENT_BEGIN || !judgement->conflict[move]) continue;
+        tk_text text = {0};
+        tk_text_format(&text, "conflict: the call at %zu", i + 1);
+        into[count++] = moment_of(recording, move, TK_MOMENT_VIOLATION, owned(t, &text));
     }
     return count;
 }

@@ -20,7 +20,7 @@ static const char *const style[] = {
     "pre,code,main,#lanes{font:13px/22px ui-monospace,'DejaVu Sans Mono',monospace}",
     "pre{margin:8px 0;padding:6px 12px;max-height:40vh;overflow:auto;white-space:pre-wrap;line-height:1.45;"
     "background:#fdeeee;border-left:4px solid #c01c28}",
-    "header b{display:inline-block;width:76px}code{white-space:pre-wrap;user-select:all}",
+    "header b{display:inline-block;width:88px}code{white-space:pre-wrap;user-select:all}",
     "#key span{margin-right:16px;white-space:nowrap}#key{font-size:13px}",
     "#lanes{position:sticky;top:0;z-index:3;display:flex;background:#27303f;color:#fff;font-weight:bold}",
     "#lanes>div{flex:none;padding:4px 8px;overflow:hidden;text-overflow:ellipsis;white-space:nowrap;"
@@ -29,9 +29,10 @@ static const char *const style[] = {
     "main{position:relative;margin-bottom:120px}svg{position:absolute;top:0;left:var(--gutter)}",
     "section{position:relative;content-visibility:auto;pointer-events:none}",
     "section:hover,section:focus-within{content-visibility:visible;z-index:1}",
-    ".row{display:flex;align-items:start;height:var(--row);scroll-margin:45vh 0}",
+    ".row{display:flex;align-items:start;height:var(--row)}",
     ".row>*{flex:none;pointer-events:auto}.row:hover{background:#1d5bb812}",
-    ".row:target,.row:target>.at{background:#ffe97a80}.row:target>.at{background:#fff4bc}",
+    ".text{scroll-margin:45vh 60px 45vh var(--gutter)}.row .text:target{background:#ffef9e;outline:1px solid "
+    "#c9a400}",
     ".at{position:sticky;left:0;z-index:2;display:flex;gap:10px;width:var(--gutter);padding-right:8px;"
     "background:#f3f5f8;color:#556070;white-space:nowrap;font-size:12px}",
     ".at a,time{flex:none;width:44px;text-align:right;text-decoration:none}.at a:first-child{color:inherit}",
@@ -45,6 +46,7 @@ static const char *const style[] = {
     ".note{--sign:'\\2022'}.sync{--sign:'\\25c7';color:#556070}.switch{--sign:'\\21c4';color:#7a3fb0}",
     ".begin{--sign:'\\25b8';color:#17468f}.end{--sign:'\\21b3';color:#17468f}",
     ".send{--sign:'\\2197';color:#0b6b58}.receive{--sign:'\\2198';color:#0b6b58}",
+    ".send .text,.receive .text{background:#e9f6f2;border-radius:4px}",
     ".fault,.fault-begin,.fault-end{--sign:'\\25c6';color:#8f4700}",
     ".fault-begin{--sign:'\\25bc'}.fault-end{--sign:'\\25b2'}",
     ".blamed,.violation{color:#b01622}.violation{--sign:'\\2716'}.violation .text{font-weight:bold}",
@@ -198,12 +200,12 @@ static void add_row(const tk_picture *picture, const tk_layout *layout, size_t i
     const tk_moment *moment = &picture->moments[i];
     const tk_row *row = &layout->rows[i];
     const tk_column *column = &layout->columns[row->lane];
-    tk_text_format(into, "<div class=\"row %s%s\" id=\"m%zu\">", tk_moment_kind_name(moment->kind),
-                   row->is_blamed ? " blamed" : "", number_of(picture, i));
+    tk_text_format(into, "<div class=\"row %s%s\">", tk_moment_kind_name(moment->kind),
+                   row->is_blamed ? " blamed" : "");
     add_gutter(picture, i, row->partner, decimals, into);
     size_t indent = TK_LANE_MARGIN + (row->depth + 1) * TK_INDENT;
-    tk_text_format(into, "<div class=\"text\" style=\"margin-left:%zupx;max-width:%zupx\">",
-                   column->left + indent, column->width - indent);
+    tk_text_format(into, "<div class=\"text\" id=\"m%zu\" style=\"margin-left:%zupx;max-width:%zupx\">",
+                   number_of(picture, i), column->left + indent, column->width - indent);
     tk_spell_html(into, moment->text);
     if (row->is_lost) tk_text_add(into, "<i>" TK_UNRECEIVED "</i>");
     tk_text_add(into, "</div></div>\n");
