@@ -23,7 +23,7 @@ class Kit:
         if runtime is None:
             raise FileNotFoundError(f"Testkit is not installed at {self.prefix}")
         self.libdir = runtime.parent
-        self.sanitized = b"__asan_init" in runtime.read_bytes()
+        self.sanitized = b"__asan_report_load" in runtime.read_bytes()
         self.sanitizer_flags = SANITIZERS if self.sanitized else ()
 
     def environment(self) -> dict[str, str]:
