@@ -3,6 +3,7 @@
 
 #include "core/own.h"
 #include "engine/search.h"
+#include "process/child.h"
 #include "suite/world.h"
 
 #include <stdio.h>
@@ -13,6 +14,7 @@ enum {
     FEWEST_ROUNDS = 60, /* enough for each shape and pace */
     UNJUDGED_ROUNDS = 100,
     REHEARSALS = 24,
+    SCHEDULED_RUNS = 100,
 };
 
 /* A slow subject gets fewer rounds. */
@@ -208,9 +210,32 @@ static void start_crew(tk_campaign *campaign) {
     if (error) TK_SKIP_CHECK(campaign->t, "cannot start a thread: %s", strerror(error));
 }
 
+bool tk_campaign_rehearse(tk_campaign *campaign) {
+    tk_test *t = campaign->t;
+    require_fresh_instances(t, campaign->trial->source);
+    search now = {*campaign, tk_recording_new(t), tk_recording_new(t), tk_recording_new(t),
+                  .replay_fits = true};
+    tk_thread_watch_begin(&now.campaign);
+    tk_cast_actors(&now.campaign, now.scratch);
+    if (!now.campaign.unjudged) rehearse(&now);
+    *campaign = now.campaign;
+    return wants_replay(&now);
+}
+
+/* What the scheduler finds can be replayed, and real threads then reach what it cannot switch at. */
+static void try_schedules(tk_test *t, const tk_trial *trial) {
+    if (!tk_child_can_have_threads()) return;
+    tk_check_schedules(t, trial,
+                       (tk_system){.origin = trial->check->origin,
+                                   .runs = SCHEDULED_RUNS,
+                                   .time_limit = TK_SECONDS(2),
+                                   .is_extra = true});
+}
+
 void tk_check_linearizable(tk_test *t, const tk_trial *trial) {
     TK_RUNTIME_SCOPE;
     require_fresh_instances(t, trial->source);
+    try_schedules(t, trial);
     t->drew_random = true;
     tk_schedule window = tk_schedule_read(t);
     search now = {{t, trial, .random = tk_random_from_seed(window.seed + window.shard)},

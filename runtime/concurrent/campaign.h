@@ -4,12 +4,16 @@
 #define TK_CONCURRENT_CAMPAIGN_H
 
 #include "concurrent/turns.h"
+#include "sim/search.h"
 #include "suite/checks.h"
 
 #include <testkit/linearize.h>
 
 /* The check's terms have each `concurrent` method, and beside it that directive's words. */
 tk_procedure tk_check_linearizable;
+
+/* The same under the scheduler. `system` has the faults and the limits, and lacks a body. */
+void tk_check_schedules(tk_test *t, const tk_trial *trial, tk_system system);
 
 /* What a script may do with a method. */
 typedef struct tk_actor {
@@ -19,6 +23,7 @@ typedef struct tk_actor {
     bool weak;              /* by its directive */
     const char *unjudged;   /* why its answers are not judged, or NULL */
     tk_status when_present; /* what a put or an add gives for a key that is there */
+    bool is_atomic;         /* running out of memory changes nothing */
     bool has_answered;
     bool allocates;
     size_t outcomes[TK_STATUS_UNSUPPORTED + 1]; /* of its calls from threads */
@@ -84,6 +89,7 @@ typedef struct tk_take {
     bool has_number;
     size_t number;
     size_t call, outcome, answer; /* offsets of strings in the recording's text */
+    unsigned lane, link;          /* in the trace of a simulated run */
 } tk_take;
 
 typedef struct tk_recording {
@@ -121,6 +127,14 @@ static inline bool tk_move_is_threaded(const tk_move *move) {
 static inline unsigned tk_move_thread(const tk_move *move) {
     return tk_move_is_threaded(move) ? (unsigned)move->lane + 1 : 0;
 }
+
+/* campaign.c. Casts the actors and tries the judges out. Returns whether scripts are to be judged by replay
+ * too. */
+bool tk_campaign_rehearse(tk_campaign *campaign);
+
+/* lanes.c. In a simulated run, they stand for tk_turns_run and tk_turns_between_calls. */
+void tk_simulated_lanes_run(tk_turn_plan plan);
+void tk_simulated_move_begin(const tk_move *move);
 
 /* cast.c. Fills in the actors, the family and the subject's habits. */
 void tk_cast_actors(tk_campaign *campaign, tk_recording *scratch);
@@ -163,6 +177,10 @@ bool tk_fails_without_overlap(tk_campaign *campaign, const tk_script *script, co
  * vary, which is then not judged. */
 bool tk_dismiss_unsteady(tk_campaign *campaign, const tk_recording *recording, tk_time pause,
                          tk_recording *first, tk_recording *second);
+
+/* Writes the message for a recording that was judged wrong, and gives the test its hints. */
+tk_judgement tk_describe_violation(tk_campaign *campaign, const tk_recording *recording,
+                                   tk_recording *scratch, tk_text *into);
 
 /* Shrinks a recording that was judged wrong, and fails the test with it. It returns, with the evidence in
  * `control`, if the script fails without overlap before or after that. */

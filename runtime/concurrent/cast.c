@@ -62,6 +62,7 @@ static const char *words_of(const tk_check *check, const tk_method *method) {
 static void cast(tk_campaign *campaign, tk_instance *instance, tk_actor *actor) {
     const tk_method *method = actor->method;
     const char *words = words_of(campaign->trial->check, method);
+    actor->is_atomic = tk_trial_law(campaign->trial, method, "atomic");
     actor->weak = words && strstr(words, "weak");
     actor->usable =
         tk_instance_offers(instance, method) && can_be_called_at_any_time(method, campaign->family);

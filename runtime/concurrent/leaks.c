@@ -42,7 +42,9 @@ static bool some_have_ended(void *context) {
 void tk_thread_watch_look(tk_campaign *campaign) {
     const tk_source *source = &campaign->trial->source;
     const tk_method *destructor = tk_interface_destructor(source->interface);
-    if (!campaign->trial->watches_leaks || !destructor || !(source->subject || source->fixture)) return;
+    if (tk_simulated_test() || !campaign->trial->watches_leaks || !destructor ||
+        !(source->subject || source->fixture))
+        return;
     tk_thread_watch *threads = &campaign->threads;
     size_t count = count_threads();
     if (count <= threads->peak) {

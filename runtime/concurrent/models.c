@@ -47,6 +47,7 @@ static bool write_key(const setting *in, uint16_t *held, const tk_take *take) {
         *held = replaces || tells_if_new || before == ABSENT ? value : SOME_VALUE;
         return !tells_if_new || may_be_absent(in, before);
     }
+    if (take->status == TK_STATUS_NOMEM && actor->is_atomic) return true;
     bool was_there =
         take->status == TK_STATUS_EXISTS || (take->status == actor->when_present && before != ABSENT &&
                                              before != ANYTHING && !in->interface->evicts);
@@ -58,6 +59,7 @@ static bool write_key(const setting *in, uint16_t *held, const tk_take *take) {
 static bool delete_key(const setting *in, uint16_t *held, const tk_take *take) {
     uint16_t before = *held;
     bool judged = !take->actor->unjudged, missed = found_nothing(take);
+    if (take->status == TK_STATUS_NOMEM && take->actor->is_atomic) return true;
     *held = take->status == TK_STATUS_OK || missed ? ABSENT : ANYTHING;
     if (judged && missed) return may_be_absent(in, before);
     return !judged || take->status != TK_STATUS_OK || before != ABSENT || take->actor->method->absent_ok;

@@ -1,6 +1,7 @@
 /* Runs a script on a fresh instance, and keeps what came of each move. */
 #include "concurrent/campaign.h"
 
+#include "concurrent/observer.h"
 #include "core/own.h"
 #include "interpose/faults.h"
 #include "subject/journal.h"
@@ -158,14 +159,22 @@ static void prepare_all(run *now) {
     for (size_t i = 0; i < script->count; i++) prepare(now, i);
 }
 
+static void note_place_in_trace(tk_take *take) {
+    if (!tk_simulated_test()) return;
+    take->lane = tk_observer_lane();
+    take->link = tk_observer_link();
+}
+
 static void call_alone(run *now, size_t index) {
     tk_take *take = &now->recording->takes[index];
     tk_allocation_fault counter = {0};
     tk_inputs inputs = now->calls[index].inputs;
     inputs.fault = &counter;
+    if (tk_simulated_test()) tk_simulated_move_begin(&now->recording->script.moves[index]);
     take->called = tk_turns_now();
     now->calls[index].outcome = tk_instance_call(now->instance, take->actor->method, inputs);
     take->returned = tk_turns_now();
+    note_place_in_trace(take);
     now->recording->script.moves[index].actor->allocates |= counter.seen > 0;
     if (!now->instance->alive)
         TK_SKIP_CHECK(now->instance->t, "'%s' freed the subject; mark it 'op free'",
@@ -210,8 +219,10 @@ static void run_lane(unsigned lane, void *context) {
         timed.thunk = timed_thunk;
         tk_inputs inputs = now->calls[i].inputs;
         inputs.fault = &watcher;
-        tk_turns_between_calls();
+        tk_simulated_test() ? tk_simulated_move_begin(&now->recording->script.moves[i])
+                            : tk_turns_between_calls();
         now->calls[i].outcome = tk_instance_evaluate(&now->views[lane], &timed, method, inputs);
+        note_place_in_trace(current_take);
     }
 }
 
@@ -257,9 +268,12 @@ static void call_on_threads(run *now, tk_timing timing) {
         now->views[i].journal = NULL;
     }
     tk_arena_defer(&now->instance->arena, free_views, now);
-    tk_turn_ending ending = tk_turns_run(
-        now->campaign->crew, (tk_turn_plan){timing.pace, timing.seed, script->lanes, run_lane, now},
-        &now->campaign->tally);
+    tk_turn_plan plan = {timing.pace, timing.seed, script->lanes, run_lane, now};
+    tk_turn_ending ending = {0};
+    if (tk_simulated_test())
+        tk_simulated_lanes_run(plan);
+    else
+        ending = tk_turns_run(now->campaign->crew, plan, &now->campaign->tally);
     tk_text_add(&t->journal, "\n");
     if (ending.deadlocked) {
         tk_test_pin(t);

@@ -167,6 +167,18 @@ static bool overlap_is_to_blame(tk_campaign *campaign, const tk_recording *wrong
                                      CONTROLS + CONTROLS_FOR_A_ROUND * campaign->rounds, control, scratch);
 }
 
+tk_judgement tk_describe_violation(tk_campaign *campaign, const tk_recording *recording,
+                                   tk_recording *scratch, tk_text *into) {
+    tk_test *t = campaign->t;
+    tk_judgement judgement = tk_judge(campaign, recording, scratch, true);
+    const char *model = model_name(campaign, &recording->script);
+    describe(recording, &judgement, model, into);
+    tk_text_truncate(&t->journal, 0);
+    tk_test_hint(t, "a call ran from the first moment shown to the second; thread 0 is the test's own");
+    tk_test_hint(t, "a method that does not promise to take effect at one instant is 'concurrent weak'");
+    return judgement;
+}
+
 void tk_report_violation(tk_campaign *campaign, const tk_recording *found, tk_timing timing,
                          tk_recording *control, tk_recording *scratch) {
     tk_test *t = campaign->t;
@@ -181,13 +193,8 @@ void tk_report_violation(tk_campaign *campaign, const tk_recording *found, tk_ti
                     tk_monotonic_now() + PATIENCE};
     shrink(&now);
     if (now.best != found && !overlap_is_to_blame(campaign, now.best, control, scratch)) return;
-    tk_judgement judgement = tk_judge(campaign, now.best, scratch, true);
     tk_text message = {0};
-    const char *model = model_name(campaign, &found->script);
-    describe(now.best, &judgement, model, &message);
-    tk_text_truncate(&t->journal, 0);
-    tk_test_hint(t, "a call ran from the first moment shown to the second; thread 0 is the test's own");
-    tk_test_hint(t, "a method that does not promise to take effect at one instant is 'concurrent weak'");
-    tk_portray_violation(t, now.best, &judgement, model);
+    tk_judgement judgement = tk_describe_violation(campaign, now.best, scratch, &message);
+    tk_portray_violation(t, now.best, &judgement, model_name(campaign, &found->script));
     tk_test_fail_with(t, t->origin, &message);
 }

@@ -69,6 +69,7 @@ size_t tk_step_begin(tk_stream *stream, size_t count, size_t proposal) {
         const tk_choice *next = stream->at < given->count ? &given->choices[stream->at++] : NULL;
         proposal = count && next && next->mark == TK_MARK_STEP ? next->value % count : count;
     }
+    if (stream->relay) proposal = stream->relay->step(count, proposal);
     if (proposal >= count || stream->made->capacity - stream->made->count < STEP_ROOM) {
         tk_stream_record(stream, 0, 0, TK_MARK_END);
         return count;

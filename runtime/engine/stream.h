@@ -56,6 +56,12 @@ typedef struct tk_pool {
     size_t *starts, count, capacity;      /* of the different ones so far, on the tape */
 } tk_pool;
 
+/* Keeps the choices of an invented case in the tape's place. Each function is given a proposal. */
+typedef struct tk_relay {
+    uint64_t (*choose)(uint64_t proposal);
+    size_t (*step)(size_t count, size_t proposal); /* as tk_step_begin */
+} tk_relay;
+
 typedef struct tk_stream {
     tk_test *t;
     tk_tape *made;
@@ -76,6 +82,7 @@ typedef struct tk_stream {
     tk_failure blame;   /* what a failure would be now */
     bool narrates;      /* the journal is wanted */
     bool is_dropped;
+    const tk_relay *relay; /* usually NULL */
 } tk_stream;
 
 /* The stream of the case that this thread is running. Fails the test if there is none. */
@@ -96,6 +103,10 @@ static inline uint64_t tk_stream_record(tk_stream *stream, uint64_t value, uint6
     tk_tape *made = stream->made;
     if (made->count == made->capacity) tk_stream_drop(stream);
     if (value > most) value %= most + 1;
+    if (stream->relay && mark != TK_MARK_STEP && mark != TK_MARK_END) {
+        value = stream->relay->choose(value);
+        if (value > most) value %= most + 1;
+    }
     made->choices[made->count++] = (tk_choice){value, .mark = mark};
     return value;
 }

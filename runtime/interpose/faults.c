@@ -14,7 +14,8 @@ void tk_allocation_fault_arm(tk_allocation_fault *fault) { armed = fault; }
 bool tk_allocation_fails(const void *caller) {
     tk_allocation_fault *fault = armed;
     if (tk_inside_runtime) return false;
-    if (!fault) return tk_allocation_oracle && tk_allocation_oracle(caller);
+    if (tk_allocation_oracle && tk_allocation_oracle(caller)) return true;
+    if (!fault) return false;
     if (fault->on_each) fault->on_each();
     if (!fault->seen++) fault->first_caller = caller;
     if (fault->seen == fault->number && fault->on_failure) {

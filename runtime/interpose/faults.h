@@ -19,7 +19,7 @@ typedef struct tk_allocation_fault {
 /* Applies to this thread until it is called with NULL. */
 void tk_allocation_fault_arm(tk_allocation_fault *fault);
 
-/* If set, decides on the allocations of every thread that has no fault armed. */
+/* If set, is asked first, on every thread. */
 extern bool (*tk_allocation_oracle)(const void *caller);
 
 /* While a thread is being timed, its allocations go straight to the backing allocator, and nothing sees them.

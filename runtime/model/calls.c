@@ -19,14 +19,7 @@ const tk_method *tk_machine_find(const tk_machine *machine, tk_verb verb, unsign
 }
 
 const tk_check *tk_machine_law(const tk_machine *machine, const tk_method *method, const char *name) {
-    const tk_suite *suite = machine->trial->suite;
-    for (size_t i = 0; i < suite->law_count; i++) {
-        const tk_check *law = &suite->laws[i];
-        if (law->method == method && machine->trial->holds_law[i] &&
-            strcmp(law->kind ? law->kind : law->name, name) == 0)
-            return law;
-    }
-    return NULL;
+    return tk_trial_law(machine->trial, method, name);
 }
 
 void *tk_machine_draw(tk_machine *machine, const tk_method *method, const tk_role *role, unsigned pool) {

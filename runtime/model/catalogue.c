@@ -48,7 +48,8 @@ static bool watches_leaks(const tk_trial *trial) {
 
 static tk_property property_of(tk_test *t, const tk_trial *trial, const row *found, tk_machine_plan *plan) {
     const tk_suite *suite = trial->suite;
-    *plan = (tk_machine_plan){trial, found->makers, found->manner == SUSTAINED, tk_subject_grows(t, trial)};
+    *plan = (tk_machine_plan){trial, found->makers, found->manner == SUSTAINED,
+                              .grows = tk_subject_grows(t, trial)};
     tk_property property = {tk_machine_run,
                             plan,
                             trial->check->origin,

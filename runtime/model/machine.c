@@ -98,7 +98,8 @@ static void weigh_built_in(run *now, bool is_workload) {
     const tk_machine *machine = &now->machine;
     unsigned *weights = now->weights + machine->interface->method_count;
     if (machine->stream->odometer || is_workload) return;
-    weights[PASS_TIME] = tk_fixture_hook(machine->interface, "advance") ? 3 : 0;
+    /* In a simulation, a thread that ticks would have to live through days. */
+    weights[PASS_TIME] = tk_fixture_hook(machine->interface, "advance") && !machine->stream->relay ? 3 : 0;
     weights[REOPEN] = is_durable(now->source) && tk_interface_destructor(machine->interface) ? 2 : 0;
     for (size_t i = 0; i < machine->reference_count; i++) {
         if (!machine->references[i]->pass_time) weights[PASS_TIME] = 0;
@@ -240,6 +241,7 @@ void tk_machine_run(tk_stream *stream, const void *context) {
     empty_leftovers(machine);
     for (tk_reference_maker *const *make = plan->makers; *make; make++) (*make)(machine);
     weigh(now, plan->is_workload);
+    if (plan->spares_allocations) now->weights[machine->interface->method_count + FAIL_ALLOCATION] = 0;
     add_user_laws(machine);
     tk_mix mix = {now->weights, now->count, .is_fixed = plan->is_workload};
     for (size_t index;

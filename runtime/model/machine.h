@@ -63,6 +63,7 @@ typedef struct tk_machine_plan {
     tk_reference_maker *const *makers; /* ends with NULL. The first to claim a method has it */
     bool is_workload;
     bool grows; /* what tk_subject_grows has said */
+    bool spares_allocations;
 } tk_machine_plan;
 
 /* The body of a tk_property whose context is a tk_machine_plan. */
@@ -78,7 +79,7 @@ tk_property tk_model_property(tk_test *t, const tk_trial *trial, tk_machine_plan
 /* The first method with this verb that the search may call, or NULL. */
 const tk_method *tk_machine_find(const tk_machine *machine, tk_verb verb, unsigned group);
 
-/* The method's tier 1 check of this name or kind, unless it lacks one or that is switched off. */
+/* As tk_trial_law. */
 const tk_check *tk_machine_law(const tk_machine *machine, const tk_method *method, const char *name);
 
 /* A value for an input, which lasts as long as the case. It may be any in the domain where a verb or a

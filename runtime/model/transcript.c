@@ -275,7 +275,7 @@ static const char *judge(const scribe *now, tk_failure failure) {
 tk_transcript tk_transcript_take(tk_test *t, const tk_property *property, const tk_tape *tape) {
     scribe *now = tk_child_share(t, sizeof *now);
     tk_property *witnessed = memcpy(tk_alloc(t, sizeof *witnessed), property, sizeof *property);
-    now->witness = (tk_witness){on_call, on_return, on_fixture};
+    now->witness = (tk_witness){on_call, on_return, on_fixture, NULL};
     now->property = property;
     now->suite = ((const tk_machine_plan *)property->context)->trial->suite;
     if (!now->suite->plain_calls)

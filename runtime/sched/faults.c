@@ -10,10 +10,14 @@ static size_t index_of(unsigned fault) { return (size_t)__builtin_ctz(fault); }
 
 bool tk_fault_is_favoured(unsigned fault) { return odds[index_of(fault)]; }
 
-void tk_fault_count(unsigned fault) { tk_sched.record->state.tally.faults[index_of(fault)]++; }
+void tk_fault_count(unsigned fault) {
+    tk_sched.record->state.tally.faults[index_of(fault)]++;
+    tk_sched.upsets++;
+    tk_sched.running->harms += (fault & (TK_CHAOS_ALLOCATION | TK_CHAOS_ERRORS | TK_CHAOS_DECLARED)) != 0;
+}
 
 uint64_t tk_fault_propose(unsigned fault, uint64_t most, uint64_t rarity) {
-    if (!(tk_sched.plan.chaos & fault) || !tk_sched.has_faults || tk_sched.running->is_spared || !most)
+    if (!(tk_sched.plan.chaos & fault) || !tk_sched.has_faults || tk_sched.running->spared & fault || !most)
         return 0;
     uint64_t chance = odds[index_of(fault)] * rarity,
              value = tk_decide(TK_DECIDE_FAULT, chance && tk_dice(chance) == 0 ? 1 + tk_dice(most) : 0);

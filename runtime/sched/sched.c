@@ -127,6 +127,7 @@ static bool can_stall(void) {
 static void stall(void) {
     tk_time duration = tk_next_deadline() - tk_sched.t->now;
     state.stalled += duration;
+    tk_sched.upsets++;
     TK_TELL(TK_MOMENT_SWITCH, 0, NULL, "no thread gets a processor for %g ms", (double)duration / 1e6);
     tk_time_passes(duration);
 }

@@ -45,7 +45,8 @@ typedef struct tk_thread {
     uint64_t waits_since;
     bool has_timed_out;
     unsigned unswitchable; /* while above zero, it is not pre-empted */
-    bool is_spared;        /* no fault strikes it */
+    unsigned spared;       /* the kinds of fault that do not strike it */
+    unsigned harms;        /* how many allocations and stubs have failed it */
 
     int64_t priority;
     unsigned turn, repeats, clock_reads; /* since it last gave way */
@@ -85,6 +86,8 @@ extern struct tk_sched {
     size_t thread_count, live_count;
     bool is_settled;    /* the plainest schedule is followed, and nothing is decided about it */
     bool may_stall;     /* time may pass while threads could run */
+    unsigned spared;    /* what a new thread starts with */
+    size_t upsets;      /* faults and stalls so far */
     bool has_faults;    /* they may strike now */
     bool is_winding_up; /* threads have been frozen for the clean-ups, which need not finish */
     tk_time skew[TK_MOST_NODES];

@@ -57,6 +57,7 @@ int tk_thread_start(tk_thread_request request, tk_node node, unsigned lane, uint
     thread->number = (unsigned)tk_sched.thread_count;
     thread->lane = lane;
     thread->node = node;
+    thread->spared = tk_sched.spared;
     thread->context.key = key;
     thread->routine = request.routine;
     thread->argument = request.argument;

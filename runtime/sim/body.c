@@ -31,6 +31,9 @@ static __attribute__((noinline)) void call_below_gap(tk_test *t, const tk_system
 static void wind_up(void) {
     TK_SCHEDULER_SCOPE("the clean-ups");
     tk_sched.has_faults = false;
+    if (!tk_workloads_are_done())
+        tk_fail_at(tk_sched.t, tk_sched.t->origin,
+                   "a workload was added, and tk_sim_run was not called after it");
     if (tk_sched.live_count > 1) tk_sleep(LINGER);
     size_t before = tk_sched.live_count;
     tk_timers_freeze();

@@ -1,6 +1,8 @@
 /* tk_sim_run: the time of faults, the healing, and the invariants. */
 #include "sim/world.h"
 
+#include <limits.h>
+
 enum { MOST_INVARIANTS = 64 };
 
 typedef struct {
@@ -63,7 +65,9 @@ void tk_sim_run(tk_test *t, tk_time settle) {
     if (me->number || tk_world.director) tk_fail_at(t, t->origin, "only the body itself may call tk_sim_run");
     if (settle < 0) tk_fail_at(t, t->origin, "the time to settle cannot be negative");
     tk_world.director = me;
-    me->is_spared = tk_sched.has_faults = tk_sched.may_stall = true;
+    unsigned spared = me->spared;
+    me->spared = UINT_MAX;
+    tk_sched.has_faults = tk_sched.may_stall = true;
     tk_workloads_start(settle);
     while (!tk_workloads_are_done()) {
         rest(tk_nemesis_next(), invariant_count);
@@ -78,6 +82,6 @@ void tk_sim_run(tk_test *t, tk_time settle) {
     while (t->now < deadline && (!tk_others_wait() || tk_next_deadline() != TK_FOREVER)) rest(deadline, true);
     if (!tk_others_wait()) rest(tk_deadline_after(TK_MILLISECONDS(1)), true);
     check_invariants();
-    me->is_spared = false;
+    me->spared = spared;
     tk_world.director = NULL;
 }

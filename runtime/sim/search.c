@@ -81,7 +81,7 @@ static tk_ending try_new_runs(tk_watcher *watcher, tk_schedule schedule, const c
     const tk_system *system = watcher->system;
     const char *recordings = getenv("TESTKIT_RECORD");
     bool verifies = is_on("TESTKIT_VERIFY");
-    tk_time budget = schedule.budget ? schedule.budget : system->budget,
+    tk_time budget = schedule.budget && !system->is_extra ? schedule.budget : system->budget,
             limit = budget ? budget : system->time_limit, start = tk_monotonic_now();
     for (size_t index = 0;
          (budget || index < system->runs) && (!limit || !index || tk_monotonic_now() - start < limit);

@@ -239,9 +239,10 @@ static void fill_frame(running_call *running, unsigned char **guard, const tk_fr
     if (call->callback)
         running->frame.cookie = tk_callback_cookie(instance->t, call->callback, running->inputs.listener);
     for (size_t i = 0; i < call->role_count; i++)
-        slots[i] = given && given[i] ? given[i] : call->roles[i].passing == TK_PASS_INPUT ? input_slot(running, i)
-                   : sibling                               ? sibling->slots[i]
-                                                           : output_slot(running, &call->roles[i], guard);
+        slots[i] = given && given[i]                         ? given[i]
+                   : call->roles[i].passing == TK_PASS_INPUT ? input_slot(running, i)
+                   : sibling                                 ? sibling->slots[i]
+                                                             : output_slot(running, &call->roles[i], guard);
 }
 
 typedef struct {
@@ -300,6 +301,8 @@ tk_outcome tk_instance_evaluate(tk_instance *instance, const tk_callable *call, 
     if (!first) first = tk_callable_role(call, "out1");
     outcome->type = first ? first->type : NULL;
     outcome->value = first ? running.outputs[first - call->roles] : NULL;
+    if (tk_instance_witness && tk_instance_witness->on_outcome)
+        tk_instance_witness->on_outcome(tk_instance_witness, call, outcome);
     return *outcome;
 }
 

@@ -163,6 +163,8 @@ typedef struct tk_witness {
                     const tk_frame *frame, tk_inputs inputs);
     void (*on_return)(struct tk_witness *witness, tk_status status);
     void (*on_fixture)(struct tk_witness *witness, const tk_fixture_entry *entry);
+    /* May be NULL. It comes last, and may change the status. */
+    void (*on_outcome)(struct tk_witness *witness, const tk_callable *call, tk_outcome *outcome);
 } tk_witness;
 
 extern tk_witness *tk_instance_witness; /* usually NULL */

@@ -102,7 +102,7 @@ static const row catalogue[] = {
 
 const char *tk_hook_names(void) {
     return "seed observe break heal stall advance provoke poison cancel enter_scope leave_scope page "
-           "laws compare allocator " TK_LIFECYCLE_HOOKS;
+           "laws compare allocator scenario " TK_LIFECYCLE_HOOKS;
 }
 
 bool tk_is_hook_name(const char *name) {
@@ -189,4 +189,15 @@ void tk_trial_run(tk_test *t, const void *context) {
         run_row(t, &fitted, found);
     else
         tk_trial_refuse(t, kind);
+}
+
+const tk_check *tk_trial_law(const tk_trial *trial, const tk_method *method, const char *name) {
+    const tk_suite *suite = trial->suite;
+    for (size_t i = 0; i < suite->law_count; i++) {
+        const tk_check *law = &suite->laws[i];
+        if (law->method == method && trial->holds_law[i] &&
+            strcmp(law->kind ? law->kind : law->name, name) == 0)
+            return law;
+    }
+    return NULL;
 }

@@ -37,6 +37,9 @@ void tk_listing_register(tk_listing listing);
 const char *tk_trial_begin(tk_test *t, const tk_trial *trial);
 void tk_trial_refuse(tk_test *t, const char *kind); /* as unknown */
 
+/* The method's tier 1 check of this name or kind, unless it lacks one or that is switched off. */
+const tk_check *tk_trial_law(const tk_trial *trial, const tk_method *method, const char *name);
+
 /* Runs a trial, as a tk_test_body. */
 void tk_trial_run(tk_test *t, const void *context);
 

@@ -178,10 +178,12 @@ static bool is_wanted_hook(const tk_suite *suite, const char *name) {
 
 /* One fixture serves every tier, and those checks are another program's. */
 static bool names_later_tier(const tk_interface *interface, const char *name) {
-    static const char *const later[] = {"sequences", "exhaustive",    "laws",     "agrees",
-                                        "corpus",    "lawful-corpus", "workload", "linearizable",
-                                        "hot-path",  "concurrent-4",  "allocs",   "instructions",
-                                        "latency",   "percentiles", "round-trip", "deterministic", "suffices", "exact-buffer", "short-buffer", "truncation", "damage", "chunking", "wire-written", "wire-read"};
+    static const char *const later[] = {
+        "sequences",     "exhaustive",   "laws",         "agrees",       "corpus",      "lawful-corpus",
+        "workload",      "linearizable", "schedules",    "scenario",     "recovery",    "hot-path",
+        "concurrent-4",  "allocs",       "instructions", "latency",      "percentiles", "round-trip",
+        "deterministic", "suffices",     "exact-buffer", "short-buffer", "truncation",  "damage",
+        "chunking",      "wire-written", "wire-read"};
     const char *last = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
     for (size_t i = 0; i < TK_COUNT(later); i++)
         if (is_named(last, later[i])) return true;

@@ -101,11 +101,11 @@ typedef struct tk_role {
     const tk_domain *domain;
     const tk_carrier *carrier;
     void (*sample)(uint64_t number, void *into);
-    _Bool by_pointer;   /* the role stands for the value's address */
-    _Bool taken;        /* the callee frees what the value points to */
-    _Bool copied;       /* the callee keeps no pointer to it */
-    _Bool partitions;   /* it says which partition a call is about */
-    _Bool object_taken; /* and the value itself */
+    _Bool by_pointer;    /* the role stands for the value's address */
+    _Bool taken;         /* the callee frees what the value points to */
+    _Bool copied;        /* the callee keeps no pointer to it */
+    _Bool partitions;    /* it says which partition a call is about */
+    _Bool object_taken;  /* and the value itself */
     _Bool generates_too; /* its sample is one beside the generated values */
 } tk_role;
 
@@ -299,12 +299,17 @@ typedef struct tk_suite {
     const tk_plain_call *plain_calls; /* of the methods, and then of the subjects */
     const char *include;              /* the user's header */
     _Bool is_optimised;               /* for a bench: the build is */
+    /* What the `chaos` directive says: TK_CHAOS_ values, and nanoseconds. Zero is the default. */
+    unsigned chaos;
+    long long soak;
 } tk_suite;
 
 /* For a constructor. */
 void tk_suite_register(const tk_suite *suite);
 void tk_model_register(const tk_suite *model);
 void tk_bench_register(const tk_suite *bench);
+void tk_sim_register(const tk_suite *sim);
+void tk_chaos_register(const tk_suite *chaos);
 
 /* The first takes a codec's checks, and the second those of tier 4 that follow them. */
 void tk_codec_register(const tk_suite *codec);
