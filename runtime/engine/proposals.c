@@ -10,11 +10,25 @@
         __VA_ARGS__})[tk_roll(stream, sizeof((const unsigned[]){__VA_ARGS__}) / sizeof(unsigned))]
 
 enum { ALL_BYTES = 256, UNICODE = 257, PRINTABLE = 258, LONG_CASE = 200, DRAWS_A_STYLE = 4000 };
+enum { VAST_CASE = 10000, MANY_KEYS = 2000, MOST_KEYS = 6000 };
+
+/* Few letters or bits give few values however many are drawn, and the subject would stay small. */
+static void spread(tk_stream *stream, tk_pool *pool) {
+    pool->variety = stream->length > VAST_CASE ? MOST_KEYS : MANY_KEYS;
+    pool->novelty = 14;
+    pool->kinship = ANY_OF(stream, 0, 4);
+    pool->magnitude = ANY_OF(stream, 16, 32, 64);
+    pool->letters = ANY_OF(stream, 26, PRINTABLE, ALL_BYTES);
+    pool->length = ANY_OF(stream, 8, 20);
+}
 
 static void choose_style(tk_stream *stream, tk_pool *pool, unsigned number) {
     bool is_long = stream->length > LONG_CASE;
+    /* Half of the longest cases grow from start to end. */
+    bool is_vast =
+        stream->length > VAST_CASE && (pool->variety ? pool->variety == MOST_KEYS : tk_roll(stream, 2));
     pool->variety = number != TK_POOL_KEYS ? UINT_MAX
-                    : is_long              ? ANY_OF(stream, 6, 20, 70, 150, 300, 2000)
+                    : is_long              ? ANY_OF(stream, 6, 20, 70, 150, 300, MANY_KEYS)
                                            : ANY_OF(stream, 1, 2, 3, 4, 6, 10, 20, UINT_MAX);
     pool->novelty = number == TK_POOL_KEYS ? ANY_OF(stream, 4, 8, 12) : ANY_OF(stream, 8, 12, 15, 16);
     pool->kinship = ANY_OF(stream, 0, 0, 4, 8, 14);
@@ -23,6 +37,7 @@ static void choose_style(tk_stream *stream, tk_pool *pool, unsigned number) {
     pool->stride = ANY_OF(stream, 0, 0, 0, 0, 0, 3, 4, 8, 16, 32);
     pool->letters = ANY_OF(stream, 1, 2, 2, 4, 26, PRINTABLE, ALL_BYTES, UNICODE);
     pool->length = ANY_OF(stream, 1, 2, 3, 4, 8, 8, 20, 70);
+    if (number == TK_POOL_KEYS && (is_vast || pool->variety == MANY_KEYS)) spread(stream, pool);
 }
 
 tk_drawing tk_drawing_begin(tk_stream *stream, unsigned number) {

@@ -211,6 +211,10 @@ bool tk_flow_echoes(const tk_method *method, tk_outcome outcome, size_t length) 
 bool tk_flow_taken(tk_flow *flow, const tk_method *method, tk_outcome outcome, bool counts, size_t length,
                    size_t *taken) {
     *taken = outcome.status == TK_STATUS_OK ? length : 0;
+    if (outcome.status == TK_STATUS_FAILURE && method->call.status_assumed && !outcome.has_result &&
+        method->verb != TK_VERB_SKIP)
+        tk_test_hint(flow->machine->t,
+                     "if '%s' returns a number of bytes, start its template with '$out.len ='", method->name);
     if (!counts) return true;
     if (!tk_flow_number(method, outcome, taken)) return false;
     if (*taken > length) tk_machine_diverge(flow->machine, method, outcome, "at most %zu", length);

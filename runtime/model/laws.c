@@ -146,7 +146,7 @@ static int weigh(const tk_reference *reference, const tk_method *method) {
     switch (method->verb) {
     case TK_VERB_OTHER:
         if (method->nature == TK_NATURE_READS) return 5;
-        if (only_reads) return 0;
+        if (only_reads) return method->watches && method->nature == TK_NATURE_WRITES ? 5 : 0;
         return method->nature == TK_NATURE_WRITES                      ? 30
                : tk_machine_state(reference->machine, method)->bounded ? 10
                                                                        : 0;

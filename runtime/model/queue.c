@@ -64,6 +64,12 @@ static void push(queue *all, const tk_method *method) {
     all->room = 0;
 }
 
+/* A template's result is taken for a status. */
+static void hint_at_item(tk_machine *machine, const tk_method *method) {
+    if (!tk_callable_role(&method->call, "out") && method->call.status_assumed)
+        tk_test_hint(machine->t, "if '%s' returns the item, start its template with '$out ='", method->name);
+}
+
 static void take(queue *all, const tk_method *method) {
     tk_machine *machine = all->reference.machine;
     if (!held(all) && !tk_method_can_fail(method)) return;
@@ -73,6 +79,7 @@ static void take(queue *all, const tk_method *method) {
         if (outcome.status != TK_STATUS_MISS && !tk_map_is_class(method, outcome.status, TK_STATUS_END)) {
             tk_transcript_expect(
                 (tk_wanted){TK_STATUS_END, .may_miss = tk_callable_gives(&method->call, TK_STATUS_MISS)});
+            hint_at_item(machine, method);
             tk_machine_diverge(machine, method, outcome, "end");
         }
         return;
@@ -86,6 +93,7 @@ static void take(queue *all, const tk_method *method) {
     if (outcome.status != TK_STATUS_OK
             ? !may_be_taken_for_end
             : outcome.type && !(outcome.value && tk_value_equal(all->type, outcome.value, wanted))) {
+        hint_at_item(machine, method);
         tk_transcript_expect((tk_wanted){TK_STATUS_OK, .value = wanted});
         tk_machine_diverge(machine, method, outcome, "the %s item, %s", is_stack ? "newest" : "oldest",
                            tk_machine_show(machine, all->type, wanted));

@@ -45,9 +45,15 @@ static void step(tk_reference *reference, const tk_method *method) {
                        both->first->label);
 }
 
+/* How much room a subject keeps, and how it words an error, is its own affair. */
+static bool is_private(const tk_method *method) {
+    return method->nature == TK_NATURE_READS &&
+           tk_method_is_named(method, "cap capacity allocated reserved buckets footprint errmsg strerror");
+}
+
 static int weigh(const tk_reference *reference, const tk_method *method) {
     const rival *both = (const rival *)reference;
-    return method->compared && tk_instance_offers(both->first, method) &&
+    return method->compared && !is_private(method) && tk_instance_offers(both->first, method) &&
                    !both->is_own[method - reference->machine->interface->methods]
                ? 10
                : 0;
@@ -66,8 +72,11 @@ void tk_add_rival(tk_machine *machine) {
     tk_source source = machine->trial->first;
     source.is_modelled = true;
     source.is_quiet = machine->instance->source.is_quiet;
+    const char *name = source.subject ? source.subject->name : source.fixture->name;
+    if (!source.is_quiet)
+        tk_text_format(&machine->t->journal, "    /* a second instance, for the calls on %s: */\n", name);
     both->first = tk_instance_open(machine->t, source);
-    both->first->label = source.subject ? source.subject->name : source.fixture->name;
+    both->first->label = name;
     both->is_own = tk_arena_alloc(&machine->stream->arena, interface->method_count * sizeof(bool), 0);
     tk_instance_hook(both->first, "seed", NULL);
     tk_instance_hook(machine->instance, "seed", NULL);

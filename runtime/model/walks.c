@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { LONGEST_STRETCH = 8 };
+enum { LONGEST_STRETCH = 8, ALWAYS_WALKED = 500 };
 
 typedef struct {
     tk_listener listener; /* first */
@@ -148,6 +148,9 @@ void tk_map_walk(tk_map_reference *map, const tk_method *method) {
             : tk_choose(stream, LONGEST_STRETCH, tk_roll(stream, LONGEST_STRETCH + 1), TK_MARK_NONE);
     /* A cursor that nothing frees may be one that frees itself at its end. */
     if (method->call.handle_size && !method->closer && !method->shares_handle) stretch = 0;
+    /* A walk costs as much as the map is large, so a large one has fewer. */
+    size_t odds = map->entries.most / ALWAYS_WALKED;
+    if (odds && tk_choose(stream, 1, tk_roll(stream, 2 * odds) > 0, TK_MARK_NONE)) return;
     map->walks++;
     bool is_whole =
         method->verb == TK_VERB_EACH ? visit_all(&now, method) : follow_cursor(&now, method, stretch);

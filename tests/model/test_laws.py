@@ -32,6 +32,10 @@ def test_a_fault_is_found_and_shrunk(lawful, check, fault, message, calls):
     assert len(re.findall(r"^    .*\(self[,)]", report, re.M)) in (calls, calls + 1)
 
 
+def test_subjects_may_differ_in_their_capacity(lawful):
+    assert "meter_capacity: not called" in lawful.passes("Meter/packed/agrees")
+
+
 def test_a_fault_that_needs_hundreds_of_calls_is_found(lawful):
     report = lawful.fails("Ring/fixed/sequences", FAULT="odd-size")
     assert "want the oldest item" in report

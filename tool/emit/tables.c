@@ -139,6 +139,7 @@ static void emit_modelling(Writer *writer, const Method *method, const char *met
     if (method->needs_model) emit(writer, " .needs_model = 1,");
     if (method->in_transaction) emit(writer, " .in_transaction = 1,");
     if (method->shares_handle) emit(writer, " .shares_handle = 1,");
+    if (method->watches) emit(writer, " .watches = 1,");
     if (method_zeroes(method)) emit(writer, " .zeroes = 1,");
     if (method->closer) emit(writer, " .closer = &%s[%z],", methods, method->closer->index);
     if (method_is_left_out(method)) emit(writer, " .left_out = 1,");

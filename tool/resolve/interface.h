@@ -133,6 +133,7 @@ typedef struct Method {
     const struct Method *closer;            /* frees the cursor that it opens */
     bool needs_model;                       /* tier 1 takes it as uncallable, and a model can call it */
     bool in_transaction, shares_handle;     /* it can only be called in one; and its $h is that */
+    bool watches;                           /* it is `monotonic`, and its receiver is const */
     bool is_helper;                         /* only other methods' checks call it */
     bool asserts;                           /* a directive names it as a function that must hold */
     bool is_read_back;                      /* a directive compares what it gives */

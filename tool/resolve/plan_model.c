@@ -2,6 +2,7 @@
 #include "resolve/planner.h"
 
 #include "resolve/codec.h"
+#include "resolve/steps.h"
 #include "support/words.h"
 
 static const Method *first_with(const Interface *interface, const char *verbs) {
@@ -14,6 +15,8 @@ void resolve_model_methods(Interface *interface) {
     const Method *opener = first_with(interface, "begin");
     const CType *transaction = opener ? opener->call.handle_type : NULL;
     EACH (method, interface->methods) {
+        method->watches = method_declares(method, "monotonic") && !method_declares(method, "sideeffect") &&
+                          has_const_receiver(interface, method);
         if (method->uncallable || !method_has_verb(method)) continue;
         const CType *handle = method->call.handle_type;
         bool ends = method_is(method, "begin commit abort");

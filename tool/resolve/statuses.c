@@ -1,6 +1,7 @@
 /* What a call returns, and the rules that sort its results into classes of outcome. */
 #include "resolve/steps.h"
 
+#include "resolve/voids.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
 
@@ -185,6 +186,8 @@ void resolve_statuses(Header *header, const Interface *interface, const Method *
     find_error_type(header, interface, directives, call);
     Rules own = rules_of(header->unit, directives), inherited = rules_of(header->unit, interface->directives),
           rules = own;
+    if (call->result == RESULT_UNKNOWN && !own.count && text_is_void(header->unit, call->template->text))
+        call->result = RESULT_VOID;
     EACH (rule, own) {
         const char *missing = missing_role(call, rule);
         if (same(missing, "ret"))

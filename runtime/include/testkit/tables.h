@@ -204,6 +204,7 @@ typedef struct tk_method {
     _Bool flushes;     /* earlier writes are acknowledged only when it succeeds */
     _Bool never_alone; /* it has no smoke test, so made-up inputs on a fresh subject may not suit it */
     _Bool zeroes;      /* the memory that it allocates */
+    _Bool watches;     /* it is `monotonic` and takes a const receiver, so it leaves the contents alone */
 } tk_method;
 
 /* A function that a directive names. */

@@ -124,6 +124,8 @@ int meter_level(Meter *meter) {
     return meter->total < (fault("overshoots") ? 128 : 100) ? (int)meter->total : 100;
 }
 
+size_t meter_capacity(const Meter *meter) { return meter->is_packed ? (size_t)meter->total : 0; }
+
 int meter_marks(const Meter *meter) { return meter->marks; }
 
 int meter_peak(const Meter *meter) {

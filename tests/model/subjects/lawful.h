@@ -72,3 +72,4 @@ int meter_marks(const Meter *meter);
 int meter_peak(const Meter *meter);
 //testkit:pure
 int meter_at(const Meter *meter, int valid_index);
+size_t meter_capacity(const Meter *meter);

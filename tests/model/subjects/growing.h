@@ -1,0 +1,13 @@
+/* A set that holds many entries cheaply, in growing.c. $FAULT plants a fault. */
+#include <stdbool.h>
+
+//testkit:interface Crowd model=set
+typedef struct Crowd Crowd;
+
+Crowd *crowd_new(void);                          //testkit:subject tree
+void crowd_free(Crowd *crowd);                   //testkit:op free
+bool crowd_add(Crowd *crowd, int id);            //testkit:op add
+bool crowd_has(const Crowd *crowd, int id);      //testkit:op has
+unsigned long crowd_version(const Crowd *crowd); //testkit:monotonic
+//testkit:monotonic
+unsigned long crowd_enrol(Crowd *crowd);
