@@ -276,7 +276,7 @@ static bool try_mixed_names(tk_survey *now, mixtures mixed) {
     for (size_t i = 0; i < mixed.count; i++) {
         const char *name = tk_survey_name_of(now, mixed.values[i]);
         const tk_constant *single = bearer_of(now, singles, names[i]);
-        const char *twin = single ? single->name : NULL;
+        const char *twin = single && single->value != mixed.values[i] ? single->name : NULL;
         for (size_t j = 0; j < i && !twin; j++)
             if (same_text(names[i], names[j])) twin = tk_survey_name_of(now, mixed.values[j]);
         if (is_nameless(now, names[i]) || twin)

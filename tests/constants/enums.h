@@ -166,8 +166,9 @@ enum BadTwins { TWIN_A = 1, TWIN_B = 1 };
 enum BadAlias { LONE_A, LONE_B };
 //testkit:enum count=EARLY_COUNT
 enum BadCount { EARLY_A, EARLY_COUNT, EARLY_B = 1 };
-//testkit:enum flags
+//testkit:enum flags string=bits_name
 enum BadBits { BIT_A = 1, BIT_B, BIT_C };
+static inline const char *bits_name(enum BadBits bits) { return bits == 1 ? "a" : bits == 2 ? "b" : "ab"; }
 //testkit:enum string=short_names
 enum BadTable { SHORT_A, SHORT_ADDED };
 static const char *const short_names[] = {"a"};

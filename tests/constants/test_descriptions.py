@@ -66,6 +66,7 @@ def explained(kit, header, *names):
     ("", "X_FIRST, X_A = X_FIRST, X_B, X_LAST = X_B, X_COUNT", "X_A, X_B"),
     ("", "RED, GREEN, NUM_COLORS", "RED, GREEN"),
     ("", "RED, GREEN, MAX_COLORS, FORCE_INT = 99999", "RED, GREEN"),
+    ("", "SKY__CLEAR, SKY__N, _SKY_IS_INT_SIZE = 99999", "SKY__CLEAR"),
     ("", "kHueRed, kHueCount", "kHueRed"),
     ("", "T_NUM, T_END, T_WORD, T_MAX_RETRIES", "T_NUM, T_END, T_WORD, T_MAX_RETRIES"),
     ("", "PICK_MIN, PICK_MAX", "PICK_MIN, PICK_MAX"),
@@ -75,6 +76,11 @@ def explained(kit, header, *names):
 def test_values_are_told_from_limits_and_aliases(kit, tmp_path, directive, members, values):
     (tmp_path / "a.h").write_text(f"//testkit:enum {directive}\nenum e {{ {members} }};\n")
     assert explained(kit, tmp_path / "a.h", "e")["values"] == values
+
+
+def test_the_base_of_error_codes_is_no_error(kit, tmp_path):
+    (tmp_path / "a.h").write_text("//testkit:sentinel\nenum e { FS_EBASE = 100, FS_EFULL, FS_EWORN };\n")
+    assert explained(kit, tmp_path / "a.h", "e")["values"] == "FS_EFULL, FS_EWORN"
 
 
 def test_only_integer_macros_are_codes(kit):

@@ -99,7 +99,11 @@ static void infer_limits(Group *group) {
         bool leads_with_max = i && is_at_end && same(all.items[0], "max") &&
                               !same(words_of(group->constants.items[0]).items[0], "max");
         Definition definition = constant_definition(constant->declaration);
-        if (leads_with_max || sounds_like_limit(own_words(group, constant), is_at_end)) {
+        const char *name = constant->declaration->name;
+        /* protobuf-c ends each enum with an IS_INT_SIZE. */
+        bool ends = is_at_end && (g_str_has_suffix(name, "__N") || g_str_has_suffix(name, "_IS_INT_SIZE"));
+        bool is_base = group->generator == DIRECTIVE_SENTINEL && words_contain("base ebase", last_word(all));
+        if (leads_with_max || ends || is_base || sounds_like_limit(own_words(group, constant), is_at_end)) {
             infer(constant, CONSTANT_LIKELY_LIMIT);
         } else {
             has_value = true;
