@@ -39,3 +39,12 @@ uint64_t tk_key_new(void) {
     tk_context *context = &tk_sched.running->context;
     return tk_key_of(context->key, context->offspring++ << 3 | TK_DECISION_KINDS);
 }
+
+tk_context tk_context_enter(void) {
+    uint64_t key = tk_key_new();
+    tk_context outer = tk_sched.running->context;
+    tk_sched.running->context = (tk_context){.key = key};
+    return outer;
+}
+
+void tk_context_leave(const tk_context *outer) { tk_sched.running->context = *outer; }

@@ -15,7 +15,8 @@ typedef enum tk_decision_kind {
     TK_DECIDE_OPERATION, /* whether one is made */
     TK_DECIDE_FAULT,
     TK_DECIDE_SWITCH,
-    TK_DECIDE_WAKE, /* which waiter a signal reaches */
+    TK_DECIDE_WAKE,  /* which waiter a signal reaches */
+    TK_DECIDE_DELAY, /* how long a pause, a message or a completion takes */
     TK_DECIDE_DRAW,
     TK_DECIDE_SEED, /* a draw that is no simpler for being smaller */
     TK_DECISION_KINDS
@@ -58,5 +59,11 @@ uint64_t tk_dice(uint64_t count);
 
 /* A key for something that the thread makes. */
 uint64_t tk_key_new(void);
+
+/* The rest of the block decides under a key of its own, so how much it decides changes no later key. */
+#define TK_DECISION_SCOPE \
+    __attribute__((cleanup(tk_context_leave), unused)) tk_context tk_outer_context = tk_context_enter()
+tk_context tk_context_enter(void);
+void tk_context_leave(const tk_context *outer);
 
 #endif

@@ -3,10 +3,13 @@
 
 #include <stdio.h>
 
-uint64_t tk_draw_up_to(uint64_t most) {
-    uint64_t value = tk_decide(TK_DECIDE_DRAW, tk_dice(most + 1));
+static uint64_t draw(tk_decision_kind kind, uint64_t most) {
+    uint64_t value = tk_decide(kind, tk_dice(most + 1));
     return value > most ? most : value;
 }
+
+uint64_t tk_draw_up_to(uint64_t most) { return draw(TK_DECIDE_DRAW, most); }
+uint64_t tk_draw_delay(uint64_t most) { return draw(TK_DECIDE_DELAY, most); }
 
 uint64_t tk_sim_choose(tk_test *t, uint64_t low, uint64_t high) {
     TK_SIM_FUNCTION(t, low);

@@ -72,9 +72,10 @@ void tk_nemesis_plan(tk_time usual_pause) {
     static const unsigned kinds[] = {TK_CHAOS_PARTITIONS, TK_CHAOS_CRASHES, TK_CHAOS_POWER_LOSS,
                                      TK_CHAOS_CLOCK_SKEW, TK_CHAOS_DECLARED};
     for (const unsigned *kind = kinds; kind < kinds + sizeof kinds / sizeof *kinds; kind++) {
+        TK_DECISION_SCOPE;
         uint64_t choice = tk_fault_propose(*kind, UINT32_MAX, 1);
         if (!choice) continue;
-        tk_time delay = TK_MICROSECONDS(500) * (tk_time)tk_draw_up_to(8), length = draw_length(usual_pause);
+        tk_time delay = TK_MICROSECONDS(500) * (tk_time)tk_draw_delay(8), length = draw_length(usual_pause);
         window *planned = free_window();
         if (planned) *planned = (window){*kind, .begins = tk_deadline_after(delay), length, choice - 1};
         tk_director_wake();

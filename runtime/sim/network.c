@@ -50,6 +50,7 @@ static tk_time delay_by(unsigned fault, const char *what) {
 }
 
 static void carry(tk_host *to, const tk_letter *head, const void *data) {
+    TK_DECISION_SCOPE;
     if (to->cuts[head->from]) {
         TK_TELL(TK_MOMENT_FAULT, 0, NULL, "the message is lost in the partition");
         return;
@@ -59,7 +60,7 @@ static void carry(tk_host *to, const tk_letter *head, const void *data) {
         return;
     }
     tk_time *last = &to->last_arrival[head->from],
-            arrival = tk_deadline_after(TK_MICROSECONDS(1000 + 250 * tk_draw_up_to(4)));
+            arrival = tk_deadline_after(TK_MICROSECONDS(1000 + 250 * tk_draw_delay(4)));
     arrival += delay_by(TK_CHAOS_LATENCY, "is late by");
     if (arrival < *last) arrival = *last;
     tk_time detour = delay_by(TK_CHAOS_MESSAGE_REORDERING, "lets others pass for"),

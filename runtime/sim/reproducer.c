@@ -11,7 +11,8 @@
 
 enum { VERSION = 1 };
 
-static const char *const names[TK_DECISION_KINDS] = {"operation", "fault", "switch", "wake", "draw", "seed"};
+static const char *const names[TK_DECISION_KINDS] = {"operation", "fault", "switch", "wake",
+                                                     "delay",     "draw",  "seed"};
 
 void tk_decisions_write(tk_decisions decisions, tk_text *into) {
     tk_text_format(into, "testkit schedule %d\n", VERSION);

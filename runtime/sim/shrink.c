@@ -1,5 +1,5 @@
 /* Delta debugging, a kind of decision at a time. A race seldom survives the loss of an operation under the
- * same switches, so new ones are tried too. */
+ * same switches and delays, so new ones are tried too. */
 #include "sim/shrink.h"
 
 #include <string.h>
@@ -47,16 +47,31 @@ static bool attempt(shrinker *s, unsigned invents) {
     return true;
 }
 
+static void drop_delays(tk_decisions *decisions) {
+    size_t kept = 0;
+    for (size_t i = 0; i < decisions->count; i++)
+        if (decisions->each[i].kind != TK_DECIDE_DELAY) decisions->each[kept++] = decisions->each[i];
+    decisions->count = kept;
+}
+
+static bool reschedule(shrinker *s, tk_decision_kind removed) {
+    unsigned switches = tk_decisions_count(*s->best, TK_DECIDE_SWITCH) ? SCHEDULING : 0;
+    for (unsigned i = 0; switches && i < NEW_SCHEDULES; i++)
+        if (attempt(s, switches)) return true;
+    if (removed != TK_DECIDE_OPERATION || !tk_decisions_count(*s->best, TK_DECIDE_DELAY)) return false;
+    /* An operation may be needed only for the time that it takes. */
+    drop_delays(&s->candidate);
+    for (unsigned i = 0; i < NEW_SCHEDULES; i++)
+        if (attempt(s, switches | (i && (!switches || i % 3 == 0) ? 1U << TK_DECIDE_DELAY : 0))) return true;
+    return false;
+}
+
 static bool try_without(shrinker *s, tk_decision_kind kind, size_t first, size_t count) {
     s->candidate.count = 0;
     for (size_t i = 0, seen = 0; i < s->best->count; i++)
         if (s->best->each[i].kind != kind || seen++ - first >= count)
             s->candidate.each[s->candidate.count++] = s->best->each[i];
-    bool needs_switches =
-        s->may_reschedule && kind < TK_DECIDE_SWITCH && tk_decisions_count(*s->best, TK_DECIDE_SWITCH);
-    for (unsigned i = 0; i <= (needs_switches ? NEW_SCHEDULES : 0); i++)
-        if (attempt(s, i ? SCHEDULING : 0)) return true;
-    return false;
+    return attempt(s, 0) || (s->may_reschedule && kind < TK_DECIDE_SWITCH && reschedule(s, kind));
 }
 
 static void leave_out(shrinker *s, tk_decision_kind kind, size_t smallest) {
@@ -72,7 +87,9 @@ static void leave_out(shrinker *s, tk_decision_kind kind, size_t smallest) {
 static void lower_values(shrinker *s) {
     for (size_t i = 0; i < s->best->count && may_go_on(s); i++) {
         tk_decision original = s->best->each[i];
-        if (original.kind != TK_DECIDE_DRAW && original.kind != TK_DECIDE_FAULT) continue;
+        if (original.kind != TK_DECIDE_DRAW && original.kind != TK_DECIDE_DELAY &&
+            original.kind != TK_DECIDE_FAULT)
+            continue;
         for (uint64_t low = 0, high = original.value;
              high - low > 1 && i < s->best->count && s->best->each[i].key == original.key && may_go_on(s);) {
             uint64_t middle = low ? low + (high - low) / 2 : 1;

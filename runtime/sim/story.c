@@ -44,6 +44,10 @@ static const char *name_of(naming *names, const void *address) {
     if (known) return (*known)->name;
     tk_text name = {0};
     if (!tk_static_describe(address, &name)) tk_text_format(&name, "object %u", ++names->unnamed);
+    /* The compiler numbers a function's static variables, and the number means nothing to the user. */
+    size_t stem = strcspn(name.data, ".");
+    if (name.data[stem] && !name.data[stem + 1 + strspn(name.data + stem + 1, "0123456789")])
+        tk_text_truncate(&name, stem);
     object *added = tk_alloc(names->t, sizeof *added);
     *added = (object){address, keep(names->t, &name)};
     tsearch(added, &names->tree, by_address);

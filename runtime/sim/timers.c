@@ -76,7 +76,7 @@ void tk_sim_later_at(tk_test *t, const char *name, tk_time shortest, tk_time lon
     if (!callback || shortest < 0 || longest < shortest)
         tk_fail_at(t, t->origin, "tk_sim_later needs a callback, and delays with 0 <= shortest <= longest");
     /* Few values, so that two often fall due at once. */
-    tk_time delay = shortest + (tk_time)((double)(longest - shortest) * (double)tk_draw_up_to(8) / 8);
+    tk_time delay = shortest + (tk_time)((double)(longest - shortest) * (double)tk_draw_delay(8) / 8);
     uint64_t slowness = tk_fault_draw(TK_CHAOS_LATENCY, 8);
     if (slowness) {
         TK_TELL(TK_MOMENT_FAULT, 0, NULL, "%s is %d ms late", name, 1 << slowness);

@@ -18,7 +18,7 @@ static size_t client_count;
 
 static void pause_before_operation(tk_time usual) {
     static const tk_time halves[] = {0, 0, 0, 1, 2, 2, 4, 8};
-    tk_time duration = usual / 2 * halves[tk_draw_up_to(7)];
+    tk_time duration = usual / 2 * halves[tk_draw_delay(7)];
     if (duration) tk_sleep(duration);
 }
 

@@ -45,7 +45,10 @@ bool tk_node_can_crash(tk_node node);
 void tk_node_crash(tk_node node, bool loses_power); /* it does not return on a thread of that node */
 void tk_node_restart(tk_node node);
 void tk_node_freeze(tk_node node);
+
+/* draws.c. Shrinking keeps the first kind if it can, and draws the second afresh. */
 uint64_t tk_draw_up_to(uint64_t most);
+uint64_t tk_draw_delay(uint64_t most);
 
 /* network.c. Drops the messages that have arrived. */
 void tk_inbox_clear(tk_node node);

@@ -31,12 +31,13 @@ enum {
 };
 
 typedef struct tk_simulation {
-    void *context;      /* for the body */
-    unsigned chaos;     /* TK_CHAOS_ values */
-    unsigned runs;      /* by default 2,000, or as many as fit into 10 s */
-    tk_time budget;     /* real time to search for, in place of `runs`. TESTKIT_BUDGET overrules it */
-    tk_time patience;   /* real time that a run or an operation may take before it is a hang; by default 10 s */
-    const char *replay; /* the text of a reproducer: only that is run */
+    void *context;  /* for the body */
+    unsigned chaos; /* TK_CHAOS_ values */
+    unsigned runs;  /* by default 2,000, or as many as fit into 10 s */
+    tk_time budget; /* real time to search for, in place of `runs`. TESTKIT_BUDGET overrules it */
+    tk_time
+        patience; /* real time in which a run or an operation must end; by default the runner's hang limit */
+    const char *replay;     /* the text of a reproducer: only that is run */
     const char *interposer; /* only there to link it */
 } tk_simulation;
 
@@ -60,11 +61,13 @@ void tk_sim_note(tk_test *t, const char *format, ...) TK_PRINTF(2, 3);
 #define tk_sim_later(t, shortest, longest, callback, context) \
     tk_sim_later_at(t, #callback, shortest, longest, callback, context)
 
-/* A simulated machine. The body runs on node 0, which never crashes, and a thread on the node that made it. */
+/* A simulated machine. The body runs on node 0, which never crashes, and a thread on the node that made it.
+ */
 typedef unsigned tk_node;
 
 /* Adds a node. `start` runs on a new thread now, and again after each crash; it may serve for ever. A crash
- * stops the node's threads where they are, so `start` must set up afresh all that the node keeps in memory. */
+ * stops the node's threads where they are, so `start` must set up afresh all that the node keeps in memory.
+ */
 tk_node tk_sim_node(tk_test *t, const char *name, void (*start)(tk_test *t, void *context), void *context);
 tk_node tk_sim_self(tk_test *t);
 
@@ -94,12 +97,13 @@ typedef struct tk_workload {
     /* If set, the clients run there once its `start` has returned, and a crash cuts their operations short.
      * Otherwise each is a node of its own, which never crashes. */
     tk_node node;
+    _Bool end_; /* only there so that -Wextra lets the macro leave fields out */
 } tk_workload;
 
-#define tk_sim_workload(t, ...) tk_sim_add_workload(t, (tk_workload){__VA_ARGS__})
+#define tk_sim_workload(t, ...) tk_sim_add_workload(t, (tk_workload){__VA_ARGS__, .end_ = 0})
 
-/* `_Bool holds(tk_test *t, void *context)` is asked during tk_sim_run, whenever every thread waits and no lock
- * is held. It may take locks, but must not wait or sleep. */
+/* `_Bool holds(tk_test *t, void *context)` is asked during tk_sim_run, whenever every thread waits and no
+ * lock is held. It may take locks, but must not wait or sleep. */
 #define tk_sim_invariant(t, holds, context) tk_sim_add_invariant(t, TK_HERE, #holds, holds, context)
 
 /* Declares a fault that lasts a while. `end` may be NULL. */
