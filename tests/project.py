@@ -87,10 +87,10 @@ class Project:
         return {case.attrib["name"]: words[case.attrib["status"]]
                 for case in ElementTree.parse(report).iter("testcase")}
 
-    def assert_passes(self, *options: str) -> None:
+    def assert_passes(self, *options: str, env: Mapping[str, str] | None = None) -> None:
         """Builds; then at least one test passes and none fails."""
         self.build()
-        done = self.ctest("--output-on-failure", *options)
+        done = self.ctest("--output-on-failure", *options, env=env)
         assert done.returncode == 0 and " Passed " in done.stdout, done.stdout + done.stderr
 
     def build_times(self) -> dict[Path, int]:

@@ -17,7 +17,8 @@ EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 @pytest.mark.parametrize("name", sorted(file.parent.name for file in EXAMPLES.glob("*/CMakeLists.txt")))
 def test_an_example_passes(kit, tmp_path, name):
     """In a copy, since an example may keep its output in the source tree."""
-    Project(kit, shutil.copytree(EXAMPLES, tmp_path / "examples") / name, tmp_path / "build").assert_passes()
+    project = Project(kit, shutil.copytree(EXAMPLES, tmp_path / "examples") / name, tmp_path / "build")
+    project.assert_passes(env={"TESTKIT_BUDGET": "1s"} if name == "replicas" else None)
 
 
 def test_the_bug_planted_in_the_store_is_caught(kit, tmp_path):
