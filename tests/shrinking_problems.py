@@ -10,7 +10,8 @@ from kit import Kit
 SOURCES = Path(__file__).parent / "engine"
 MINIMA = {"reverse": ["[0,1]"], "length-first": ["[900]"], "distinct": ["[0,1,-1]", "[0,1,2]"], "removal": ["[0,0] 0"],
           "equal-pair": ["(10,10)"], "nested": ["[0,0,0,0,0,0,0,0,0,0,0]"],
-          "large-sum": ["(501,1000)"], "neighbours": ["(1000,999)"]}
+          "large-sum": ["(501,1000)"], "neighbours": ["(1000,999)"], "long-prefix": ["(aaaaa,aaaab)"],
+          "inexact": ["16777217"]}
 TABLES = ("Numbers", "Words")
 
 

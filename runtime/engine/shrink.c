@@ -55,6 +55,7 @@ void tk_shrink_locally(tk_shrinker *shrinker) {
         before = shrinker->successes;
         tk_shrink_steps(shrinker);
         tk_shrink_lists(shrinker);
+        tk_shrink_columns(shrinker);
         tk_shrink_values(shrinker);
         if (shrinker->successes == before) tk_shrink_rewire(shrinker);
         /* Two numbers that must stay close would gain a little in every round, for ever. */

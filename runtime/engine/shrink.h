@@ -49,6 +49,7 @@ void tk_shrink_locally(tk_shrinker *shrinker);
 void tk_shrink_afresh(tk_shrinker *shrinker);
 
 void tk_shrink_steps(tk_shrinker *shrinker);
+void tk_shrink_columns(tk_shrinker *shrinker);
 void tk_shrink_values(tk_shrinker *shrinker);
 void tk_shrink_lists(tk_shrinker *shrinker);
 

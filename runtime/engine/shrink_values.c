@@ -67,7 +67,12 @@ static void lower(tk_shrinker *shrinker, change place) {
     }
     /* A failure may skip one value, as it does where two numbers must differ. */
     place.value = value_of(shrinker, place) - 2;
-    if (value_of(shrinker, place) >= SCANNED + 2) try_change(shrinker, place);
+    if (value_of(shrinker, place) < SCANNED + 2 || !try_change(shrinker, place)) return;
+    /* It may skip every other one, and would then gain two in each round. */
+    for (uint64_t stride = (uint64_t)1 << 63; stride > 1; stride /= 2) {
+        place.value = value_of(shrinker, place) - stride;
+        if (value_of(shrinker, place) > stride) try_change(shrinker, place);
+    }
 }
 
 /* `place` is a float's form. The same magnitude is quite another number in a simpler one, so each size is

@@ -2,8 +2,10 @@
 #include "model/amounts.h"
 
 #include "engine/values.h"
+#include "value/span.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,6 +18,7 @@ enum {
     LARGEST_ALIGNMENT = 12, /* in bits */
     NEAR_THE_END = 4200,
     SAFE_BLOCKS = 2,
+    RUN = 251, /* of consecutive bytes in a block */
 };
 
 typedef struct {
@@ -32,19 +35,33 @@ typedef struct {
     size_t last_size;
 } heap;
 
-/* Never zero, so that a block which is used again is not zeroed by chance. */
-static unsigned char filling(const block *own, size_t at) {
-    return (unsigned char)((own->number * 37 + at + at / 251) % 255 + 1);
+/* What a block holds from `at` to the end of that run, or to `end`. Never zero, so that a block which is used
+ * again is not zeroed by chance. */
+static tk_span filling(const block *own, size_t at, size_t end) {
+    static unsigned char ramp[UCHAR_MAX + RUN];
+    for (size_t i = 0; !ramp[sizeof ramp - 1]; i++) ramp[i] = (unsigned char)(i % UCHAR_MAX + 1);
+    return (tk_span){(const char *)ramp + (own->number * 37 + at + at / RUN) % UCHAR_MAX,
+                     tk_least(end - at, RUN - at % RUN)};
 }
 
 static void fill(const block *own, size_t from) {
-    for (size_t at = from; at < own->size; at++) own->start[at] = filling(own, at);
+    for (tk_span run; from < own->size; from += run.length) {
+        run = filling(own, from, own->size);
+        memcpy(own->start + from, run.start, run.length);
+    }
 }
 
 static size_t first_change(const block *own, size_t length) {
-    size_t at = 0;
-    while (at < length && own->start[at] == filling(own, at)) at++;
-    return at;
+    for (size_t at = 0; at < length;) {
+        tk_span run = filling(own, at, length);
+        if (memcmp(own->start + at, run.start, run.length) != 0) {
+            for (const unsigned char *wanted = (const void *)run.start; own->start[at] == *wanted; wanted++)
+                at++;
+            return at;
+        }
+        at += run.length;
+    }
+    return length;
 }
 
 #define FAIL(all, method, ...) \
@@ -200,10 +217,10 @@ static void allocate(heap *all, const tk_method *method) {
         !tk_machine_has_room(machine, method, all->count, SAFE_BLOCKS))
         return;
     all->made++;
-    bool is_doomed = machine->doomed;
+    size_t doomed = machine->doomed;
     tk_outcome outcome = call(all, method, &made, made.size, &place);
     if (outcome.status != TK_STATUS_OK || !place.ptr) {
-        if (!is_doomed) expect_no_room(all, method, outcome, made.size);
+        if (machine->doomed == doomed) expect_no_room(all, method, outcome, made.size);
         return;
     }
     made.start = place.ptr;

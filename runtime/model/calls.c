@@ -144,16 +144,28 @@ static void check_invariants(tk_machine *machine) {
     machine->stream->blame = blame;
 }
 
+static void erase(tk_text *text, size_t start, size_t end) {
+    if (start == end) return;
+    memmove(text->data + start, text->data + end, text->length - end);
+    tk_text_truncate(text, text->length - (end - start));
+}
+
 tk_outcome tk_machine_call(tk_machine *machine, const tk_method *method, tk_inputs inputs) {
     tk_method_state *state = tk_machine_state(machine, method);
     tk_allocation_fault fault = {.number = state->bears_faults ? machine->doomed : 0};
+    size_t unannounced = machine->t->journal.length;
     if (fault.number && machine->stream->narrates)
         tk_text_format(&machine->t->journal, "    /* allocation %zu of the next call fails */\n",
                        fault.number);
-    if (fault.number) machine->doomed = 0;
+    size_t announced = machine->t->journal.length;
     inputs.fault = &fault;
     tk_stream_beat(machine->stream);
     tk_outcome outcome = tk_instance_call(machine->instance, method, inputs);
+    /* Few calls of a growing array allocate, so a fault waits for one that does. */
+    if (fault.seen < fault.number)
+        erase(&machine->t->journal, unannounced, announced);
+    else if (fault.number)
+        machine->doomed = 0;
     if (state->tally) state->tally->outcomes[outcome.status]++;
     machine->succeeded |= method == machine->stepping && outcome.status == TK_STATUS_OK;
     machine->grows |= fault.seen && (tk_method_fills(method) || method->verb == TK_VERB_ALLOC ||

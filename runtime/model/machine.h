@@ -35,7 +35,7 @@ struct tk_machine {
     tk_reference *references[TK_MOST_REFERENCES];
     size_t reference_count;
     struct tk_method_state *methods;
-    size_t doomed;        /* the number of the allocation that is to fail in the next call that may bear it */
+    size_t doomed;        /* which allocation fails, in the next call that may bear it and makes that many */
     bool grows;           /* a write has allocated memory */
     bool has_plain_keys;  /* the verbs get only such keys as a method without one may be given */
     bool keeps_leftovers; /* the next case gets the subject as this one leaves it */

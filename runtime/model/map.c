@@ -164,7 +164,9 @@ static void write_key(tk_map_reference *map, const tk_method *method, tk_slot *s
     bool is_written = outcome.status == TK_STATUS_OK;
     if (outcome.status == TK_STATUS_EXISTS && !slot->belief.may_be_present && slot->is_valid)
         tk_machine_diverge(machine, method, outcome, "ok, since the key is absent");
-    if (adds && is_sure && is_written && map->value_role) {
+    /* Adding to a set twice is harmless, so only a declared `exists` must be reported. */
+    if (adds && is_sure && is_written &&
+        (map->value_role || tk_callable_gives(&method->call, TK_STATUS_EXISTS))) {
         tk_transcript_expect((tk_wanted){.status = TK_STATUS_EXISTS});
         tk_machine_diverge(machine, method, outcome, "exists");
     }

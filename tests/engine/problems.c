@@ -108,6 +108,20 @@ static void neighbours(tk_test *t, void *context) {
     if (a >= 1000 && llabs(a - b) == 1) tk_fail(t, "they differ by one");
 }
 
+static void long_prefix(tk_test *t, void *context) {
+    (void)context;
+    const char *a = tk_draw_string(t, 0, 500), *b = tk_draw_string(t, 0, 500);
+    tk_note(t, "= (%s,%s)", a, b);
+    if (strlen(a) == strlen(b) && strncmp(a, b, 4) == 0 && strcmp(a, b) < 0) tk_fail(t, "they begin alike");
+}
+
+static void inexact(tk_test *t, void *context) {
+    (void)context;
+    int64_t number = tk_draw_int(t, 0, INT32_MAX);
+    tk_note(t, "= %lld", (long long)number);
+    if ((int64_t)(float)number != number) tk_fail(t, "a float does not hold it");
+}
+
 typedef struct {
     const char *name;
     void (*body)(tk_test *t, void *context);
@@ -116,10 +130,11 @@ typedef struct {
 static void search(tk_test *t, void *chosen) { tk_for_all(t, ((problem *)chosen)->body); }
 
 int main(int argc, char **argv) {
-    static problem problems[] = {{"reverse", reverse},       {"length-first", length_first},
-                                 {"distinct", distinct},     {"removal", removal},
-                                 {"equal-pair", equal_pair}, {"nested", nested},
-                                 {"large-sum", large_sum},   {"neighbours", neighbours}};
+    static problem problems[] = {{"reverse", reverse},         {"length-first", length_first},
+                                 {"distinct", distinct},       {"removal", removal},
+                                 {"equal-pair", equal_pair},   {"nested", nested},
+                                 {"large-sum", large_sum},     {"neighbours", neighbours},
+                                 {"long-prefix", long_prefix}, {"inexact", inexact}};
     for (size_t i = 0; argc == 2 && i < sizeof problems / sizeof *problems; i++)
         if (strcmp(argv[1], problems[i].name) == 0)
             return tk_run(argv[1], search, &problems[i], NULL) != TK_PASSED;

@@ -38,3 +38,35 @@ unsigned long crowd_enrol(Crowd *crowd) {
     crowd_add(crowd, (int)crowd->count);
     return crowd->count;
 }
+
+struct Roll {
+    int *ids;
+    size_t count, capacity;
+};
+
+Roll *roll_new(void) { return calloc(1, sizeof(Roll)); }
+
+void roll_free(Roll *roll) {
+    free(roll->ids);
+    free(roll);
+}
+
+bool roll_has(const Roll *roll, int id) {
+    for (size_t i = 0; i < roll->count; i++)
+        if (roll->ids[i] == id) return true;
+    return false;
+}
+
+int roll_add(Roll *roll, int id) {
+    if (roll_has(roll, id)) return roll->count > 2 && fault("hides-repeat") ? 0 : 1;
+    if (roll->count == roll->capacity) {
+        size_t capacity = roll->capacity * 3 + 2;
+        int *ids = realloc(roll->ids, capacity * sizeof *ids);
+        if (!ids && roll->count == 26 && fault("drops-one")) roll->count--;
+        if (!ids) return 2;
+        roll->ids = ids;
+        roll->capacity = capacity;
+    }
+    roll->ids[roll->count++] = id;
+    return 0;
+}
