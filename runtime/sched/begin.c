@@ -1,4 +1,5 @@
 /* Puts a process under the scheduler. */
+#include "disk/disk.h"
 #include "sched/detour.h"
 #include "sched/strategy.h"
 
@@ -14,9 +15,10 @@ int tk_fail_with_errno(int error) {
 }
 
 void tk_sched_divert(bool diverted) {
-    tk_diversion *const lists[] = {
-        tk_thread_detours,  tk_lock_detours,      tk_wait_detours,     tk_c11_detours,    tk_clock_detours,
-        tk_entropy_detours, tk_readiness_detours, tk_transfer_detours, tk_escape_detours, tk_signal_detours};
+    tk_diversion *const lists[] = {tk_thread_detours,    tk_lock_detours,     tk_wait_detours,
+                                   tk_c11_detours,       tk_clock_detours,    tk_entropy_detours,
+                                   tk_readiness_detours, tk_transfer_detours, tk_escape_detours,
+                                   tk_signal_detours,    tk_disk_detours};
     if (diverted) tk_signals_study();
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) tk_divert(lists[i], diverted);
 }

@@ -1,4 +1,5 @@
 /* Reads and writes, which wait under the scheduler and may be cut short. */
+#include "disk/disk.h"
 #include "sched/detour.h"
 
 #include <errno.h>
@@ -71,7 +72,8 @@ static ssize_t write_all(int descriptor, const char *bytes, size_t size, const i
     for (size_t done = 0;;) {
         size_t piece = may_wait && size - done > PIPE_BUF ? PIPE_BUF : size - done;
         ssize_t moved =
-            flags ? send(descriptor, bytes + done, piece, *flags) : write(descriptor, bytes + done, piece);
+            flags ? send(descriptor, bytes + done, piece, *flags)
+                  : tk_drives_wrote(descriptor, TK_AT_POSITION, write(descriptor, bytes + done, piece));
         if (moved < 0) return end(done ? (ssize_t)done : moved);
         done += (size_t)moved;
         if (!may_wait || done == size) return end((ssize_t)done);
@@ -120,13 +122,20 @@ TK_DETOUR(ssize_t, send, 9, (int descriptor, const void *bytes, size_t size, int
     TK_DETOUR(ssize_t, name, length, (int descriptor, Bytes bytes, size_t size, Offset offset), \
               (descriptor, bytes, size, offset)) {                                              \
         begin(descriptor, 0, MSG_DONTWAIT);                                                     \
-        return name(descriptor, bytes, shortened(descriptor, size, is_write), offset);          \
+        ssize_t moved = name(descriptor, bytes, shortened(descriptor, size, is_write), offset); \
+        return (is_write) ? tk_drives_wrote(descriptor, offset, moved) : moved;                 \
     }
 
 POSITIONED(pread, 10, void *, __off_t, false)
 POSITIONED(pread64, 12, void *, off64_t, false)
 POSITIONED(pwrite, 11, const void *, __off_t, true)
 POSITIONED(pwrite64, 13, const void *, off64_t, true)
+
+TK_DETOUR(ssize_t, writev, 11, (int descriptor, const struct iovec *parts, int count),
+          (descriptor, parts, count)) {
+    begin(descriptor, POLLOUT, 0);
+    return end(tk_drives_wrote(descriptor, TK_AT_POSITION, writev(descriptor, parts, count)));
+}
 
 /* These wait until the descriptor is ready, and are then made as they are. */
 #define WHEN_READY(Result, name, length, events, flags, parameters, arguments) \
@@ -136,8 +145,6 @@ POSITIONED(pwrite64, 13, const void *, off64_t, true)
     }
 
 WHEN_READY(ssize_t, readv, 10, POLLIN, 0, (int descriptor, const struct iovec *parts, int count),
-           (descriptor, parts, count))
-WHEN_READY(ssize_t, writev, 11, POLLOUT, 0, (int descriptor, const struct iovec *parts, int count),
            (descriptor, parts, count))
 WHEN_READY(ssize_t, recvmsg, 12, POLLIN, flags, (int descriptor, struct msghdr *message, int flags),
            (descriptor, message, flags))

@@ -1,4 +1,5 @@
 /* Condition variables, semaphores, barriers, once and futexes. */
+#include "disk/disk.h"
 #include "sched/detour.h"
 
 #include <errno.h>
@@ -179,6 +180,7 @@ TK_DETOUR(long, syscall, 12, (long number, long a, long b, long c, long d, long 
           (number, a, b, c, d, e, f)) {
     if (number == SYS_futex)
         return futex((const uint32_t *)a, (int)b, (uint32_t)c, (const struct timespec *)d);
+    tk_drives_system_call(number, a);
     if (number != SYS_getrandom) return syscall(number, a, b, c, d, e, f);
     tk_entropy_fill((void *)a, (size_t)b);
     return b;

@@ -1,4 +1,5 @@
 /* Simulated machines: starting, crashing and restarting them. */
+#include "disk/disk.h"
 #include "sim/world.h"
 
 #include <dlfcn.h>
@@ -79,8 +80,8 @@ void tk_node_crash(tk_node node, bool loses_power) {
     host->is_down = true;
     host->has_started = false;
     host->incarnation++;
-    (void)loses_power;
     tk_node_freeze(node);
+    tk_drives_crash(node, loses_power);
     bool is_own = tk_sched.running->node == node;
     if (is_own) tk_sched.running->state = TK_THREAD_FROZEN;
     tk_timers_attend(tk_sched.t); /* their thread may have been calling back on this node */

@@ -11,6 +11,7 @@
 #include <testkit/bench.h>
 #include <testkit/clock.h>
 #include <testkit/concurrent.h>
+#include <testkit/disk.h>
 #include <testkit/files.h>
 #include <testkit/golden.h>
 #include <testkit/poll.h>
