@@ -26,7 +26,8 @@ void tk_bench_report(tk_meter *meter, const char *suffix, unsigned threads, bool
 /* Prints them. */
 void tk_bench_print(tk_meter *meter, const char *suffix);
 
-/* Fails the test if a ceiling is exceeded, and otherwise skips it if one could not be checked. */
-void tk_bench_judge(tk_meter *meter, tk_origin origin, bool is_optimised);
+/* Fails the test if a ceiling is exceeded, and otherwise skips it if one could not be checked. A failure's
+ * message starts with `preface`. */
+void tk_bench_judge(tk_meter *meter, const char *preface, tk_origin origin, bool is_optimised);
 
 #endif

@@ -49,12 +49,15 @@ static void measure_crowd(tk_stage *stage) {
 /* A gate's terms are numbers, beside the two ends of any lease. */
 static const long double *numbers_of(const tk_stage *stage) { return stage->trial.check->terms->numbers; }
 
+static const char *preface_of(bool inserts) { return inserts ? "with a new key, " : ""; }
+
 static void hold(tk_stage *stage, tk_goal goal) {
     bool is_possible = goal.counts || (goal.time && goal.is_timing_valid);
     for (int inserts = 0; inserts <= also_inserts(stage); inserts++) {
         tk_meter *meter = is_possible ? measure(stage, goal, inserts) : tk_meter_new(stage->t, goal);
         if (is_possible && goal.time) tk_bench_print(meter, inserts ? "#insert" : "");
-        tk_bench_judge(meter, stage->trial.check->origin, stage->trial.suite->is_optimised);
+        tk_bench_judge(meter, preface_of(inserts), stage->trial.check->origin,
+                       stage->trial.suite->is_optimised);
     }
 }
 
@@ -85,7 +88,7 @@ static void hold_percentiles(tk_stage *stage) {
 
 static void hold_instructions(tk_stage *stage) {
     for (int inserts = 0; inserts <= also_inserts(stage); inserts++)
-        tk_check_instructions(drill_for(stage, inserts), inserts ? "#insert" : "",
+        tk_check_instructions(drill_for(stage, inserts), inserts ? "#insert" : "", preface_of(inserts),
                               (size_t)*numbers_of(stage));
 }
 

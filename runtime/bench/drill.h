@@ -82,7 +82,8 @@ enum { TK_CROWD = 4 };
  */
 void tk_crowd_run(tk_stage *stage, const tk_method *const *methods, size_t count, tk_meter *meter);
 
-/* Holds the method to a number of instructions a call. `suffix` tells the counts of one test apart. */
-void tk_check_instructions(tk_drill *drill, const char *suffix, size_t limit);
+/* Holds the method to a number of instructions a call. `suffix` tells the counts of one test apart, and
+ * a failure's message starts with `preface`. */
+void tk_check_instructions(tk_drill *drill, const char *suffix, const char *preface, size_t limit);
 
 #endif

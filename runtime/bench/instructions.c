@@ -134,7 +134,7 @@ static uint64_t count_with_callgrind(tk_test *t, const char *suffix) {
     return total;
 }
 
-void tk_check_instructions(tk_drill *drill, const char *suffix, size_t limit) {
+void tk_check_instructions(tk_drill *drill, const char *suffix, const char *preface, size_t limit) {
     tk_test *t = drill->stage->t;
     const char *wanted = getenv(variable);
     if (wanted) {
@@ -146,7 +146,8 @@ void tk_check_instructions(tk_drill *drill, const char *suffix, size_t limit) {
     if (obstacle) TK_SKIP_CHECK(t, "instructions mean nothing, since %s", obstacle);
     uint64_t total = count_with_processor(drill);
     size_t each = ((total ? total : count_with_callgrind(t, suffix)) + CALLS / 2) / CALLS;
-    if (each > limit) TK_FAIL_CHECK(t, "a call executes %zu instructions, and may execute %zu", each, limit);
+    if (each > limit)
+        TK_FAIL_CHECK(t, "%sa call executes %zu instructions, and may execute %zu", preface, each, limit);
     (void)printf("%s%s: %zu instructions, counted by %s\n", t->name, suffix, each,
                  total ? "the processor" : "callgrind");
 }

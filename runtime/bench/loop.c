@@ -87,7 +87,7 @@ void tk_bench_end(tk_bench *bench) {
         tk_fail_at(own->meter->t, own->origin,
                    "this loop calls tk_bench_pause but never tk_bench_resume, so most passes were not timed");
     tk_bench_report(own->meter, "", 1, own->is_optimised);
-    tk_bench_judge(own->meter, own->origin, own->is_optimised);
+    tk_bench_judge(own->meter, "", own->origin, own->is_optimised);
 }
 
 typedef struct {

@@ -51,13 +51,18 @@ static void find_excess(tk_meter *meter, tk_text *why) {
     tk_heap_describe_caller(readings->allocator, why);
 }
 
-void tk_bench_judge(tk_meter *meter, tk_origin origin, bool is_optimised) {
+void tk_bench_judge(tk_meter *meter, const char *preface, tk_origin origin, bool is_optimised) {
     TK_RUNTIME_SCOPE;
     const tk_goal *goal = &meter->goal;
     tk_test *t = meter->t;
     tk_text why = {0};
     find_excess(meter, &why);
-    if (why.length) tk_test_fail_with(t, origin, &why);
+    if (why.length) {
+        tk_text message = {0};
+        tk_text_format(&message, "%s%s", preface, why.data);
+        tk_text_free(&why);
+        tk_test_fail_with(t, origin, &message);
+    }
     if (goal->ceilings.has_allocations && !goal->counts)
         tk_skip(t,
                 "allocations cannot be counted: valgrind or another malloc has taken the place of Testkit's");

@@ -42,7 +42,9 @@ def test_allocations_within_their_limit_pass_in_any_build(unoptimised):
 ])
 def test_one_allocation_too_many_fails(optimised, name, fault, where):
     report = optimised.run(1, f"{name}/allocs-within-0", FAULT=fault)
-    assert re.search(r"subjects\.h:\d+: a call made 1 allocation, and may make 0\n  the first is in .*" + where, report)
+    preface = "with a new key, " if fault.startswith("insert") else ""
+    assert re.search(rf"subjects\.h:\d+: {preface}a call made 1 allocation, and may make 0\n"
+                     f"  the first is in .*{where}", report)
 
 
 @pytest.mark.plain_only
@@ -67,7 +69,7 @@ class TestTime:
         ("instructions-within-3000", "insert-loops", "and may execute 3000")])
     def test_a_put_that_is_slow_only_for_new_keys_fails(self, optimised, gate, fault, finding):
         report = optimised.run(1, f"bench/Slots/tight/slots_put/{gate}", FAULT=fault)
-        assert f"{gate}: " in report and finding in report
+        assert f"{gate}: " in report and re.search(f": with a new key, .*{finding}", report)
 
     def test_a_slow_percentile_fails(self, optimised):
         assert re.search("p50 is .*, and may be 100 us", optimised.run(1, "bench/own/loop", FAULT="slow-median"))
