@@ -10,7 +10,8 @@ static const char style[] =
     "table{border-collapse:collapse}th,td{padding:.25rem .7rem;text-align:right;white-space:nowrap;"
     "font-variant-numeric:tabular-nums}thead th{border-bottom:2px solid #888}tbody{border-bottom:1px solid "
     "#8886}"
-    ".name{text-align:left}tbody th{vertical-align:middle}svg{display:block;overflow:visible}"
+    ".name{text-align:left}tbody th{vertical-align:middle}"
+    "svg{display:block;overflow:visible;max-width:100%;min-width:260px;height:auto}"
     "text{font-size:10px;fill:currentColor;text-anchor:middle}line{stroke:#8887}"
     ".warning{border-left:4px solid #e69f00;padding-left:.7rem}.scroll{overflow-x:auto}</style>\n";
 
@@ -61,9 +62,10 @@ static void add_axis(tk_output *output, bins span) {
 static void add_distribution(tk_output *output, const tk_measurement *cell, bins span, const char *colour) {
     uint64_t most = 1;
     for (size_t bin = 0; bin < TK_BINS; bin++) most = cell->bins[bin] > most ? cell->bins[bin] : most;
-    tk_output_format(
-        output, "<td><svg role=\"img\" aria-label=\"distribution of latency\" width=\"%d\" height=\"%d\">",
-        WIDTH, HEIGHT + AXIS);
+    tk_output_format(output,
+                     "<td><svg role=\"img\" aria-label=\"distribution of latency\" width=\"%d\" "
+                     "viewBox=\"0 0 %d %d\">",
+                     WIDTH, WIDTH, HEIGHT + AXIS);
     add_axis(output, span);
     for (size_t bin = span.first; bin < span.end; bin++) {
         if (!cell->bins[bin]) continue;

@@ -4,11 +4,12 @@ import json
 import os
 import re
 import shlex
-import shutil
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 import pytest
+
+from browser import loaded_page
 
 HERE = Path(__file__).parent
 SEED = str(2**64 - 1)
@@ -29,16 +30,10 @@ def program(kit, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def pages(kit, program):
-    browser = shutil.which("chromium")
-    assert browser, "these tests need chromium on the PATH"
     paths = json.dumps([(program.parent / f"{scene}.html").as_uri() for scene in SCENES])
-    done = kit.must(browser, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-                    "--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage",
-                    "--allow-file-access-from-files", f"--user-data-dir={program.parent}/profile",
-                    *(["--no-sandbox"] if os.geteuid() == 0 else []),
-                    "--dump-dom", f"{(HERE / 'viewer.html').as_uri()}#{quote(paths)}")
-    seen = re.search(r"<body>(%5B.*)</body>", done.stdout)
-    assert seen, done.stdout + done.stderr
+    page = loaded_page(kit, f"{(HERE / 'viewer.html').as_uri()}#{quote(paths)}", program.parent)
+    seen = re.search(r"<body>(%5B.*)</body>", page)
+    assert seen, page
     return dict(zip(SCENES, json.loads(unquote(seen[1]))))
 
 

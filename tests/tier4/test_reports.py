@@ -9,6 +9,8 @@ from html.parser import HTMLParser
 
 import pytest
 
+from browser import loaded_page
+
 NAME = 'a<b>&"\\\''
 
 
@@ -51,6 +53,19 @@ def test_the_page_is_whole_and_keeps_names_as_text(reports):
     assert f"bench/{NAME}" in texts and [tag for tag, _ in tags].count("svg") == 2
     assert not [tag for tag, attributes in tags if tag in ("b", "script") or {"src", "href"} & set(attributes)]
     assert any(re.fullmatch(r"\d+ calls below [\d.]+ .s", text) for text in texts)
+
+
+@pytest.mark.plain_only
+def test_charts_shrink_to_fit_a_narrow_window(kit, reports, tmp_path):
+    """The page is made 100 pixels too narrow for charts of full size."""
+    (tmp_path / "a.html").write_text(reports[2] + """<script>
+        const width = name => document.querySelector(name).getBoundingClientRect().width;
+        document.body.style.width = "3000px";
+        const wide = width("svg"), room = width("table") - 100;
+        document.body.style.width = room + "px";
+        document.title = [wide, width("svg"), width("table") - room].map(Math.round);
+        </script>""")
+    assert "<title>400,300,0</title>" in loaded_page(kit, (tmp_path / "a.html").as_uri(), tmp_path)
 
 
 @pytest.mark.parametrize("words, message", [
