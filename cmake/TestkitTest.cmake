@@ -1,22 +1,24 @@
 # Hand-written tests.
 #
-#   testkit_add_test(<name> SOURCES <file.c>... [LINK <library>...]
+#   testkit_add_test(<name> SOURCES <file.c>... [LINK <library>...] [INSTRUMENT <library>...]
 #                    [LABELS <label>...] [TIMEOUT <seconds>] [STRICT] [BENCH])
 #
 # Builds the program <name> from Criterion tests, with Testkit's runtime and main. Each test becomes
 # the CTest test <name>/<suite>/<test>, labelled unit.
 #
-#   LINK     the libraries under test
-#   LABELS   more CTest labels
-#   TIMEOUT  how long a test may go without progress (10 seconds by default)
-#   STRICT   a skipped test fails
-#   BENCH    it has a TK_BENCHMARK, which testkit-bench and the baseline are to cover
+#   LINK        the libraries under test
+#   INSTRUMENT  libraries to link as instrumented copies, for tk_explore and tk_simulate
+#   LABELS      more CTest labels
+#   TIMEOUT     how long a test may go without progress (10 seconds by default)
+#   STRICT      a skipped test fails
+#   BENCH       it has a TK_BENCHMARK, which testkit-bench and the baseline are to cover
 function(testkit_add_test)
-  _testkit_parse_arguments(testkit_add_test "SOURCES;LINK;LABELS;TIMEOUT;STRICT;BENCH" "${ARGV}")
+  _testkit_parse_arguments(testkit_add_test "SOURCES;LINK;INSTRUMENT;LABELS;TIMEOUT;STRICT;BENCH" "${ARGV}")
   if(DEFINED arg_NAMES OR NOT DEFINED arg_SOURCES)
     message(FATAL_ERROR "testkit_add_test: expected a name, then SOURCES and the test's files.")
   endif()
-  _testkit_add_program(${arg_TARGET} "${arg_SOURCES}" "${arg_LINK}")
+  _testkit_instrument(testkit_add_test arg_INSTRUMENT)
+  _testkit_add_program(${arg_TARGET} "${arg_SOURCES}" "${arg_INSTRUMENT};${arg_LINK}")
   cmake_language(EVAL CODE "cmake_language(DEFER CALL _testkit_keep_tests ${arg_TARGET})")
   if(arg_BENCH)
     _testkit_add_benchmarks(${arg_TARGET})

@@ -47,7 +47,7 @@ function(_testkit_check_words function keywords words)
                           "square bracket or an escaped semicolon.")
     endif()
     if(list_name MATCHES "^(STRICT|WRAP|BENCH)$" OR (NOT value_is_due AND word MATCHES "^[A-Z][A-Z_]+$"
-                                               AND NOT (list_name STREQUAL "LINK" AND TARGET "${word}")))
+                                               AND NOT (list_name MATCHES "^(LINK|INSTRUMENT)$" AND TARGET "${word}")))
       list(JOIN keywords ", " known)
       message(FATAL_ERROR "${function}: unknown keyword '${word}'. The keywords are ${known}. "
                           "(A value in capitals must come first in its list.)")

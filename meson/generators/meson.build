@@ -13,6 +13,8 @@ foreach name, row : {
   'codec': ['codec', '_codec', ['.gen_test.c', '.gen_test.h']],
   'model': ['model', '_model', ['.gen.c', '.gen.h']],
   'bench': ['bench', '_bench', ['.gen.c', '.gen.h']],
+  'sim': ['sim', '_sim', ['.gen.c', '.gen.h']],
+  'chaos': ['chaos', '_chaos', ['.gen.c', '.gen.h']],
   'builder': ['builder', '_builder', ['.gen.c', '.gen.h']],
   'builder-selftest': ['builder', '_builder', ['.gen.c', '.gen.h', '.gen_test.c']],
   'enum': ['enum', '_enum', ['.gen_test.c']],

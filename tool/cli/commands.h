@@ -67,6 +67,8 @@ ExitStatus run_builder(const Invocation *invocation);
 ExitStatus run_enum(const Invocation *invocation);
 ExitStatus run_sentinel(const Invocation *invocation);
 ExitStatus run_model(const Invocation *invocation);
+ExitStatus run_sim(const Invocation *invocation);
+ExitStatus run_chaos(const Invocation *invocation);
 ExitStatus run_suite(const Invocation *invocation);
 ExitStatus run_stub(const Invocation *invocation);
 ExitStatus run_init(const Invocation *invocation);

@@ -240,6 +240,14 @@ ExitStatus run_model(const Invocation *invocation) {
     return run_checks(invocation, "_model.gen.c", generate_model);
 }
 
+ExitStatus run_sim(const Invocation *invocation) {
+    return run_checks(invocation, "_sim.gen.c", generate_sim);
+}
+
+ExitStatus run_chaos(const Invocation *invocation) {
+    return run_checks(invocation, "_chaos.gen.c", generate_chaos);
+}
+
 ExitStatus run_bench(const Invocation *invocation) {
     return run_checks(invocation, "_bench.gen.c", generate_bench);
 }

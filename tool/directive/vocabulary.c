@@ -24,6 +24,9 @@ static const Model models[] = {
 #define VERBS                                                                                              \
     MAP_VERBS " push pop peek skip space alloc realloc release " DEVICE_VERBS " encode decode bound feed " \
               "finish free other"
+#define FAULTS                                                                                       \
+    "allocation errors latency short-io wakeups clock-skew partitions message-loss message-repeats " \
+    "message-reordering network crashes power-loss"
 #define SHAPES                                                                                 \
     "Reader ReaderNoError ReaderWithBool Lookup PointerReader MultiReader BatchReader Writer " \
     "CompositeWriter MultiArgWriter Mutator Deleter StreamReader StreamConsumer Aggregator "   \
@@ -144,6 +147,8 @@ const DirectiveSpec vocabulary[DIRECTIVE_COUNT] = {
         PLACE_INTERFACE, {KEY("cases steps depth capacity room", POSITIVE)}),
     [DIRECTIVE_WEIGHT] = FACT("weight", "N", "The method's share of a workload, where 10 is usual", METHOD,
         {ONE(COUNT)}),
+    [DIRECTIVE_CHAOS] = FACT("chaos", "[FAULT...] [soak=DURATION]", "The faults that chaos injects, and for how long",
+        PLACE_INTERFACE, {FLAGS(FAULTS), KEY("soak", DURATION)}),
     [DIRECTIVE_HOOKS] = CONTRACT("hooks", "NAME...", "Registered callbacks fire in order, with their cookie", METHOD,
         {SOME(IDENTIFIER)}),
     [DIRECTIVE_REQ] = FACT("req", "ID...", "Requirement ids, for test names and labels", EITHER,

@@ -32,7 +32,9 @@ static const char *role_text(const Role *role) {
                                                                           : "bytes");
     if (role->carrier) g_string_append_printf(text, " in a %s", ctype_spelling(role->carrier->type));
     g_string_append_printf(text, ", %s%s", passings[role->passing], role->taken ? ", taken" : "");
-    if (role->sample.name) g_string_append_printf(text, ", %sfrom %s", role->generates_too ? "generated and " : "", role->sample.name);
+    if (role->sample.name)
+        g_string_append_printf(text, ", %sfrom %s", role->generates_too ? "generated and " : "",
+                               role->sample.name);
     if (role->domain) describe_domain(text, role->domain, "");
     return text->str;
 }
@@ -106,6 +108,13 @@ static const char *model_text(const Interface *interface) {
     return "none";
 }
 
+static void explain_searches(GString *out, Checks searches) {
+    EACH (check, searches)
+        if (!check->only_with)
+            line(out, "  ", pool_format("tier %u", check->tier),
+                 check->skipped ? pool_format("skips %s: %s", check->name, check->skipped) : check->name);
+}
+
 static void explain_interface(GString *out, const Interface *interface) {
     const Layout *layout = &interface->layout;
     g_string_append_printf(out, "interface %s  (%s)\n", interface->name, place(interface->at));
@@ -122,11 +131,11 @@ static void explain_interface(GString *out, const Interface *interface) {
                           : "none");
     EACH (check, interface->checks)
         if (!check->method) explain_check(out, "  ", check);
-    EACH (check, interface->searches)
-        line(out, "  ", pool_format("tier %u", check->tier),
-             check->skipped ? pool_format("skips %s: %s", check->name, check->skipped) : check->name);
+    explain_searches(out, interface->searches);
+    explain_searches(out, interface->simulations);
     EACH (check, interface->codec_checks) {
-        const char *name = check->method ? pool_format("%s/%s", check->method->name, check->name) : check->name;
+        const char *name =
+            check->method ? pool_format("%s/%s", check->method->name, check->name) : check->name;
         line(out, "  ", "wire", check->skipped ? pool_format("skips %s: %s", name, check->skipped) : name);
     }
     EACH (subject, interface->subjects) {

@@ -13,6 +13,8 @@ Generated generate_suite(Interfaces interfaces, const OutputNames *names);
 const GString *emit_suite_scaffold(Interfaces interfaces, const OutputNames *names);
 Generated generate_codec(Interfaces interfaces, const OutputNames *names);
 Generated generate_model(Interfaces interfaces, const OutputNames *names);
+Generated generate_sim(Interfaces interfaces, const OutputNames *names);
+Generated generate_chaos(Interfaces interfaces, const OutputNames *names);
 Generated generate_bench(Interfaces interfaces, const OutputNames *names);
 
 const GString *explain(const Header *header, Interfaces interfaces);

@@ -1,4 +1,4 @@
-/* Emits a suite, a model or a bench: an interface's tables, and the list of its checks. */
+/* Emits a program of checks: an interface's tables, and the list of its checks. */
 #include "emit/generators.h"
 
 #include "emit/plain_calls.h"
@@ -70,11 +70,17 @@ static void emit_suite(Writer *writer, const Interface *interface, TableNames ta
     emit(writer, "};\n    tk_suite_register(&tk_generated);\n}\n\n");
 }
 
-static void emit_model(Writer *writer, const Interface *interface, TableNames tables) {
+static void emit_search_limits(Writer *writer, const Interface *interface) {
+    const Directive *search = directives_find(interface->directives, DIRECTIVE_SEARCH);
+    for (size_t i = 0; search && i < search->arguments.count; i++)
+        emit(writer, ", .%s = %s", search->arguments.items[i]->key, search->arguments.items[i]->text);
+}
+
+/* Checks that hold each step to the laws. It leaves the tk_suite open. */
+static void emit_searches(Writer *writer, const Interface *interface, TableNames tables, Checks searches) {
     const char *checks = writer_identifier(writer, "checks", interface->name, NULL),
                *laws = writer_identifier(writer, "laws", interface->name, NULL),
                *plain_calls = emit_plain_calls(writer, interface);
-    const Directive *search = directives_find(interface->directives, DIRECTIVE_SEARCH);
     size_t law_count = 0;
     EACH (check, interface->checks) {
         if (!check_is_law(check)) continue;
@@ -85,23 +91,45 @@ static void emit_model(Writer *writer, const Interface *interface, TableNames ta
         emit_check(writer, &law, tables);
     }
     emit(writer, "%sstatic const tk_check %s[] = {\n", law_count ? "};\n\n" : "", checks);
-    EACH (check, interface->searches) emit_check(writer, check, tables);
+    EACH (check, searches) emit_check(writer, check, tables);
     emit_registration(writer, interface, tables, checks);
     emit(writer, ",\n        .plain_calls = %s, .include = %q", plain_calls, writer->include);
     if (law_count) emit(writer, ",\n        .laws = %s, .law_count = %z", laws, law_count);
-    for (size_t i = 0; search && i < search->arguments.count; i++)
-        emit(writer, ", .%s = %s", search->arguments.items[i]->key, search->arguments.items[i]->text);
+    emit_search_limits(writer, interface);
+}
+
+static void emit_model(Writer *writer, const Interface *interface, TableNames tables) {
+    emit_searches(writer, interface, tables, interface->searches);
     emit(writer, "};\n    tk_model_register(&tk_generated);\n}\n\n");
+}
+
+static void emit_sim(Writer *writer, const Interface *interface, TableNames tables) {
+    emit_searches(writer, interface, tables, interface->simulations);
+    emit(writer, "};\n    tk_sim_register(&tk_generated);\n}\n\n");
+}
+
+static void emit_chaos(Writer *writer, const Interface *interface, TableNames tables) {
+    emit_searches(writer, interface, tables, interface->simulations);
+    const Directive *chaos = directives_find(interface->directives, DIRECTIVE_CHAOS);
+    Names faults = {0};
+    for (size_t i = 0; chaos && i < chaos->arguments.count; i++) {
+        const Argument *argument = chaos->arguments.items[i];
+        guint64 soak = 0;
+        if (!argument->key)
+            PUSH(faults, pool_format("TK_CHAOS_%s", constant_name(argument->text)));
+        else if (duration_parse(argument->text, &soak))
+            emit(writer, ", .soak = %s", pool_format("%" G_GUINT64_FORMAT, MIN(soak, (guint64)G_MAXINT64)));
+    }
+    if (faults.count) emit(writer, ",\n        .chaos = TK_CHAOS_DECLARED | %s", names_join(faults, " | "));
+    emit(writer, "};\n    tk_chaos_register(&tk_generated);\n}\n\n");
 }
 
 static void emit_bench(Writer *writer, const Interface *interface, TableNames tables) {
     const char *checks = writer_identifier(writer, "checks", interface->name, NULL);
-    const Directive *search = directives_find(interface->directives, DIRECTIVE_SEARCH);
     emit(writer, "static const tk_check %s[] = {\n", checks);
     EACH (check, interface->benches) emit_check(writer, check, tables);
     emit_registration(writer, interface, tables, checks);
-    for (size_t i = 0; search && i < search->arguments.count; i++)
-        emit(writer, ", .%s = %s", search->arguments.items[i]->key, search->arguments.items[i]->text);
+    emit_search_limits(writer, interface);
     emit(writer,
          ",\n        .is_optimised = TK_IS_OPTIMISED};\n    tk_bench_register(&tk_generated);\n}\n\n");
 }
@@ -109,17 +137,14 @@ static void emit_bench(Writer *writer, const Interface *interface, TableNames ta
 /* The benchmarks follow the checks in one array. The gates on cost are left to `bench`. */
 static void emit_codec(Writer *writer, const Interface *interface, TableNames tables) {
     const char *checks = writer_identifier(writer, "checks", interface->name, NULL);
-    const Directive *search = directives_find(interface->directives, DIRECTIVE_SEARCH);
     emit(writer, "static const tk_check %s[] = {\n", checks);
     EACH (check, interface->codec_checks) emit_check(writer, check, tables);
     EACH (check, interface->benches)
         if (check->method && method_is(check->method, "encode decode feed") && same(check->name, "hot-path"))
             emit_check(writer, check, tables);
     emit_registration(writer, interface, tables, checks);
-    if (codec_is_leak_checked(interface))
-        emit(writer, ",\n        .laws = &tk_codec_leaks, .law_count = 1");
-    for (size_t i = 0; search && i < search->arguments.count; i++)
-        emit(writer, ", .%s = %s", search->arguments.items[i]->key, search->arguments.items[i]->text);
+    if (codec_is_leak_checked(interface)) emit(writer, ",\n        .laws = &tk_codec_leaks, .law_count = 1");
+    emit_search_limits(writer, interface);
     emit(writer, ",\n        .is_optimised = TK_IS_OPTIMISED};\n    tk_codec_register(&tk_generated);\n"
                  "    tk_codec_bench_register(&tk_generated);\n}\n\n");
 }
@@ -133,7 +158,10 @@ static Generated generate(Interfaces interfaces, const OutputNames *names, const
     emit(header, "#ifndef TK_%s\n#define TK_%s\n\n#include \"%s\"\n\n#endif\n", guard, guard, names->include);
     emit(source,
          "#include \"%s\"\n\n#include <testkit/%s.h>\n#include <testkit/tables.h>\n\nTK_GENERATED_BEGIN\n\n",
-         names->header, source->wants_loops ? "bench" : "heap");
+         names->header,
+         source->wants_loops         ? "bench"
+         : emit_checks == emit_chaos ? "sim"
+                                     : "heap");
     EACH (interface, interfaces) {
         /* One label for several interfaces would give their tests the same names. */
         bool shared = names->label && interfaces.count > 1;
@@ -158,4 +186,12 @@ Generated generate_bench(Interfaces interfaces, const OutputNames *names) {
 
 Generated generate_codec(Interfaces interfaces, const OutputNames *names) {
     return generate(interfaces, names, "codec", emit_codec);
+}
+
+Generated generate_sim(Interfaces interfaces, const OutputNames *names) {
+    return generate(interfaces, names, "sim", emit_sim);
+}
+
+Generated generate_chaos(Interfaces interfaces, const OutputNames *names) {
+    return generate(interfaces, names, "chaos", emit_chaos);
 }

@@ -182,6 +182,8 @@ typedef struct {
     bool latent;         /* few fixtures have its `only_with`, so `explain` leaves it out */
 } Check;
 
+typedef LIST(Check *) Checks;
+
 /* How a method is reached from $self. */
 typedef struct {
     const CType *self;      /* NULL: there is no handle */
@@ -204,7 +206,7 @@ typedef struct {
     GHashTable *method_by_name;
     const Method **writers; /* by group */
     LIST(Subject *) subjects;
-    LIST(Check *) checks, searches, benches; /* of tier 1, of tiers 2 and 3, and of tier 4 */
+    Checks checks, searches, benches, simulations; /* of tiers 1, 2 and 3, 4, and 5 */
     LIST(Check *) codec_checks;
     LIST(const Assertion *) invariants;
     Names partitions;     /* what `partition` names, on any method */

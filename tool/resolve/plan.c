@@ -207,6 +207,7 @@ void plan_checks(Header *header, Interface *interface) {
         if (!method->is_helper) plan_method(&planner, method);
     plan_interface(&planner);
     plan_model(interface);
+    plan_simulation(interface);
     plan_bench(interface);
     plan_codec(interface);
     plan_skips(interface);

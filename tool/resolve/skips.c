@@ -10,7 +10,8 @@
 /* Whether these exist depends on much, so a needless skip of one is no mistake. */
 #define IMPLICIT_CHECKS                                                                            \
     "out-of-memory buffer-sizes outputs-written isolation allocator-honoured members model shape " \
-    "sequences exhaustive laws agrees corpus workload linearizable hot-path concurrent-4"
+    "sequences exhaustive laws agrees corpus workload linearizable hot-path concurrent-4 "         \
+    "schedules scenario recovery"
 
 /* `skip latency` covers `latency-within-1ms`, and `skip each` covers `each/RED`. */
 static const char *kind_of(const Check *check) {
@@ -48,9 +49,9 @@ typedef struct {
     size_t count;
 } CheckRange;
 
-/* The checks of tier 1, of tiers 2 and 3, of tier 4, and of a codec. */
+/* The checks of tier 1, of tiers 2 and 3, of tier 4, of a codec, and of tier 5. */
 typedef struct {
-    CheckRange tiers[4];
+    CheckRange tiers[5];
 } Scope;
 
 static GHashTable *skippable_names(Scope scope) {
@@ -74,6 +75,7 @@ static void switch_off(Check *check, GHashTable *skips) {
     const Directive *skip = g_hash_table_lookup(skips, check->name);
     if (!skip) skip = g_hash_table_lookup(skips, kind_of(check));
     if (!skip && g_str_has_prefix(check->name, "mixed/")) skip = g_hash_table_lookup(skips, "concurrent-4");
+    if (!skip && same(check->name, "schedules")) skip = g_hash_table_lookup(skips, "linearizable");
     if (!skip) return;
     check->skipped = pool_format("switched off: %s", argument_text(skip->arguments.items[1]));
     check->waived = true;
@@ -113,11 +115,15 @@ void plan_skips(const Interface *interface) {
     Scope all = {{{interface->checks.items, interface->checks.count},
                   {interface->searches.items, interface->searches.count},
                   {interface->benches.items, interface->benches.count},
-{interface->codec_checks.items, interface->codec_checks.count}}},
+                  {interface->codec_checks.items, interface->codec_checks.count},
+                  {interface->simulations.items, interface->simulations.count}}},
           rest = all;
     apply_skips(interface, NULL, interface->directives, all);
     EACH (method, interface->methods)
         apply_skips(interface, method, method->directives,
-                    (Scope){{take_own(&rest.tiers[0], method), {0}, take_own(&rest.tiers[2], method), take_own(&rest.tiers[3], method)}});
+                    (Scope){{take_own(&rest.tiers[0], method),
+                             {0},
+                             take_own(&rest.tiers[2], method),
+                             take_own(&rest.tiers[3], method)}});
     check_subject_skips(interface, all);
 }
