@@ -141,7 +141,8 @@ static void run_input(tk_test *t, const void *context) {
     target *chosen = (target *)context;
     tk_trial_begin(t, chosen->check->context);
     if (!chosen->window) {
-        chosen->property = fuzzer.is_raw ? tk_codec_property(chosen->check->context) : tk_model_property(t, chosen->check->context, &chosen->plan);
+        chosen->property = fuzzer.is_raw ? tk_codec_property(chosen->check->context)
+                                         : tk_model_property(t, chosen->check->context, &chosen->plan);
         chosen->window = tk_window_new(fuzzer.owner, &chosen->property);
     }
     tk_case_run(t, &chosen->property, chosen->window, (tk_case_setup){.given = &fuzzer.input});
@@ -168,12 +169,18 @@ static void run_target(target *chosen) {
     tk_test_free(t);
 }
 
+/* libFuzzer gives up if no first input reaches anything, and a new corpus holds only its .gitattributes. It
+ * reads this section in aligned words. */
+static _Alignas(64) uint8_t any_input[64] __attribute__((used, section("__libfuzzer_extra_counters")));
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     TK_RUNTIME_SCOPE;
     static bool has_warned;
+    any_input[0] = 1;
     if (size == strlen(TK_CORPUS_ATTRIBUTES) && memcmp(data, TK_CORPUS_ATTRIBUTES, size) == 0) return 0;
     if (fuzzer.is_raw && size > TK_LONGEST_RAW) refuse("an input may have %d bytes at most", TK_LONGEST_RAW);
-    bool is_valid = fuzzer.is_raw ? tk_tape_from_raw(&fuzzer.input, data, size) : read_case(data, size, &fuzzer.input);
+    bool is_valid =
+        fuzzer.is_raw ? tk_tape_from_raw(&fuzzer.input, data, size) : read_case(data, size, &fuzzer.input);
     /* With an empty corpus, libFuzzer makes up a newline. */
     if (!is_valid && size > 1 && !has_warned) {
         (void)fputs("warning: an input is not a reproducer, and is left out\n", stderr);
