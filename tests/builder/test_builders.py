@@ -1,6 +1,7 @@
 """Generated builders: how they behave, that their self-tests reach all of them, and what is refused."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -78,6 +79,47 @@ def test_a_va_list_has_no_setter_and_a_number_of_items_is_a_length(kit, tmp_path
     kit.must(kit.compile(tmp_path.glob("*.c"), tmp_path / "selftest"))
     header = next(tmp_path.glob("*.gen.h")).read_text()
     assert "event_append_ids" in header and "event_append_marks" in header and "event_with_ap" not in header
+
+
+PAIRS = [
+    ("size_t ids_len; int *ids; size_t names_len; char **names;", "", "ids:ids_len names:names_len"),
+    ("int *ids; char **names; size_t id_count, numNames;", "", "ids:id_count names:numNames"),
+    ("unsigned viewCount; const int *pViews; unsigned layerCount; const long *pLayers;", "",
+     "pViews:viewCount pLayers:layerCount"),
+    ("size_t size, capacity; int *data;", "", "data:size"),
+    ("char *buf; size_t buf_size, buf_len;", "", "buf:buf_size"),
+    ("char *lines; void *items; struct node *nodes; float gap; int line_count, item_count, node_count;", "", ""),
+    ("char **argv; int argc; int *ids, id_count;", "ptr=argv len=argc", "argv:argc ids:id_count"),
+    ("int *keys, *values, count;", "ptr=keys len=count", "keys:count"),
+    ("int *ids, count;", "ptr=ids len=none", ""),
+    ("int used; float gap; long slots[4];", "ptr=slots len=used", "slots:used"),
+    ("int used; float gap; long rest[];", "ptr=rest len=used", "rest:used"),
+]
+
+
+def test_lengths_are_inferred_or_declared(kit, tmp_path):
+    (tmp_path / "a.h").write_text("#include <stddef.h>\nstruct node { struct node *next; };\n" + "".join(
+        (f"//testkit:length s{i} {keys}\n" if keys else "") + f"typedef struct {{ {fields} }} s{i};\n"
+        for i, (fields, keys, _) in enumerate(PAIRS)))
+    for i, (fields, _, pairs) in enumerate(PAIRS):
+        report = kit.must("testkit", "explain", tmp_path / "a.h", f"s{i}").stdout
+        assert " ".join(map(":".join, re.findall(r"(\w+)\n +length +(\w+)", report))) == pairs, fields
+    kit.must("testkit", "builder", "-o", "all.gen.c", "a.h", cwd=tmp_path)
+    kit.must(kit.compile(tmp_path.glob("*.c"), tmp_path / "selftest"))
+
+
+@pytest.mark.parametrize("directives, message", [
+    (["length s ptr=n len=n"], "'n' is of type 'int', and not an array or a pointer to elements"),
+    (["length s ptr=a len=b"], "'b' is of type 'char *', and not an integer"),
+    (["length int ptr=a len=n"], "'length' needs a struct with its fields"),
+    (["length s ptr=a len=n", "length s ptr=b len=n"], "already pairs 'b' or 'n'"),
+    (["length s ptr=a len=n", "bytes s ptr=b len=n"], "already pairs 'a' or 'n'"),
+])
+def test_a_wrong_length_is_explained(kit, tmp_path, directives, message):
+    (tmp_path / "a.h").write_text("".join(f"//testkit:{line}\n" for line in directives) +
+                                  "typedef struct { int *a; char *b; int n; } s;\n")
+    done = kit.run("testkit", "builder", "a.h", cwd=tmp_path)
+    assert done.returncode == 1 and message in done.stderr, done.stderr
 
 
 DAMAGES = [

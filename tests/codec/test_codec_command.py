@@ -51,6 +51,14 @@ def test_named_codecs_share_a_file_that_check_compares_and_clang_accepts(kit, tm
              f"-I{SUBJECTS.parent}", tmp_path / "two.gen_test.c")
 
 
+def test_a_search_finds_a_codec_by_the_name_of_its_header(kit, tmp_path):
+    (tmp_path / "rot.h").write_text(PRELUDE + ENCODE)
+    (tmp_path / "user.h").write_text('#include "rot.h"\n')
+    (tmp_path / "list").write_text(f"{tmp_path}\n")
+    kit.must("testkit", "codec", "--search", "list", "rot", cwd=tmp_path)
+    assert '#include "rot.h"' in (tmp_path / "rot_codec.gen_test.h").read_text()
+
+
 def test_explain_lists_the_checks_and_the_sample(kit):
     text = " ".join(kit.must("testkit", "explain", SUBJECTS, "Hex").stdout.split())
     assert "wire decode/damage" in text and "generated and from hex_sample" in text

@@ -135,6 +135,12 @@ PROOFS = [
         int s_put(S *s, s_blob key, int val) { return table_put(&s->table, s_KEY(key), OBJECT(val)); } //testkit:op put
         int s_get(S *s, s_blob key, int *val) { return !table_read(&s->table, s_KEY(key), val); } //testkit:op get
         """, {"text": Bug("put/read-after-write", "gave the wrong value", READS)}),
+    Proof("length", """
+        //testkit:length s_row ptr=cells len=width
+        typedef struct { const int *cells; unsigned char width; } s_row;
+        //testkit:shape Writer
+        int s_draw(S *s, s_row row) { return row.width > 1 && row.cells[1] && fault("narrow"); }
+        """, {"narrow": Bug("draw/shape", ".cells")}),
     Proof("type", """
         //testkit:type s_number gen=s_make eq=s_equal
         typedef union { int whole; char bytes[8]; } s_number;

@@ -68,6 +68,12 @@ static bool mentions(const char *path, const char *name) {
            !strstr(text, "/* " GENERATED_MARK);
 }
 
+/* An interface without a type or a name of its own goes by its header's. */
+static bool is_namesake(const char *path, const char *name) {
+    const char *base = pool_take(g_path_get_basename(path));
+    return same(pool_span(base, strcspn(base, ".")), name) && mentions(path, "testkit");
+}
+
 typedef struct {
     Names best; /* the headers with the strongest claim, from the first group that has one */
     Claim claim;
@@ -104,7 +110,7 @@ static const char *find_one(Groups groups, Names places, const char *name, Names
     EACH (group, groups) {
         Names *candidates = pool_alloc(sizeof *candidates);
         EACH (path, *group)
-            if (mentions(path, name)) PUSH(*candidates, path);
+            if (mentions(path, name) || is_namesake(path, name)) PUSH(*candidates, path);
         EACH (path, *candidates) PUSH(all, path);
         PUSH(mentioning, candidates);
     }

@@ -85,6 +85,8 @@ const DirectiveSpec vocabulary[DIRECTIVE_COUNT] = {
          {ARGUMENT_EXPRESSION, .keys = "oneof", .repeats = true}}, .repeats = true),
     [DIRECTIVE_BYTES] = FACT("bytes", "T ptr=F len=F", "A struct that stands for a run of bytes", PLACE_ANYWHERE,
         {ONE(TYPE), NEEDED("ptr", IDENTIFIER), NEEDED("len", IDENTIFIER)}, .repeats = true),
+    [DIRECTIVE_LENGTH] = FACT("length", "T ptr=F len=F", "The field of a struct that counts the elements of another",
+        PLACE_ANYWHERE, {ONE(TYPE), NEEDED("ptr", IDENTIFIER), NEEDED("len", IDENTIFIER)}, .repeats = true),
     [DIRECTIVE_TYPE] = FACT("type", "T [gen=FN] [eq=FN] [print=FN] [free=FN] [copy=FN]",
         "Functions for a type that its declaration does not explain", PLACE_ANYWHERE,
         {ONE(TYPE), KEY("gen eq print free copy", IDENTIFIER)}, .repeats = true),

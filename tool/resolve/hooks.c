@@ -1,4 +1,4 @@
-/* The `bytes` and `type` directives: how to treat a type that its declaration does not explain. */
+/* The `bytes`, `length` and `type` directives: how to treat a type that its declaration does not explain. */
 #include "resolve/values.h"
 
 #include "support/diagnostic.h"
@@ -82,7 +82,15 @@ static void add_hooks(Values *values, const Directive *directive, const CType *t
     PUSH(values->hooks, hooks);
 }
 
-static Declaration *carrier_field(const CType *type, const Argument *name, bool is_pointer) {
+static bool is_byte_pointer(Declaration *field) {
+    const CType *pointee = ctype_pointee(declaration_type(field));
+    return pointee && ctype_is_byte(pointee);
+}
+
+static bool is_integer(Declaration *field) { return ctype_is(declaration_type(field), CTYPE_INTEGER); }
+
+static Declaration *field_named(const CType *type, const Argument *name, bool (*fits)(Declaration *),
+                                const char *needed) {
     Declaration *record = ctype_resolve(type)->declaration, *field = declaration_field(record, name->text);
     if (!field) {
         Names names = {0};
@@ -92,30 +100,54 @@ static Declaration *carrier_field(const CType *type, const Argument *name, bool 
                  nearest_hint(name->text, names));
         return NULL;
     }
-    const CType *own = declaration_type(field), *pointee = ctype_pointee(own);
-    if (is_pointer ? pointee && ctype_is_byte(pointee) : ctype_is(own, CTYPE_INTEGER)) return field;
-    error_at(name->at, "'%s' is of type '%s', and not %s", name->text, ctype_spelling(own),
-             is_pointer ? "a pointer to bytes" : "an integer");
+    if (fits(field)) return field;
+    error_at(name->at, "'%s' is of type '%s', and not %s", name->text,
+             ctype_spelling(declaration_type(field)), needed);
     return NULL;
 }
 
+static bool require_fields(const Directive *directive, const CType *type) {
+    if (ctype_is(type, CTYPE_RECORD) && ctype_is_complete(type)) return true;
+    error_at(directive->arguments.items[0]->at, "'%s' needs a struct with its fields, and '%s' is not one",
+             directive->spec->name, ctype_spelling(type));
+    return false;
+}
+
 static void add_carrier(Values *values, const Directive *directive, const CType *type) {
-    if (!ctype_is(type, CTYPE_RECORD) || !ctype_is_complete(type)) {
-        error_at(directive->arguments.items[0]->at,
-                 "'bytes' needs a struct with its fields, and '%s' is not one", ctype_spelling(type));
-        return;
-    }
+    if (!require_fields(directive, type)) return;
     Carrier *carrier = NEW(Carrier, .type = type);
-    carrier->pointer = carrier_field(type, directive_keyed(directive, "ptr"), true);
-    carrier->length = carrier_field(type, directive_keyed(directive, "len"), false);
+    carrier->pointer =
+        field_named(type, directive_keyed(directive, "ptr"), is_byte_pointer, "a pointer to bytes");
+    carrier->length = field_named(type, directive_keyed(directive, "len"), is_integer, "an integer");
     if (carrier->pointer && carrier->length) PUSH(values->carriers, carrier);
 }
 
+static void add_length(Values *values, const Directive *directive, const CType *type) {
+    if (!require_fields(directive, type)) return;
+    const Argument *length = directive_keyed(directive, "len");
+    bool has_length = !same(length->text, "none");
+    DeclaredLength *declared =
+        NEW(DeclaredLength, .items = field_named(type, directive_keyed(directive, "ptr"), may_have_length,
+                                                 "an array or a pointer to elements"));
+    if (has_length) declared->length = field_named(type, length, is_integer, "an integer");
+    if (!declared->items || (has_length && !declared->length)) return;
+    const Carrier *carrier = values_carrier(values, type);
+    bool is_taken = carrier && (carrier->pointer == declared->items || carrier->length == declared->length);
+    EACH (other, values->declared_lengths)
+        is_taken |= other->items == declared->items || (has_length && other->length == declared->length);
+    if (is_taken)
+        error_at(directive->at,
+                 "another directive already pairs '%s' or '%s'; a field is in one pair at most",
+                 declared->items->name, length->text);
+    else
+        PUSH(values->declared_lengths, declared);
+}
+
 Values *values_new(Unit *unit, Directives directives) {
-    Values *values = NEW(Values, .unit = unit, .known = pool_names());
+    Values *values = NEW(Values, .unit = unit, .known = pool_names(), .lengths = pool_addresses());
     EACH (directive, directives) {
         const Argument *name = directive->arguments.items[0];
-        const CType *type = type_named(unit, name->text, name->at);
+        const CType *type = directive->id == DIRECTIVE_LENGTH ? NULL : type_named(unit, name->text, name->at);
         if (!type) continue;
         if (values_carrier(values, type) || values_hooks(values, type))
             error_at(directive->at, "'%s' already has a 'bytes' or a 'type' directive", ctype_spelling(type));
@@ -123,6 +155,11 @@ Values *values_new(Unit *unit, Directives directives) {
             add_carrier(values, directive, ctype_unqualified(type));
         else
             add_hooks(values, directive, ctype_unqualified(type));
+    }
+    EACH (directive, directives) { /* after the carriers, whose fields they may not take */
+        const Argument *name = directive->arguments.items[0];
+        const CType *type = directive->id == DIRECTIVE_LENGTH ? type_named(unit, name->text, name->at) : NULL;
+        if (type) add_length(values, directive, type);
     }
     return values;
 }

@@ -193,6 +193,7 @@ static void take_directive(Reader *reader, const Directive *directive, const Blo
     Draft *draft = NULL;
     switch (directive->id) {
     case DIRECTIVE_BYTES:
+    case DIRECTIVE_LENGTH:
     case DIRECTIVE_TYPE: PUSH(reader->outline.types, directive); return;
     case DIRECTIVE_INTERFACE: draft = reader->open = open_interface(reader, directive, block); break;
     case DIRECTIVE_SUBJECT: draft = reader->open = open_subject(reader, directive, block); break;

@@ -8,91 +8,7 @@
 const Value value_string = {VALUE_STRING, .spelling = "char *", .holds_pointer = true};
 const Value value_bytes = {VALUE_BYTES, .spelling = "tk_bytes", .holds_pointer = true};
 
-bool is_length_name(const char *name) {
-    static const char *const endings[] = {"len",   "length", "size", "sz",       "bytes",
-                                          "count", "cnt",    "cap",  "capacity", "_n"};
-    g_autofree char *lower = g_ascii_strdown(name + strspn(name, "_"), -1);
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
-        if (g_str_has_suffix(lower, endings[i])) return true;
-    return words_contain("n nb num nmemb nitems room max", lower) || g_str_has_prefix(lower, "n_") ||
-           g_str_has_prefix(lower, "num_") || g_str_has_prefix(lower, "len_");
-}
-
-const char *singular_of(const char *name) {
-    size_t length = strlen(name);
-    if (g_str_has_suffix(name, "children")) return pool_span(name, length - strlen("ren"));
-    if (g_str_has_suffix(name, "ies")) return pool_format("%sy", pool_span(name, length - strlen("ies")));
-    return pool_span(name, length - g_str_has_suffix(name, "s"));
-}
-
 static const Value *describe(Values *values, const CType *type, const char *unnamed_spelling);
-
-/* `nprops` and `numProps` for `props`. */
-static bool is_number_of(const char *length, const char *items) {
-    return !g_ascii_strcasecmp(length, pool_format("n%s", items)) ||
-           !g_ascii_strcasecmp(length, pool_format("num%s", items));
-}
-
-/* Whether the field `length` counts the elements of `items`. `name` beside `size` may be a file's size, so
- * text needs more evidence than other pointers do. */
-static bool counts(Declaration *length, Declaration *items, bool is_text) {
-    if (!ctype_is(declaration_type(length), CTYPE_INTEGER)) return false;
-    if (is_number_of(length->name, items->name)) return true;
-    if (!is_length_name(length->name)) return false;
-    const char *singular = singular_of(items->name);
-    const char *stem = pool_span(items->name, strlen(items->name) - g_str_has_suffix(items->name, "s"));
-    if ((*stem && (strstr(length->name, stem) || strstr(length->name, singular))) ||
-        words_contain("len length", length->name))
-        return true;
-    bool plain = words_contain("n size count num", length->name);
-    return plain && (!is_text || words_contain("data buf buffer ptr bytes str", items->name));
-}
-
-/* The next field that is not a capacity; NULL if there is none. */
-static Declaration *field_after(Declarations fields, size_t index) {
-    for (size_t at = index + 1; at < fields.count; at++)
-        if (!words_contain("cap capacity", fields.items[at]->name)) return fields.items[at];
-    return NULL;
-}
-
-/* As `ai_addrlen` does, whatever `ai_addr` is declared to point to. */
-static bool counts_bytes(Declaration *length) {
-    return ctype_has_typedef(declaration_type(length), "socklen_t") ||
-           g_str_has_suffix(length->name, "bytes");
-}
-
-static Declaration *length_of(const Values *values, const CType *record, Declarations fields, size_t index) {
-    Declaration *field = fields.items[index];
-    const Carrier *carrier = values_carrier(values, record);
-    if (carrier) return carrier->pointer == field ? carrier->length : NULL;
-    const CType *type = ctype_resolve(declaration_type(field));
-    if (type->kind != CTYPE_POINTER && type->kind != CTYPE_ARRAY) return NULL;
-    if (type->kind == CTYPE_POINTER && !ctype_is_byte(type->target) && !ctype_is_complete(type->target))
-        return NULL;
-    bool is_text = ctype_is_char(type->target);
-    bool is_link = ctype_alike(type->target, record) && same(singular_of(field->name), field->name);
-    if (is_link) return NULL; /* `next` beside `count` */
-    Declaration *after = field_after(fields, index);
-    if (after && counts(after, field, is_text)) return after;
-    bool is_flexible = type->kind == CTYPE_ARRAY && type->length <= 0;
-    for (size_t at = index; is_flexible && at--;)
-        if (counts(fields.items[at], field, false)) return fields.items[at];
-    bool claimed = index >= 2 && ctype_pointee(declaration_type(fields.items[index - 2])) &&
-                   !same(fields.items[index - 1]->name, pool_format("n_%s", field->name));
-    return index && !claimed && counts(fields.items[index - 1], field, is_text) ? fields.items[index - 1]
-                                                                                : NULL;
-}
-
-Declaration *length_field(const Values *values, const CType *record, const char *name) {
-    Declarations fields = declaration_fields(ctype_resolve(record)->declaration);
-    for (size_t i = 0; i < fields.count; i++) {
-        if (!same(fields.items[i]->name, name)) continue;
-        Declaration *length = length_of(values, record, fields, i);
-        const CType *element = ctype_resolve(declaration_type(fields.items[i]))->target;
-        return length && (ctype_is_byte(element) || !counts_bytes(length)) ? length : NULL;
-    }
-    return NULL;
-}
 
 /* Adds the fields that are in a union: `record` itself, or an anonymous member at any depth. */
 static void find_overlapping(Declaration *record, bool in_union, GHashTable *into) {
@@ -117,7 +33,7 @@ static const Value *describe_slice(Values *values, const CType *type, Declaratio
     Value *slice =
         NEW(Value, .kind = VALUE_SLICE, .type = type, .spelling = pool_format("__typeof__(%s)", object),
             .holds_pointer = true, .holds_mutable_pointer = !ctype_is_const(pointee));
-    bool is_measured = !ctype_is_byte(pointee) && counts_bytes(length);
+    bool is_measured = !ctype_is_byte(pointee) && length_counts_bytes(length);
     if (is_measured) slice->unmakeable = "points to an object of varying size";
     if (is_measured || ctype_is(pointee, CTYPE_VOID)) pointee = ctype_builtin("unsigned char");
     slice->element = describe(values, pointee, pool_format("__typeof__(*%s)", object));
@@ -160,9 +76,8 @@ static void describe_record(Values *values, Value *value) {
     find_overlapping(record, false, overlapping);
     value->field_by_name = pool_names();
     ValueField **made = pool_alloc(fields.count * sizeof(ValueField *));
-    Declaration **lengths = pool_alloc(fields.count * sizeof(Declaration *));
+    Declaration *const *lengths = record_lengths(values, value->type);
     for (size_t i = 0; i < fields.count; i++) {
-        lengths[i] = length_of(values, value->type, fields, i);
         if (ctype_is_complete(declaration_type(fields.items[i])))
             made[i] = describe_field(values, value, fields.items[i], lengths[i],
                                      g_hash_table_contains(overlapping, fields.items[i]));

@@ -62,15 +62,21 @@ typedef struct {
     Declaration *pointer, *length;
 } Carrier;
 
+/* What a `length` directive says. */
+typedef struct {
+    Declaration *items, *length; /* `length` is NULL for `len=none` */
+} DeclaredLength;
+
 typedef struct {
     Unit *unit;
     LIST(const Carrier *) carriers;
     LIST(const TypeHooks *) hooks;
-    GHashTable *known;
+    LIST(const DeclaredLength *) declared_lengths;
+    GHashTable *known, *lengths;
     unsigned depth;
 } Values;
 
-/* Takes in the header's `bytes` and `type` directives. */
+/* Takes in the header's `bytes`, `length` and `type` directives. */
 Values *values_new(Unit *unit, Directives directives);
 
 const Carrier *values_carrier(const Values *values, const CType *type);
@@ -81,6 +87,13 @@ const Value *value_of(Values *values, const CType *type);
 
 /* The same for any type. `spelling` serves if it has no name. */
 const Value *value_spelled(Values *values, const CType *type, const char *spelling);
+
+/* For each field of `record`, the one that gives its length, or NULL. */
+Declaration *const *record_lengths(const Values *values, const CType *record);
+bool may_have_length(Declaration *field);
+
+/* As `ai_addrlen` does, whatever `ai_addr` is declared to point to. */
+bool length_counts_bytes(Declaration *length);
 
 /* The field of `record` that counts the elements of its field `name`; NULL if there is none. */
 Declaration *length_field(const Values *values, const CType *record, const char *name);

@@ -5,4 +5,4 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
-//testkit:bytes z_stream ptr=next_in len=avail_in
+//testkit:length z_stream ptr=next_in len=avail_in
