@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { SCANNED = 8, SHORT_TAPE = 600, LONGEST_ELEMENT = 4, ORDERED_FORMS = 2 };
+enum { SCANNED = 8, SHORT_TAPE = 600, LONGEST_ELEMENT = 4, WIDEST_ITEM = 12, ORDERED_FORMS = 2 };
 
 static size_t extent_at(const tk_tape *tape, size_t at) {
     return tape->choices[at].extent ? tape->choices[at].extent : 1;
@@ -111,6 +111,20 @@ static void shorten(tk_shrinker *shrinker, change place) {
                (change){place.at, place.offset + 1, bytes_after(best, at), .everywhere = place.everywhere});
 }
 
+/* `place` is a count. Nothing marks where an element ends, so each width is tried for the first and the last.
+ */
+static void thin(tk_shrinker *shrinker, change place) {
+    place.count = 1;
+    for (place.cut = 1;
+         place.cut <= WIDEST_ITEM && value_of(shrinker, place) && tk_shrink_goes_on(shrinker);) {
+        change first = place;
+        first.value = value_of(shrinker, place) - 1;
+        change last = first;
+        last.gap = first.value * place.cut;
+        if (!try_change(shrinker, first) && !(last.gap && try_change(shrinker, last))) place.cut++;
+    }
+}
+
 static void simplify(tk_shrinker *shrinker, size_t at, bool everywhere) {
     const tk_tape *best = shrinker->best;
     if (extent_at(best, at) > 2)
@@ -119,6 +133,7 @@ static void simplify(tk_shrinker *shrinker, size_t at, bool everywhere) {
          at + offset < best->count && offset < extent_at(best, at) && tk_shrink_goes_on(shrinker); offset++) {
         change place = {at, offset, .everywhere = everywhere};
         tk_mark mark = best->choices[at + offset].mark;
+        if (mark == TK_MARK_COUNT) thin(shrinker, place);
         (mark == TK_MARK_LENGTH ? shorten : mark == TK_MARK_FORM ? reform : lower)(shrinker, place);
     }
 }

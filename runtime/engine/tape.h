@@ -13,7 +13,8 @@ typedef enum tk_mark {
     TK_MARK_END,    /* of the steps */
     TK_MARK_LENGTH, /* how many TK_MARK_BYTE follow, beyond the least number */
     TK_MARK_BYTE,
-    TK_MARK_FORM, /* how a float is made from the next choice */
+    TK_MARK_FORM,  /* how a float is made from the next choice */
+    TK_MARK_COUNT, /* how many elements of a slice follow, each of any number of choices */
 } tk_mark;
 
 typedef struct tk_choice {

@@ -25,8 +25,10 @@ static uint64_t at_most_64_bits(tk_wide number) {
 }
 
 /* The distance from the origin of a range that reaches so far on each side, and whether it is downwards. */
-static uint64_t draw_offset(tk_drawing *drawing, uint64_t below, uint64_t above, bool *is_below) {
-    uint64_t magnitude = draw_magnitude(drawing, above > below ? above : below);
+static uint64_t draw_offset(tk_drawing *drawing, uint64_t below, uint64_t above, tk_mark mark,
+                            bool *is_below) {
+    uint64_t most = above > below ? above : below,
+             magnitude = tk_choose(drawing->stream, most, tk_propose_magnitude(drawing, most), mark);
     *is_below = (above && below && draw_sign(drawing) && magnitude <= below) || magnitude > above;
     return magnitude;
 }
@@ -34,7 +36,7 @@ static uint64_t draw_offset(tk_drawing *drawing, uint64_t below, uint64_t above,
 uint64_t tk_draw_around(tk_stream *stream, uint64_t origin, uint64_t below, uint64_t above) {
     tk_drawing drawing = tk_drawing_begin(stream, TK_POOL_NUMBERS);
     bool is_below = false;
-    uint64_t magnitude = draw_offset(&drawing, below, above, &is_below);
+    uint64_t magnitude = draw_offset(&drawing, below, above, TK_MARK_NONE, &is_below);
     tk_drawing_end(&drawing);
     return is_below ? origin - magnitude : origin + magnitude;
 }
@@ -52,7 +54,8 @@ static tk_wide draw_integer(tk_drawing *drawing, const tk_space *space) {
     if (space->is_length)
         above = space->depth >= TK_DEEPEST_SLICE ? 0 : above < LONGEST_SLICE ? above : LONGEST_SLICE;
     bool is_below = false;
-    uint64_t magnitude = draw_offset(drawing, below, above, &is_below);
+    uint64_t magnitude =
+        draw_offset(drawing, below, above, space->is_length ? TK_MARK_COUNT : TK_MARK_NONE, &is_below);
     return is_below ? origin - magnitude * range.step : origin + magnitude * range.step;
 }
 
@@ -149,22 +152,38 @@ static void draw_elements(tk_drawing *drawing, const tk_space *sequence, tk_elem
     for (size_t i = 0; i < elements.count; i++) draw_part(drawing, &space, tk_element(elements, i));
 }
 
-/* Slices come last, when their lengths are known. */
-static void draw_struct(tk_drawing *drawing, const tk_space *owner, void *object) {
+static bool is_drawn_slice(const tk_space *owner, const tk_field *field) {
+    return field->type->kind == TK_KIND_SLICE && !field->overlaps && !owner->in_union;
+}
+
+static const tk_field *first_slice_of(const tk_space *owner, const tk_field *length) {
     const tk_type *type = owner->type;
-    for (int slices = 0; slices < 2; slices++)
-        for (const tk_field *field = type->fields; field < type->fields + type->count; field++) {
-            if ((field->type->kind == TK_KIND_SLICE) != slices) continue;
-            if (slices ? field->overlaps || owner->in_union : !tk_space_generates(owner, field)) continue;
-            tk_space space = tk_space_of_field(owner, field);
-            tk_wide scratch = 0;
-            if (slices) {
-                draw_elements(drawing, &space, tk_space_allocate_slice(owner, field, object));
-                continue;
-            }
-            draw_part(drawing, &space, tk_field_open(type, field, object, &scratch));
-            tk_field_close(type, field, object, &scratch);
-        }
+    for (const tk_field *field = type->fields; field < type->fields + type->count; field++)
+        if (field->length == length && is_drawn_slice(owner, field)) return field;
+    return NULL;
+}
+
+static void draw_field(tk_drawing *drawing, const tk_space *owner, const tk_field *field, void *object) {
+    if (!tk_space_generates(owner, field)) return;
+    tk_space space = tk_space_of_field(owner, field);
+    tk_wide scratch = 0;
+    draw_part(drawing, &space, tk_field_open(owner->type, field, object, &scratch));
+    tk_field_close(owner->type, field, object, &scratch);
+}
+
+/* Slices come last, each straight after its length, so that the two can shrink together. */
+static void draw_struct(tk_drawing *drawing, const tk_space *owner, void *object) {
+    const tk_field *fields = owner->type->fields, *end = fields + owner->type->count;
+    for (const tk_field *field = fields; field < end; field++)
+        if (field->type->kind != TK_KIND_SLICE && !first_slice_of(owner, field))
+            draw_field(drawing, owner, field, object);
+    for (const tk_field *field = fields; field < end; field++) {
+        if (!is_drawn_slice(owner, field)) continue;
+        if (field->length && first_slice_of(owner, field->length) == field)
+            draw_field(drawing, owner, field->length, object);
+        tk_space space = tk_space_of_field(owner, field);
+        draw_elements(drawing, &space, tk_space_allocate_slice(owner, field, object));
+    }
 }
 
 /* Where the values are a list or come from the user's function, a token seeds the ordinary generator. */

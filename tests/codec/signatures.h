@@ -1,8 +1,10 @@
-/* Correct codecs with the signatures that libraries commonly have, and as few directives as each needs. */
+/* Correct codecs with the signatures that libraries commonly have, and as few directives as each needs.
+ * $FAULT breaks a Sheet. */
 #include <errno.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -58,3 +60,21 @@ static inline void port_unpack(const uint8_t bytes[2], uint16_t *port) { memcpy(
 //testkit:op encode $out.len = (port_pack($val, $out.ptr), 2)
 //testkit:op decode port_unpack($in.ptr, &$out)
 //testkit:domain    in len=2..2
+
+//testkit:interface Sheet model=codec
+typedef struct {
+    uint8_t tags_len;
+    uint8_t *tags;
+    uint8_t marks_len;
+    uint16_t *marks;
+} Sheet;
+
+//testkit:op encode
+static inline int sheet_write(const Sheet *sheet, uint8_t *bytes, size_t capacity, size_t *length) {
+    static uint8_t calls;
+    if (!capacity) return -1;
+    bool varies = getenv("FAULT") && sheet->marks_len > 2 && sheet->marks[1] > 255;
+    *bytes = varies ? calls++ : sheet->tags_len;
+    *length = 1;
+    return 0;
+}
