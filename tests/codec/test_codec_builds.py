@@ -35,7 +35,8 @@ def test_update_wire_builds_a_cmake_tree_and_writes_the_named_codec(kit, project
 
 def test_the_fuzzer_starts_from_seeds_and_what_it_finds_fails_the_corpus_check(kit, project):
     kit.must("ninja", "-C", project.binary, "subjects_Packed_fuzz")
-    fuzzer, corpus = [project.binary / "subjects_Packed_fuzz", "--only=/Packed/", "-seed=1"], project.root / "corpus/Packed"
+    fuzzer = [project.binary / "subjects_Packed_fuzz", "--only=/Packed/", "-seed=1"]
+    corpus = project.root / "corpus/Packed"
     kit.must(*fuzzer, "-runs=300", cwd=project.binary)
     assert (corpus / "Packed-large.bin").read_bytes() == (HERE / "wire/Packed-large.bin").read_bytes()
     assert "* -text" in (corpus / ".gitattributes").read_text()

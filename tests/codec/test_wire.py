@@ -26,7 +26,8 @@ def test_a_changed_format_fails_at_its_first_offset_and_rewrites_nothing(codecs,
 
 
 def test_old_data_that_reads_differently_fails_though_it_round_trips(codecs):
-    assert "Pages-small.bin: value.width: got 1140850688, want 68" in codecs.report(1, "Pages/wire-read", FAULT="little-endian")
+    report = codecs.report(1, "Pages/wire-read", FAULT="little-endian")
+    assert "Pages-small.bin: value.width: got 1140850688, want 68" in report
     codecs.report(0, "Pages/round-trip", FAULT="little-endian")
 
 
@@ -50,7 +51,8 @@ def test_an_update_keeps_a_fixture_rather_than_write_one_that_does_not_decode(co
 
 
 def test_an_update_that_is_neither_on_nor_off_is_an_error(codecs, wire):
-    assert "must be 1 or 0, not 'yes'" in codecs.report(1, "Hex/wire-read", TESTKIT_WIRE=str(wire), TESTKIT_UPDATE="yes")
+    report = codecs.report(1, "Hex/wire-read", TESTKIT_WIRE=str(wire), TESTKIT_UPDATE="yes")
+    assert "must be 1 or 0, not 'yes'" in report
 
 
 def test_a_checkout_that_converts_line_ends_leaves_fixtures_alone(kit, wire, tmp_path):
@@ -58,4 +60,5 @@ def test_a_checkout_that_converts_line_ends_leaves_fixtures_alone(kit, wire, tmp
         (wire / name).write_bytes(b"a\nb\n")
     kit.commit(wire)
     kit.must("git", "clone", "-c", "core.autocrlf=true", wire, tmp_path / "clone")
-    assert [(tmp_path / "clone" / name).read_bytes() for name in ("lines.bin", "lines.txt")] == [b"a\nb\n", b"a\r\nb\r\n"]
+    cloned = [(tmp_path / "clone" / name).read_bytes() for name in ("lines.bin", "lines.txt")]
+    assert cloned == [b"a\nb\n", b"a\r\nb\r\n"]
