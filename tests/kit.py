@@ -11,6 +11,8 @@ Completed = subprocess.CompletedProcess[str]
 
 WARNINGS = ("-Wall", "-Wextra", "-Werror")
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+# An environment that keeps temporary files off the real disk.
+IN_MEMORY = {"TMPDIR": "/dev/shm"} if os.access("/dev/shm", os.W_OK) else {}
 
 
 class Kit:

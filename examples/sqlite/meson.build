@@ -1,4 +1,5 @@
 # Holds two of SQLite's own implementations of sqlite3_io_methods, and one of ours, to one suite and one model.
+# Then runs SQLite itself on a simulated disk that loses power.
 project('sqlite_file', 'c', meson_version: '>=1.0.0')
 
 sqlite = dependency('sqlite3', version: '>=3.36')
@@ -19,3 +20,6 @@ program = executable('sqlite_bytes_model', sqlite_bytes_model, dependencies: [fi
 foreach tier : ['tier2', 'tier3']
   test(tier, program, args: ['--tap', '--label', tier], protocol: 'tap', suite: tier, timeout: 300)
 endforeach
+
+test('power', executable('power_test', 'power_test.c', 'disk_vfs.c', dependencies: [sqlite, testkit]),
+  args: '--tap', protocol: 'tap', suite: 'unit')

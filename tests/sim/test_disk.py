@@ -1,14 +1,14 @@
 """A loss of power leaves a simulated disk in each state that its rules allow, and in no other."""
 
 import json
-import os
 import re
 from pathlib import Path
 
 import pytest
 
+from kit import IN_MEMORY
+
 HERE = Path(__file__).parent
-IN_MEMORY = {"TMPDIR": "/dev/shm"} if os.access("/dev/shm", os.W_OK) else {}
 
 
 @pytest.fixture(scope="module")
