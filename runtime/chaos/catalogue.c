@@ -12,6 +12,7 @@
 enum {
     USUAL_FAULTS = TK_CHAOS_ERRORS | TK_CHAOS_LATENCY | TK_CHAOS_WAKEUPS | TK_CHAOS_DECLARED,
     SEQUENCE_RUNS = 400,
+    RECOVERY_RUNS = 200,
 };
 
 static const struct {
@@ -22,6 +23,7 @@ static const struct {
     {"sequences", tk_check_sequences, SEQUENCE_RUNS, USUAL_FAULTS | TK_CHAOS_ALLOCATION},
     {"laws", tk_check_sequences, SEQUENCE_RUNS, USUAL_FAULTS | TK_CHAOS_ALLOCATION},
     {"schedules", tk_check_schedules, TK_USUAL_RUNS, USUAL_FAULTS | TK_CHAOS_ALLOCATION},
+    {"recovery", tk_check_recovery, RECOVERY_RUNS, TK_CHAOS_CRASHES},
     {"scenario", tk_check_scenario, TK_USUAL_RUNS, USUAL_FAULTS | TK_CHAOS_NETWORK | TK_CHAOS_CRASHES},
 };
 

@@ -9,6 +9,6 @@
 /* `system` has the faults and the limits, and lacks a body. */
 typedef void tk_simulated_check(tk_test *t, const tk_trial *trial, tk_system system);
 
-tk_simulated_check tk_check_sequences, tk_check_scenario;
+tk_simulated_check tk_check_sequences, tk_check_scenario, tk_check_recovery;
 
 #endif

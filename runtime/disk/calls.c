@@ -3,7 +3,6 @@
 #include "disk/drive.h"
 #include "primitives/disk.h"
 #include "sched/detour.h"
-#include "sim/world.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -73,7 +72,7 @@ static void after_write(int descriptor, off64_t offset, ssize_t result, bool is_
     if (offset == TK_AT_POSITION) offset = lseek64(descriptor, 0, SEEK_CUR) - result;
     tk_extent extent = {(uint64_t)offset, (uint64_t)(offset + result)};
     tk_shadow_notice(where.file, extent);
-    tk_crash_point();
+    tk_drive_crash_point();
     if (is_synced || flags & O_DSYNC) sync_file(where, flags & O_APPEND ? TK_WHOLE_FILE : extent);
 }
 
@@ -84,11 +83,11 @@ ssize_t tk_drives_wrote(int descriptor, off64_t offset, ssize_t result) {
 
 static void after_change(int descriptor) {
     place where = find(descriptor);
-    if (where.file && tk_shadow_notice(where.file, TK_WHOLE_FILE)) tk_crash_point();
+    if (where.file && tk_shadow_notice(where.file, TK_WHOLE_FILE)) tk_drive_crash_point();
 }
 
 static void after_naming(void) {
-    if (notice_names()) tk_crash_point();
+    if (notice_names()) tk_drive_crash_point();
 }
 
 static void after_open(int descriptor) {
@@ -102,12 +101,12 @@ static void after_open(int descriptor) {
 
 static void after_anything(void) {
     for (tk_drive *drive = tk_drives; drive; drive = drive->next) tk_drive_notice(drive);
-    tk_crash_point();
+    tk_drive_crash_point();
 }
 
 static void notice_and_sync(place where, tk_extent extent) {
     tk_shadow_notice(where.file, TK_WHOLE_FILE);
-    tk_crash_point();
+    tk_drive_crash_point();
     TK_TELL(TK_MOMENT_SYNC, 0, NULL, "syncs %s", where.file->name);
     sync_file(where, extent);
 }
@@ -123,7 +122,7 @@ static bool sync_descriptor(int descriptor) {
         return where.file;
     }
     notice_names();
-    tk_crash_point();
+    tk_drive_crash_point();
     for (tk_drive *drive = tk_drives; drive; drive = drive->next)
         if (tk_names_sync_directory(&drive->names, status.st_ino)) return true;
     return false;
@@ -136,12 +135,8 @@ static void sync_everything(void) {
     while (own && own->node != tk_sched.running->node) own = own->next;
     after_anything();
     TK_TELL(TK_MOMENT_SYNC, 0, NULL, "syncs the whole disk");
-    for (tk_drive *drive = tk_drives; drive; drive = drive->next) {
-        if (own && drive != own) continue;
-        tk_names_sync_all(&drive->names);
-        for (tk_shadow *file = drive->names.files; file; file = file->next)
-            tk_shadow_sync(file, TK_WHOLE_FILE);
-    }
+    for (tk_drive *drive = tk_drives; drive; drive = drive->next)
+        if (!own || drive == own) tk_drive_sync(drive);
 }
 
 /* A line is "start-end permissions offset device inode path". */

@@ -84,14 +84,14 @@ void tk_block_write(tk_block_device *device, uint64_t offset, const void *bytes,
             device->file->name);
     tk_own_free(stored);
     tk_shadow_notice(device->file, (tk_extent){offset, offset + size});
-    tk_crash_point();
+    tk_drive_crash_point();
 }
 
 void tk_block_flush(tk_block_device *device) {
     TK_SIM_FUNCTION(tk_sched.t, );
     begin(device, 0, 0);
     TK_RUNTIME_SCOPE;
-    tk_crash_point();
+    tk_drive_crash_point();
     TK_TELL(TK_MOMENT_SYNC, 0, NULL, "flushes %s", device->file->name);
     tk_shadow_sync(device->file, TK_WHOLE_FILE);
 }

@@ -7,6 +7,9 @@
 #include <testkit/files.h>
 
 tk_drive *tk_drives;
+void (*tk_drive_hazard)(void);
+
+void tk_drive_crash_point(void) { tk_drive_hazard ? tk_drive_hazard() : tk_crash_point(); }
 
 tk_node tk_drive_owner(tk_node given) {
     tk_node_check(given);
@@ -53,6 +56,11 @@ const char *tk_sim_disk_with(tk_test *t, tk_disk_options options) {
 void tk_drive_notice(tk_drive *drive) {
     tk_names_notice(&drive->names);
     for (tk_shadow *file = drive->names.files; file; file = file->next) tk_shadow_notice(file, TK_WHOLE_FILE);
+}
+
+void tk_drive_sync(tk_drive *drive) {
+    tk_names_sync_all(&drive->names);
+    for (tk_shadow *file = drive->names.files; file; file = file->next) tk_shadow_sync(file, TK_WHOLE_FILE);
 }
 
 void tk_drives_crash(tk_node node, bool loses_power) {

@@ -51,6 +51,7 @@ typedef struct tk_run_record {
         atomic_uint is_over; /* a futex */
         atomic_uint pulse;   /* moves whenever the scheduler is entered */
         _Atomic pid_t thread;
+        _Atomic pid_t process; /* of that thread, if the run has forked it */
         _Atomic tk_probe probe;
         atomic_bool progressed;
         tk_ending ending;

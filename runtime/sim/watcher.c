@@ -56,6 +56,11 @@ typedef struct {
     bool is_condemned;
 } vigil;
 
+static pid_t process_of(const vigil *now) {
+    pid_t process = now->record->state.process;
+    return process ? process : now->child;
+}
+
 static tk_time processor_time(pid_t child) {
     clockid_t clock = 0;
     struct timespec used = {0};
@@ -65,7 +70,7 @@ static tk_time processor_time(pid_t child) {
 
 static bool sleeps(const vigil *now) {
     tk_text path = {0}, status = {0};
-    tk_text_format(&path, "/proc/%d/task/%d/status", now->child, now->record->state.thread);
+    tk_text_format(&path, "/proc/%d/task/%d/status", process_of(now), now->record->state.thread);
     bool is_asleep = tk_disk_read(path.data, &status) == 0 && strstr(tk_text_string(&status), "State:\tS");
     tk_text_free(&path);
     tk_text_free(&status);
@@ -74,11 +79,11 @@ static bool sleeps(const vigil *now) {
 
 static void probe(const vigil *now, tk_probe why) {
     now->record->state.probe = why;
-    if (now->record->state.thread) tgkill(now->child, now->record->state.thread, TK_PROBE_SIGNAL);
+    if (now->record->state.thread) tgkill(process_of(now), now->record->state.thread, TK_PROBE_SIGNAL);
 }
 
 static void look(vigil *now, tk_time patience) {
-    tk_time moment = tk_monotonic_now(), used = processor_time(now->child);
+    tk_time moment = tk_monotonic_now(), used = processor_time(process_of(now));
     if (atomic_exchange(&now->record->state.progressed, false)) now->progressed_at = moment;
     if (used != now->used_before) now->stirred_at = moment;
     now->used_before = used;

@@ -90,6 +90,9 @@ static void add_trial(const lister *now, const char *subject, tk_trial trial) {
     const tk_check *check = trial.check;
     const char *path = path_of(now, subject, check);
     trial.waiver = waiver_for(now, trial.source.subject, path, check->name);
+    const tk_check promise = {.name = "durable-kill"};
+    if (!trial.waiver && strcmp(check->name, "recovery") == 0)
+        trial.waiver = waiver_for(now, trial.source.subject, path_of(now, subject, &promise), promise.name);
     if (!trial.waiver && !check->waived) trial.waiver = inherited_waiver(trial.source, check);
     void *context = memcpy(tk_arena_alloc(&now->list->arena, sizeof trial, 0), &trial, sizeof trial);
     add_case(now, path, check->method ? check->method->requirements : now->interface->requirements, check,

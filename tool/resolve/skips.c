@@ -76,6 +76,7 @@ static void switch_off(Check *check, GHashTable *skips) {
     if (!skip) skip = g_hash_table_lookup(skips, kind_of(check));
     if (!skip && g_str_has_prefix(check->name, "mixed/")) skip = g_hash_table_lookup(skips, "concurrent-4");
     if (!skip && same(check->name, "schedules")) skip = g_hash_table_lookup(skips, "linearizable");
+    if (!skip && same(check->name, "recovery")) skip = g_hash_table_lookup(skips, "durable-kill");
     if (!skip) return;
     check->skipped = pool_format("switched off: %s", argument_text(skip->arguments.items[1]));
     check->waived = true;
