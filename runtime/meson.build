@@ -65,4 +65,5 @@ testkit_runtime_dep = declare_dependency(link_with: libraries['testkit-runtime']
 
 # Without --undefined, libcriterion's own main wins whenever it comes first on the command line.
 testkit_dep = declare_dependency(link_with: [libraries['testkit'], libraries['testkit-malloc']],
-  link_args: '-Wl,--undefined=tk_main', dependencies: [testkit_runtime_dep, criterion])
+  link_args: '-Wl,--undefined=tk_main', dependencies: [testkit_runtime_dep, criterion],
+  variables: {'instrument': '-fsanitize=thread -U__SANITIZE_THREAD__ -fno-lto -g -w'})

@@ -21,7 +21,7 @@ static bool is_stand_in(const void *address) {
 static void look_up(tk_diversion *wanted) {
     void *first = dlsym(RTLD_DEFAULT, wanted->name), *next = dlsym(RTLD_NEXT, wanted->name);
     wanted->is_the_programs = first != next && !is_stand_in(first);
-    *wanted->real = (tk_function *)next;
+    *wanted->real = (tk_diverted_function *)next;
 }
 
 typedef struct {
@@ -45,7 +45,7 @@ static const char *table_of(const object *in, ElfW(Sxword) tag) {
 
 static ElfW(Addr) page_of(ElfW(Addr) address) { return address & ~((ElfW(Addr))getpagesize() - 1); }
 
-static void store(const object *in, tk_function **slot, tk_function *target) {
+static void store(const object *in, tk_diverted_function **slot, tk_diverted_function *target) {
     ElfW(Addr) page = page_of((ElfW(Addr))slot);
     bool sealed = page >= in->sealed_start && page < in->sealed_end;
     if (sealed && mprotect((void *)page, 1, PROT_READ | PROT_WRITE) != 0) return;
@@ -62,7 +62,7 @@ static void divert_slots(const object *in, const char *table, size_t size, size_
         const ElfW(Rel) *relocation = (const ElfW(Rel) *)(table + offset);
         size_t index = relocation->r_info >> (sizeof relocation->r_info == 8 ? 32 : 8);
         if (!index || symbols[index].st_shndx != SHN_UNDEF) continue;
-        tk_function **slot = (tk_function **)(in->base + relocation->r_offset);
+        tk_diverted_function **slot = (tk_diverted_function **)(in->base + relocation->r_offset);
         for (const tk_diversion *each = in->diversions; each->name; each++) {
             if (!*each->real || each->is_the_programs ||
                 strcmp(names + symbols[index].st_name, each->name) != 0)
@@ -97,7 +97,8 @@ static int divert_object(struct dl_phdr_info *loaded, size_t size, void *wanted)
 void tk_divert(tk_diversion *diversions, bool diverted) {
     for (tk_diversion *each = diversions; each->name; each++) {
         if (!*each->real) look_up(each);
-        tk_function *from = diverted ? *each->real : each->detour, *to = diverted ? each->detour : *each->real;
+        tk_diverted_function *from = diverted ? *each->real : each->detour,
+                             *to = diverted ? each->detour : *each->real;
         if (each->behind_sanitizer && *each->real && *each->behind_sanitizer == from)
             __atomic_store_n(each->behind_sanitizer, to, __ATOMIC_RELEASE);
     }

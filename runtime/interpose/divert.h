@@ -8,11 +8,11 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-typedef void tk_function(void);
+typedef void tk_diverted_function(void);
 
 typedef struct tk_diversion {
     const char *name;
-    tk_function *detour, **real, **behind_sanitizer;
+    tk_diverted_function *detour, **real, **behind_sanitizer;
     bool is_the_programs; /* it defines the function itself, and that definition stays in force */
 } tk_diversion;
 
@@ -21,13 +21,14 @@ typedef struct tk_diversion {
  * A sanitizer that is linked statically defines the function in the program, so the loader has no say. It
  * calls the C library's through a variable, which serves as well. `length` is that of real_NAME, which C++
  * spells out in the variable's symbol. */
-#define TK_DIVERTED(name, length) \
+#define TK_DIVERTED(name, length)                                                      \
     _Static_assert(sizeof "real_" #name == (length) + 1, "the length of real_" #name); \
-    extern tk_function *tk_behind_sanitizer_##name __asm__("_ZN14__interception" #length "real_" #name "E") \
-        __attribute__((weak)); \
-    static tk_function *real_##name
+    extern tk_diverted_function *tk_behind_sanitizer_##name __asm__(                   \
+        "_ZN14__interception" #length "real_" #name "E") __attribute__((weak));        \
+    static tk_diverted_function *real_##name
 
-#define TK_DIVERSION(name) {#name, (tk_function *)detour_##name, &real_##name, &tk_behind_sanitizer_##name, false}
+#define TK_DIVERSION(name) \
+    { #name, (tk_diverted_function *)detour_##name, &real_##name, &tk_behind_sanitizer_##name, false }
 
 /* Diverts the calls, or undoes that. The list ends with a zeroed entry. */
 void tk_divert(tk_diversion *diversions, bool diverted);

@@ -1,6 +1,7 @@
 /* The first thread of a run. */
 #include "sim/watcher.h"
 #include "sim/world.h"
+#include "value/literal.h"
 
 /* What threads that outlive the body get, to finish or to fail. */
 static const tk_time LINGER = TK_MILLISECONDS(2);
@@ -55,6 +56,8 @@ void *tk_system_main(void *given) {
     tk_text_truncate(&t->journal, 0);
     tk_text_truncate(&t->hints, 0);
     tk_clock_restart(t);
+    tk_stubs_watch();
+    tk_literal_number_addresses();
     tk_world.node_count = 1;
     tk_sched.has_faults = tk_sched.may_stall = system->is_program;
     {

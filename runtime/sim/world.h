@@ -73,4 +73,7 @@ void tk_crash_point(void);
 /* director.c */
 void tk_director_wake(void);
 
+/* stubs.c */
+void tk_stubs_watch(void);
+
 #endif

@@ -1,5 +1,5 @@
 /* The way of one call through a stub. */
-#include "stub/parts.h"
+#include "stub/watcher.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -8,6 +8,7 @@
 #define HOT static inline __attribute__((always_inline))
 
 static _Atomic uint64_t next_order = 1;
+const tk_stub_watcher *tk_stubs_watcher;
 
 /* Calls are a few words long, and memcpy would cost more to reach than they take to copy. It may be stubbed,
  * too. */
@@ -78,6 +79,7 @@ static void finish(const tk_stub_frame *frame) {
             tk_capture_value(tk_result_of(method->info)->type, record + method->result_offset,
                              &method->stub->arena);
     }
+    if (frame->link) tk_stubs_watcher->end(frame);
     method->stub->running--;
     tk_lock_release(&method->stub->lock);
 }
@@ -223,6 +225,7 @@ static __attribute__((noinline)) bool enter_fully(tk_stub_frame *frame, tk_metho
     stub->running++;
     tk_call_view view = record_call(frame, error);
     bool expected = tk_expectations_count(method, view);
+    if (tk_stubs_watcher) frame->link = tk_stubs_watcher->begin(method, view);
     ending end = obeys_rules(frame, view) ? answer(frame, view, expected, &error) : ENDS_REFUSED;
     if (end == ENDS_ANSWERED) finish(frame);
     if (end == ENDS_CALLING) tk_lock_release(&stub->lock);

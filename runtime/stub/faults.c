@@ -1,5 +1,5 @@
 /* Injected faults and latency. */
-#include "stub/parts.h"
+#include "stub/watcher.h"
 
 #include <string.h>
 
@@ -9,7 +9,7 @@ typedef struct tk_fault {
     size_t first, after, every, succeeds_on, seen;
     double probability;
     tk_time from, until, latency;
-    bool has_first, has_probability, has_window, any;
+    bool has_first, has_probability, has_window, any, chaos;
     int error;
     tk_random random;
     tk_clauses where;
@@ -50,6 +50,7 @@ void tk_stub_fault(tk_method_stub *method, const void *result, const tk_fault_op
                    .probability = options->probability,
                    .latency = options->latency,
                    .any = options->any,
+                   .chaos = options->chaos,
                    .error = options->error,
                    .from = options->from < INT64_MAX - now ? now + options->from : INT64_MAX,
                    .until = has_until && options->until < INT64_MAX - now ? now + options->until : INT64_MAX,
@@ -104,6 +105,8 @@ bool tk_faults_apply(tk_method_stub *method, tk_call_view view, void *call, int 
         if (!tk_clauses_match(method, fault->where, view) || !strikes(fault, tk_clock_now(method->stub->t)))
             continue;
         if (fault->result && answered) continue;
+        if (fault->chaos && !(tk_stubs_watcher && tk_stubs_watcher->chooses_fault(fault->result))) continue;
+        if (!fault->chaos && tk_stubs_watcher) tk_stubs_watcher->sees_fault(fault->result);
         *latency += fault->latency;
         if (!fault->result) continue;
         answered = true;

@@ -1,5 +1,5 @@
 /* The life of a stub: making it, using it from a test, and verifying it when that ends. */
-#include "stub/parts.h"
+#include "stub/watcher.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -105,7 +105,7 @@ static void choose_route(tk_method_stub *method) {
     bool fixed_only = tk_answers_are_fixed(method, &fixed);
     bool unwatched = stub->t && fixed_only && !method->faults && !method->hooks && !method->gates &&
                      !method->streams && !method->expectations && !stub->fake && !method->is_watched &&
-                     (fixed || method->override || !method->strict);
+                     !tk_stubs_watcher && (fixed || method->override || !method->strict);
     tk_function delegated = unwatched && !fixed && stub->delegate ? tk_delegate_function(stub, info) : NULL;
     bool falls_through = !fixed && (method->real || stub->delegate);
     method->fixed_result = method->override ? NULL : fixed;

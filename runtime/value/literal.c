@@ -91,8 +91,28 @@ void tk_literal_string(tk_span span, tk_text *into) {
         tk_text_format(into, " /* %zu bytes */", span.length);
 }
 
+enum { MOST_NUMBERED = 1024 };
+
+static struct {
+    bool is_on;
+    size_t count;
+    const void *seen[MOST_NUMBERED];
+} numbering;
+
+void tk_literal_number_addresses(void) { numbering.is_on = true; }
+
+/* Those past the table share its last number. */
+static size_t number_of(const void *address) {
+    size_t i = 0;
+    while (i < numbering.count && numbering.seen[i] != address) i++;
+    if (i == numbering.count && i < MOST_NUMBERED) numbering.seen[numbering.count++] = address;
+    return i + 1;
+}
+
 void tk_literal_pointer(const void *pointer, tk_text *into) {
-    if (pointer)
+    if (numbering.is_on && (uintptr_t)pointer > UINT16_MAX)
+        tk_text_format(into, "address_%zu", number_of(pointer));
+    else if (pointer)
         tk_text_format(into, "(void *)0x%" PRIxPTR, (uintptr_t)pointer);
     else
         tk_text_add(into, "NULL");

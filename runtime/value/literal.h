@@ -14,4 +14,7 @@ void tk_literal_float(const tk_type *type, long double number, tk_text *into);
 void tk_literal_string(tk_span span, tk_text *into);
 void tk_literal_pointer(const void *pointer, tk_text *into);
 
+/* From now on a pointer is shown by the order in which it first appeared, which another process repeats. */
+void tk_literal_number_addresses(void);
+
 #endif

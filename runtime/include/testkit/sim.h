@@ -7,6 +7,7 @@
 #define TESTKIT_SIM_H
 
 #include <stdint.h>
+#include <testkit/assert.h>
 #include <testkit/clock.h>
 #include <testkit/heap.h>
 #include <testkit/test.h>

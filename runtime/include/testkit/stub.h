@@ -107,6 +107,7 @@ typedef struct tk_fault_options {
     size_t succeeds_on;         /* of every so many attempts, all but the last */
     double probability;         /* drawn from the test's seed */
     tk_time from, until;        /* on the virtual clock, counted from now */
+    _Bool chaos;                /* a simulation chooses when; elsewhere it never strikes */
     _Bool any;                  /* one of the conditions above is enough; otherwise all must hold */
     int error;                  /* errno */
     tk_time latency;            /* by which the call advances the virtual clock */

@@ -126,6 +126,7 @@ typedef struct tk_stub_frame {
     tk_method_stub *method;
     void *call, *record;
     va_list *arguments; /* set by a function that has a format */
+    unsigned link;      /* in a simulation's trace */
 } tk_stub_frame;
 
 /* A function that takes another's symbol, for shared libraries too. */
