@@ -112,7 +112,7 @@ static void long_prefix(tk_test *t, void *context) {
     (void)context;
     const char *a = tk_draw_string(t, 0, 500), *b = tk_draw_string(t, 0, 500);
     tk_note(t, "= (%s,%s)", a, b);
-    if (strlen(a) == strlen(b) && strncmp(a, b, 4) == 0 && strcmp(a, b) < 0) tk_fail(t, "they begin alike");
+    if (strlen(a) == strlen(b) && strncmp(a, b, 4) == 0 && strcmp(a, b) != 0) tk_fail(t, "they begin alike");
 }
 
 static void inexact(tk_test *t, void *context) {
