@@ -43,6 +43,7 @@ struct tk_test {
     tk_test *parent;     /* the test whose tk_rejects runs this one, or NULL */
     atomic_uint failures;
     unsigned searches;       /* how many tk_for_all it has begun */
+    uint64_t runs;           /* how many its simulations have made */
     unsigned benches;        /* how many benchmarks it has begun */
     bool is_benchmark;       /* its stubs are in bench mode */
     atomic_bool drew_random; /* so a failure names the seed */

@@ -34,6 +34,7 @@ int tk_run_alone(const tk_case *check, tk_report *report) {
     tk_guard_disarm();
 
     run.result.waived = outcome.waived;
+    run.result.runs = outcome.runs;
     add_result(outcome.verdict, tk_text_string(&outcome.text));
     int status = end_report();
     tk_text_free(&outcome.text);

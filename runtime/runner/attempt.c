@@ -4,6 +4,8 @@
 #include "core/own.h"
 #include "runner/worker.h"
 
+#include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void add_lines(tk_text *text, const char *lines) {
@@ -15,6 +17,7 @@ void tk_attempt_hear(tk_attempt *attempt, const tk_note *note, const char *text)
     switch (note->kind) {
     case TK_NOTE_STARTED: attempt->process = note->process; break;
     case TK_NOTE_FINISHED: attempt->finished++; break;
+    case TK_NOTE_RUNS: attempt->runs += strtoull(text, NULL, 10); break;
     case TK_NOTE_EXITED:
         if (!attempt->exit_report.length) add_lines(&attempt->exit_report, text);
         break;
@@ -141,8 +144,15 @@ static tk_verdict judge_instances(tk_attempt *attempt) {
     return skipped == attempt->instance_count ? TK_SKIPPED : TK_PASSED;
 }
 
+static bool died_of_interrupt(const tk_attempt *attempt) {
+    if (!attempt->interrupted || attempt->failed || attempt->instance_count != 1) return false;
+    return attempt->instances->stats->signal == SIGINT && !attempt->instances->stats->failed_asserts;
+}
+
 tk_result tk_attempt_judge(tk_attempt *attempt) {
-    tk_verdict verdict = judge_instances(attempt);
+    bool is_cut_short = died_of_interrupt(attempt);
+    if (is_cut_short) tk_attempt_hear(attempt, &(tk_note){.kind = TK_NOTE_WAIVED}, "interrupted");
+    tk_verdict verdict = is_cut_short ? TK_SKIPPED : judge_instances(attempt);
     const char *texts[] = {[TK_PASSED] = "",
                            [TK_FAILED] = tk_text_string(&attempt->failures),
                            [TK_SKIPPED] = tk_text_string(&attempt->skip_reason)};
@@ -151,7 +161,8 @@ tk_result tk_attempt_judge(tk_attempt *attempt) {
                        .waived = attempt->waived,
                        .assertions = tk_text_string(&attempt->assertions),
                        .text = texts[verdict],
-                       .milliseconds = attempt->milliseconds};
+                       .milliseconds = attempt->milliseconds,
+                       .runs = attempt->runs};
 }
 
 void tk_attempt_free(tk_attempt *attempt) {

@@ -21,8 +21,9 @@ typedef struct tk_attempt {
     struct criterion_test_extra_data *data; /* what Criterion knows of the test */
     tk_instance *instances;                 /* those that Criterion has seen end */
     size_t instance_count;
-    pid_t process; /* of the latest worker */
-    uint64_t start, milliseconds;
+    atomic_bool interrupted; /* the runner has passed a SIGINT on to it */
+    pid_t process;           /* of the latest worker */
+    uint64_t start, milliseconds, runs;
     size_t finished; /* workers that got to the end */
     bool failed, skipped, waived;
     tk_text failures, skip_reason, exit_report, assertions;

@@ -29,6 +29,7 @@ typedef enum tk_note_kind {
     TK_NOTE_SKIPPED,  /* with the reason */
     TK_NOTE_WAIVED,   /* likewise */
     TK_NOTE_EXITED,   /* with the report that applies unless Criterion itself called exit() */
+    TK_NOTE_RUNS,     /* with how many were simulated, in decimal */
     TK_NOTE_FINISHED, /* the test and its .fini have returned */
 } tk_note_kind;
 

@@ -11,7 +11,7 @@ tk_outcome tk_outcome_of(tk_test *t) {
     TK_RUNTIME_SCOPE;
     tk_guard_watch(NULL);
     pthread_mutex_lock(&t->lock);
-    tk_outcome outcome = {.verdict = t->verdict, .waived = t->waived};
+    tk_outcome outcome = {.verdict = t->verdict, .waived = t->waived, .runs = t->runs};
     tk_test_report(t, &outcome.text);
     pthread_mutex_unlock(&t->lock);
     tk_test_free(t);

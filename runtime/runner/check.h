@@ -7,6 +7,7 @@
 typedef struct tk_outcome {
     tk_verdict verdict;
     bool waived;
+    uint64_t runs;
     tk_text text; /* the caller frees it */
 } tk_outcome;
 

@@ -100,10 +100,11 @@ static void xml_add_case(tk_output *output, const tk_result *result) {
 
 static void xml_end(tk_output *output, const tk_results *results) {
     tk_output_add(output, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
-    tk_output_format(
-        output,
-        "  <testsuite name=\"testkit\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
-        results->count, results->totals[TK_FAILED], results->totals[TK_SKIPPED]);
+    tk_output_add(output,
+                  results->shard ? "  <testsuite name=\"testkit shard " : "  <testsuite name=\"testkit");
+    if (results->shard) add_text(output, results->shard, tk_xml_escape);
+    tk_output_format(output, "\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
+                     results->count, results->totals[TK_FAILED], results->totals[TK_SKIPPED]);
     for (size_t index = 0; index < results->count; index++) xml_add_case(output, &results->items[index]);
     tk_output_add(output, "  </testsuite>\n</testsuites>\n");
 }
@@ -117,7 +118,13 @@ const char *tk_json_escape(char character) {
 static void json_end(tk_output *output, const tk_results *results) {
     static const char *const words[] = {
         [TK_PASSED] = "passed", [TK_FAILED] = "failed", [TK_SKIPPED] = "skipped"};
-    tk_output_format(output, "{\"passed\": %zu, \"failed\": %zu, \"skipped\": %zu, \"tests\": [",
+    tk_output_add(output, "{\"version\": 1, ");
+    if (results->shard) {
+        tk_output_add(output, "\"shard\": \"");
+        add_text(output, results->shard, tk_json_escape);
+        tk_output_add(output, "\", ");
+    }
+    tk_output_format(output, "\"passed\": %zu, \"failed\": %zu, \"skipped\": %zu, \"tests\": [",
                      results->totals[TK_PASSED], results->totals[TK_FAILED], results->totals[TK_SKIPPED]);
     for (size_t index = 0; index < results->count; index++) {
         const tk_result *result = &results->items[index];
@@ -125,6 +132,7 @@ static void json_end(tk_output *output, const tk_results *results) {
         add_text(output, result->name, tk_json_escape);
         tk_output_format(output, "\", \"status\": \"%s\", \"seconds\": ", words[result->verdict]);
         add_seconds(output, result->milliseconds);
+        if (result->runs) tk_output_format(output, ", \"runs\": %" PRIu64, result->runs);
         tk_output_add(output, ", \"report\": \"");
         add_details(output, result, tk_json_escape);
         tk_output_add(output, "\"}");

@@ -15,10 +15,12 @@ typedef struct tk_result {
     const char *text;       /* lines: why it failed or was skipped */
     const char *rerun;      /* the line that ends a failure */
     uint64_t milliseconds;
+    uint64_t runs; /* simulated */
 } tk_result;
 
 typedef struct tk_results {
-    tk_result *items; /* in the order in which they ended */
+    tk_result *items;  /* in the order in which they ended */
+    const char *shard; /* TESTKIT_SHARD, or NULL */
     size_t count, planned;
     size_t totals[TK_SKIPPED + 1]; /* by verdict */
 } tk_results;

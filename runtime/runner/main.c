@@ -1,10 +1,12 @@
 /* The entry point of a test program. */
+#include "core/interrupt.h"
 #include "core/own.h"
 #include "runner/bench_report.h"
 #include "runner/framework.h"
 #include "runner/run.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -76,6 +78,8 @@ int tk_main(int argc, char **argv) {
     tk_options options;
     int status = tk_options_parse(&options, argc, argv) ? act(&options) : TK_EXIT_USAGE;
     tk_options_free(&options);
+    /* The reports are written. A shell stops its script only if the signal ends the program. */
+    if (tk_is_interrupted()) (void)fflush(NULL), (void)raise(SIGINT);
     return status;
 }
 

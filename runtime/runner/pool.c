@@ -1,4 +1,5 @@
 /* Runs a selection under Criterion, and reports each test as soon as its worker is gone. */
+#include "core/interrupt.h"
 #include "core/own.h"
 #include "runner/attempt.h"
 #include "runner/placement.h"
@@ -32,6 +33,17 @@ static void stop_starting_tests(void) {
     if (pool.stopping) return;
     pool.stopping = true;
     for (size_t index = 0; index < pool.count; index++) pool.attempts[index].data->disabled = true;
+}
+
+static void interrupt(tk_attempt *attempt) {
+    if (attempt->process && !attempt->ended && !atomic_exchange(&attempt->interrupted, true))
+        kill(attempt->process, SIGINT);
+}
+
+/* A worker has a session of its own, which the terminal's Ctrl-C does not reach. */
+static void pass_on_interrupt(void) {
+    stop_starting_tests();
+    for (size_t index = 0; index < pool.count; index++) interrupt(&pool.attempts[index]);
 }
 
 static void report_attempt(tk_attempt *attempt) {
@@ -95,6 +107,8 @@ static void on_start(struct criterion_suite *suite, struct criterion_test *test)
     (void)suite;
     tk_attempt *attempt = attempt_of(test);
     if (!attempt->start) attempt->start = tk_report_milliseconds();
+    read_notes();
+    if (tk_is_interrupted()) interrupt(attempt);
     report_what_has_ended();
 }
 
@@ -111,7 +125,9 @@ static void report_leftover(tk_attempt *attempt) {
     if (attempt->ended)
         report_attempt(attempt);
     else if (pool.stopping)
-        report_unstarted(attempt, TK_NOTE_WAIVED, "not started, because of --fail-fast");
+        report_unstarted(attempt, TK_NOTE_WAIVED,
+                         tk_is_interrupted() ? "not started, because of an interrupt"
+                                             : "not started, because of --fail-fast");
     else if (attempt->data->kind_ == CR_TEST_PARAMETERIZED)
         report_unstarted(attempt, TK_NOTE_SKIPPED, "it has no parameters");
     else
@@ -124,7 +140,7 @@ static void on_all_done(struct criterion_global_stats *totals) {
     read_notes();
     for (tk_attempt *attempt = pool.attempts; attempt < pool.attempts + pool.count; attempt++) {
         if (!attempt->reported) report_leftover(attempt);
-        if (!attempt->passed || !tk_attempt_ended_badly(attempt)) continue;
+        if (!attempt->passed || attempt->interrupted || !tk_attempt_ended_badly(attempt)) continue;
         tk_options_error(options, "the worker of %s failed after the test had ended", attempt->entry->name);
         pool.report->spoiled = true;
     }
@@ -232,7 +248,9 @@ static void run_criterion(struct criterion_test_set *set) {
     struct criterion_logger logger = make_logger(pool.criterion_logger);
     criterion_options.logger = &logger;
     tk_place_criterion_memory();
+    tk_interrupt_catch(pass_on_interrupt);
     (void)criterion_run_all_tests(set); /* its verdict is the weaker one */
+    tk_interrupt_release();
     criterion_options.logger = pool.criterion_logger;
 }
 

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -54,10 +55,16 @@ static bool add_destinations(tk_report *report) {
          destination < (report)->destinations + (report)->destination_count; destination++)
 // NOLINTEND(bugprone-macro-parentheses)
 
+static const char *setting(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
 tk_report *tk_report_open(const tk_options *options, size_t planned) {
     tk_report *report = tk_own_alloc(sizeof *report, 0);
     report->options = options;
     report->results.planned = planned;
+    report->results.shard = setting("TESTKIT_SHARD");
     report->results.items = tk_arena_alloc(&report->arena, planned * sizeof(tk_result), 0);
     if (!add_destinations(report)) {
         tk_report_free(report);
@@ -80,6 +87,13 @@ const char *tk_report_rerun(tk_report *report, const char *name) {
     tk_text line = {0};
     tk_text_add(&line, "rerun:");
     if (options->seed) tk_text_format(&line, " TESTKIT_SEED=%" PRIu64, options->seed);
+    static const char *const steering[] = {"TESTKIT_SHARD", "TESTKIT_BUDGET"};
+    for (size_t i = 0; i < sizeof steering / sizeof *steering; i++) {
+        const char *value = setting(steering[i]);
+        if (!value) continue;
+        tk_text_format(&line, " %s=", steering[i]);
+        tk_text_add_shell_word(&line, value);
+    }
     add_shell_word(&line, options->program);
     if (options->strict) add_shell_word(&line, "--strict");
     if (options->timeout_text) {

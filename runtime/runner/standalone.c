@@ -30,8 +30,9 @@ enum { TEXT_LIMIT = 256 * 1024 };
 static struct {
     bool given, waived;
     tk_verdict verdict;
+    uint64_t runs;
     char text[TEXT_LIMIT];
-} *answer;
+} * answer;
 
 static void give_answer(tk_verdict verdict, const char *text) {
     size_t length = strnlen(text, TEXT_LIMIT - 1);
@@ -48,6 +49,7 @@ static _Noreturn void run_as_fork(const tk_case *check, const tk_options *option
         (tk_guard_settings){.origin = check->origin, .limit = options->timeout, .failed = give_failure});
     tk_outcome outcome = tk_check_run(check, options->seed);
     answer->waived = outcome.waived;
+    answer->runs = outcome.runs;
     give_answer(outcome.verdict, tk_text_string(&outcome.text));
     tk_text_free(&outcome.text);
     tk_guard_allow_exit();
@@ -66,10 +68,9 @@ static tk_verdict judge(pid_t process, tk_text *text) {
         tk_text_add(text, answer->text);
         return answer->verdict;
     }
-    tk_text_format(text, "the process ended with %s %d %s the check did\n",
-                   WIFSIGNALED(status) ? "signal" : "status",
-                   WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status),
-                   answer->given ? "after" : "before");
+    tk_text_format(
+        text, "the process ended with %s %d %s the check did\n", WIFSIGNALED(status) ? "signal" : "status",
+        WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status), answer->given ? "after" : "before");
     return TK_FAILED;
 }
 
@@ -83,6 +84,7 @@ static tk_result run_check(const tk_case *check, tk_report *report) {
     }
     uint64_t start = tk_report_milliseconds();
     answer->given = answer->waived = false;
+    answer->runs = 0;
     (void)fflush(NULL);
     pid_t process = fork();
     if (process == 0) run_as_fork(check, report->options);
@@ -90,6 +92,7 @@ static tk_result run_check(const tk_case *check, tk_report *report) {
     tk_text text = {0};
     result.verdict = judge(process, &text);
     result.waived = answer->waived;
+    result.runs = answer->runs;
     result.text = tk_text_string(&text);
     result.milliseconds = tk_report_milliseconds() - start;
     if (text.data) tk_arena_defer(&report->arena, NULL, text.data);

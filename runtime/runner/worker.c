@@ -7,6 +7,7 @@
 #include "runner/guard.h"
 
 #include <criterion/criterion.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -56,6 +57,8 @@ void tk_worker_conclude(tk_outcome outcome, tk_origin origin) {
     tk_note_kind kind = outcome.verdict == TK_FAILED ? TK_NOTE_FAILED
                         : outcome.waived             ? TK_NOTE_WAIVED
                                                      : TK_NOTE_SKIPPED;
+    (void)snprintf(message, sizeof message, "%" PRIu64, outcome.runs);
+    if (outcome.runs) (void)tk_channel_send(TK_NOTE_RUNS, message);
     bool heard = outcome.verdict != TK_PASSED && tk_channel_send(kind, tk_text_string(&outcome.text));
     (void)snprintf(message, sizeof message, "%s", tk_text_string(&outcome.text));
     tk_text_free(&outcome.text);

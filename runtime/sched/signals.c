@@ -51,10 +51,11 @@ static size_t interrupted_frames(void **frames, const void *return_path) {
     return count - first;
 }
 
+static unsigned pulse, sample_count; /* when the running thread was last probed, and how often since */
+
 /* A loop that changes no register is waiting for another thread. */
 static bool repeats_itself(const ucontext_t *context) {
     static uint64_t samples[SAMPLES];
-    static unsigned pulse, count;
 #if defined(__x86_64__)
     const void *registers = context->uc_mcontext.gregs;
     size_t size = (REG_RIP + 1) * sizeof(greg_t);
@@ -67,11 +68,11 @@ static bool repeats_itself(const ucontext_t *context) {
 #endif
     uint64_t hash = 0;
     for (size_t i = 0; i < size; i++) hash = tk_key_of(hash, ((const unsigned char *)registers)[i]);
-    if (pulse != tk_sched.record->state.pulse) count = 0;
+    if (pulse != tk_sched.record->state.pulse) sample_count = 0;
     pulse = tk_sched.record->state.pulse;
     bool is_known = false;
-    for (size_t i = 0; i < count && i < SAMPLES; i++) is_known |= samples[i] == hash;
-    samples[count++ % SAMPLES] = hash;
+    for (size_t i = 0; i < sample_count && i < SAMPLES; i++) is_known |= samples[i] == hash;
+    samples[sample_count++ % SAMPLES] = hash;
     return is_known;
 }
 
@@ -101,7 +102,9 @@ static void answer_probe(int number, siginfo_t *details, void *context) {
     if (probe == TK_PROBE_ASLEEP) escape_from(frames, count);
     bool is_the_users = tk_was_controlled && !tk_inside_runtime && count && !tk_is_system_code(frames[0]);
     if (probe == TK_PROBE_HUNG) {
-        if (is_the_users) me->site = (const char *)frames[0] + 1;
+        /* A thread that keeps entering the scheduler has a site, and may be in one of its hooks now. */
+        if (is_the_users && sample_count && pulse == tk_sched.record->state.pulse)
+            me->site = (const char *)frames[0] + 1;
         tk_run_end_stuck(TK_ENDING_HANG);
     }
     if (!is_the_users || me->unswitchable) return;

@@ -70,6 +70,20 @@ void tk_totals_print(const tk_watcher *watcher, const tk_totals *totals) {
     tk_text_free(&text);
 }
 
+void tk_report_progress(const tk_watcher *watcher, const tk_totals *totals, tk_time spent, tk_time budget) {
+    tk_text text = {0};
+    tk_text_format(&text, "%s: %zu runs in %lld s", watcher->t->name, totals->runs,
+                   (long long)(spent / TK_SECONDS(1)));
+    if (budget) {
+        tk_text_add(&text, " of ");
+        tk_duration_print(budget, &text);
+    }
+    tk_text_add(&text, ", and no failure so far\n");
+    (void)fputs(text.data, stderr);
+    (void)fflush(stderr);
+    tk_text_free(&text);
+}
+
 static void write_picture(tk_test *t, const tk_picture *story, const char *stem) {
     tk_text text = {0};
     tk_picture_trace(t, story, &text);

@@ -1,6 +1,7 @@
 /* A whole search: the saved reproducer, new runs, shrinking, and the report. */
 #include "engine/search.h"
 
+#include "core/interrupt.h"
 #include "engine/artifacts.h"
 #include "process/child.h"
 #include "sim/report.h"
@@ -76,22 +77,33 @@ static void shrink_and_report(tk_watcher *watcher, const char *stem) {
     tk_text_free(&text);
 }
 
+/* About twenty times in a budget. */
+static tk_time progress_interval(tk_time budget) {
+    if (!budget) return TK_SECONDS(15);
+    return budget < TK_SECONDS(20) ? TK_SECONDS(1) : budget > TK_MINUTES(20) ? TK_MINUTES(1) : budget / 20;
+}
+
 static tk_ending try_new_runs(tk_watcher *watcher, tk_schedule schedule, const char *stem,
                               tk_totals *totals) {
     const tk_system *system = watcher->system;
     const char *recordings = getenv("TESTKIT_RECORD");
     bool verifies = is_on("TESTKIT_VERIFY");
     tk_time budget = schedule.budget && !system->is_extra ? schedule.budget : system->budget,
-            limit = budget ? budget : system->time_limit, start = tk_monotonic_now();
-    for (size_t index = 0;
-         (budget || index < system->runs) && (!limit || !index || tk_monotonic_now() - start < limit);
-         index++) {
+            limit = budget ? budget : system->time_limit, start = tk_monotonic_now(), shown = 0;
+    for (size_t index = 0; budget || index < system->runs; index++) {
+        tk_time spent = tk_monotonic_now() - start;
+        if (index && (tk_is_interrupted() || (limit && spent >= limit))) break;
+        if (spent - shown >= progress_interval(budget)) {
+            tk_report_progress(watcher, totals, spent, budget);
+            shown = spent;
+        }
         bool records = !index && recordings && *recordings;
         tk_ending ending = tk_watcher_run(
             watcher, (tk_run_plan){tk_key_of(schedule.seed, index * schedule.shards + schedule.shard),
                                    TK_INVENT_ALL, .narrates = verifies || records,
                                    .learns = index < LEARNING_RUNS || index % LEARNING_RUNS == 0});
         tk_totals_add(totals, watcher->record);
+        watcher->t->runs++;
         if (records) tk_report_trace(watcher, recordings, stem);
         if (fails(ending))
             tk_test_hint(watcher->t, "found in run %zu with TESTKIT_SEED=%" PRIu64, index + 1,
@@ -105,12 +117,21 @@ static tk_ending try_new_runs(tk_watcher *watcher, tk_schedule schedule, const c
     return TK_ENDING_PASS;
 }
 
+/* Shards may share a folder, or have their files collected in one. */
+static const char *stem_of_shard(tk_test *t, const char *stem, tk_schedule schedule) {
+    char ending[64];
+    (void)snprintf(ending, sizeof ending, ".shard-%" PRIu64 "-of-%" PRIu64, schedule.shard + 1,
+                   schedule.shards);
+    return schedule.shards > 1 ? tk_artifact_path(t, stem, ending) : stem;
+}
+
 static void search(tk_test *t, const tk_system *system) {
     tk_schedule schedule = tk_schedule_read(t);
-    const char *stem = tk_artifact_stem(t, system->part);
+    const char *common = tk_artifact_stem(t, system->part), *stem = stem_of_shard(t, common, schedule);
     tk_decisions saved = tk_decisions_new(t);
     if (system->replay) tk_decisions_parse(t, "replay", system->replay, &saved);
-    bool is_saved = system->replay || tk_decisions_load(t, tk_artifact_path(t, stem, ".schedule"), &saved),
+    bool is_saved = system->replay || tk_decisions_load(t, tk_artifact_path(t, stem, ".schedule"), &saved) ||
+                    tk_decisions_load(t, tk_artifact_path(t, common, ".schedule"), &saved),
          only_replays = system->replay || is_on("TESTKIT_REPLAY");
     if (only_replays && !is_saved && system->is_extra) return;
     if (only_replays && !is_saved) tk_skip(t, "there is no %s.schedule to replay", stem);
@@ -134,6 +155,9 @@ static void search(tk_test *t, const tk_system *system) {
         tk_report_escape(&watcher);
     } else if (!fails(ending)) {
         tk_totals_print(&watcher, &totals);
+        if (!tk_is_interrupted()) return;
+        t->waived = true;
+        tk_skip(t, "interrupted after %zu runs, of which none failed", totals.runs);
     } else if (only_replays) {
         tk_report_failure(&watcher, tk_ending_name(ending), stem);
     } else {

@@ -2,6 +2,8 @@
  * same switches and delays, so new ones are tried too. */
 #include "sim/shrink.h"
 
+#include "core/interrupt.h"
+
 #include <string.h>
 
 enum { MOST_ATTEMPTS = 6000, SECONDS = 20, NEW_SCHEDULES = 12, FEWER_SWITCHES = 150 };
@@ -24,7 +26,7 @@ size_t tk_decisions_count(tk_decisions decisions, tk_decision_kind kind) {
 }
 
 static bool may_go_on(const shrinker *s) {
-    return s->attempts < MOST_ATTEMPTS && tk_monotonic_now() < s->deadline;
+    return s->attempts < MOST_ATTEMPTS && tk_monotonic_now() < s->deadline && !tk_is_interrupted();
 }
 
 static int compare_sizes(tk_decisions one, tk_decisions other) {

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_LINES = 40 };
+enum { MOST_LINES = 40, MOST_CAUSES = 10 };
 
 typedef struct {
     const void *address;
@@ -142,27 +142,35 @@ static bool is_shown(const tk_moment *moment, bool is_brief) {
     return moment->kind != TK_MOMENT_VIOLATION && *moment->text;
 }
 
-void tk_story_print_steps(const tk_picture *story, bool is_brief, tk_text *into) {
-    size_t first = story->count, earlier = 0;
+/* Prints the last `most` of the moments before `end`. Returns where they start, or zero if there are no more.
+ */
+static size_t print_last(const tk_picture *story, size_t end, size_t most, bool is_brief, tk_text *into) {
+    size_t first = end;
     int width = 0;
-    for (size_t i = story->count, lines = 0; i--;) {
-        if (!is_shown(&story->moments[i], is_brief)) continue;
-        if (lines++ >= MOST_LINES) {
-            earlier++;
-            continue;
-        }
-        first = i;
-        int length = (int)strlen(story->lanes[story->moments[i].lane]);
-        if (length > width) width = length;
-    }
-    if (first == story->count) return;
-    tk_text_add(into, is_brief                    ? "The faults and switches:\n"
-                      : earlier || story->omitted ? "The last steps:\n"
-                                                  : "The steps:\n");
-    for (const tk_moment *each = story->moments + first; each < story->moments + story->count; each++) {
+    for (size_t lines = 0; first && (lines < most || !is_shown(&story->moments[first - 1], is_brief));)
+        lines += is_shown(&story->moments[--first], is_brief);
+    for (size_t lane = 0; lane < story->lane_count; lane++)
+        if ((int)strlen(story->lanes[lane]) > width) width = (int)strlen(story->lanes[lane]);
+    for (const tk_moment *each = story->moments + first; each < story->moments + end; each++) {
         if (!is_shown(each, is_brief)) continue;
         tk_text_format(into, "  %10.3f ms  %-*s  %s", (double)each->time / 1e6, width,
                        story->lanes[each->lane], each->text);
         print_place(each->place, into);
     }
+    return first;
+}
+
+void tk_story_print_steps(const tk_picture *story, bool is_brief, tk_text *into) {
+    tk_text steps = {0}, causes = {0};
+    size_t first = print_last(story, story->count, MOST_LINES, is_brief, &steps);
+    if (!is_brief) print_last(story, first, MOST_CAUSES, true, &causes);
+    if (causes.length) tk_text_format(into, "Earlier faults and switches:\n%s", causes.data);
+    if (steps.length)
+        tk_text_format(into, "%s:\n%s",
+                       is_brief                  ? "The faults and switches"
+                       : first || story->omitted ? "The last steps"
+                                                 : "The steps",
+                       steps.data);
+    tk_text_free(&steps);
+    tk_text_free(&causes);
 }

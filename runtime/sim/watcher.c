@@ -1,6 +1,7 @@
 /* Forks a run, waits for it, and probes a thread that does not come back to the scheduler. */
 #include "sim/watcher.h"
 
+#include "core/interrupt.h"
 #include "primitives/disk.h"
 #include "process/child.h"
 #include "sched/lore.h"
@@ -30,6 +31,7 @@ void tk_decisions_copy(tk_decisions *to, tk_decisions from) {
 static void end_detours(void *unused) {
     (void)unused;
     tk_sched_divert(false);
+    tk_interrupt_release();
 }
 
 tk_watcher tk_watcher_new(tk_test *t, const tk_system *system) {
@@ -42,6 +44,7 @@ tk_watcher tk_watcher_new(tk_test *t, const tk_system *system) {
                               tk_hang_limit() && system->patience ? system->patience : tk_hang_limit()};
     watcher.record->made = tk_decisions_new(t);
     tk_sched_divert(true);
+    tk_interrupt_catch(NULL);
     tk_defer(t, end_detours, NULL);
     tk_child_prepare(t);
     return watcher;
@@ -148,6 +151,7 @@ tk_ending tk_watcher_run(tk_watcher *watcher, tk_run_plan plan) {
     tk_decisions_sort(plan.given);
     pid_t child = tk_child_fork_again(watcher->t, watcher->temporary);
     if (child == 0) {
+        tk_interrupt_release();
         if (!watcher->shows_output) tk_child_silence();
         tk_sched_begin(watcher->t, plan, record, watcher->lore, tk_system_main, (void *)watcher->system);
     }

@@ -15,7 +15,7 @@ typedef struct tk_watcher {
     bool shows_output;
 } tk_watcher;
 
-/* Until the test ends it, the C library's functions take their detours. */
+/* Until the test ends it, the C library's functions take their detours, and Ctrl-C is caught. */
 tk_watcher tk_watcher_new(tk_test *t, const tk_system *system);
 
 /* The plan's decisions need not be sorted, and must not be the record's own. */

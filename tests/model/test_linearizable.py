@@ -149,7 +149,7 @@ def test_thread_sanitizer_sees_the_subject_and_not_the_turns(modeller, cc):
 def test_a_failure_leaves_a_timeline_of_the_reported_calls(kit, threaded, tmp_path):
     habit = {"HABIT": "adds-after-looking", "TESTKIT_ARTIFACTS": str(tmp_path)}
     report = threaded.fails(check("Set"), TESTKIT_SEED="7", TESTKIT_SHARD="2/3", **habit)
-    page = tmp_path / "model.Set.it.linearizable.html"
+    page = tmp_path / "model.Set.it.linearizable.shard-2-of-3.html"
     assert f"note: the timeline is in {page}\n" in report
     header, *moments = map(json.loads, page.with_suffix(".jsonl").read_text().splitlines())
     assert (header["seed"], header["lanes"]) == ("7", ["the test's thread", "thread 1", "thread 2"])

@@ -35,6 +35,7 @@ const Option options[OPTION_COUNT] = {
     [OPTION_BENCH] = {"bench", 0, "FILE",
                       "a program of benchmarks, in place of those of the build; may be repeated"},
     [OPTION_CAPTURE] = {"capture", 0, NULL, "make the benchmarks' results the new baseline"},
+    [OPTION_JSON] = {"json", 0, NULL, "print the merged report as JSON"},
     [OPTION_MAN] = {"man", 0, NULL, "print the manual page, in roff"},
     [OPTION_COMPLETION] = {"completion", 0, NULL, "print the completion script for bash"},
     [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
@@ -86,6 +87,8 @@ const Command commands[] = {
      1U << OPTION_BUILD_DIRECTORY | 1U << OPTION_SOURCE_DIRECTORY | 1U << OPTION_CONFIG |
          1U << OPTION_REGENERATED | 1U << OPTION_BENCH | 1U << OPTION_CAPTURE | 1U << OPTION_HELP,
      run_validate, .choices = validator_names},
+    {"merge", "REPORT.json...", "Give one verdict for the reports of a run's shards",
+     1U << OPTION_JSON | 1U << OPTION_HELP, .run = run_merge},
     {"help", "[COMMAND | directives | DIRECTIVE]", "Describe a command or the directives",
      1U << OPTION_MAN | 1U << OPTION_COMPLETION | 1U << OPTION_HELP, run_help, .choices = help_topics},
 };

@@ -23,6 +23,7 @@ typedef enum {
     OPTION_REGENERATED,
     OPTION_BENCH,
     OPTION_CAPTURE,
+    OPTION_JSON,
     OPTION_MAN,
     OPTION_COMPLETION,
     OPTION_HELP,
@@ -77,6 +78,7 @@ ExitStatus run_explain(const Invocation *invocation);
 ExitStatus run_codec(const Invocation *invocation);
 ExitStatus run_update_wire(const Invocation *invocation);
 ExitStatus run_copy(const Invocation *invocation);
+ExitStatus run_merge(const Invocation *invocation);
 ExitStatus run_validate(const Invocation *invocation);
 ExitStatus run_help(const Invocation *invocation);
 
