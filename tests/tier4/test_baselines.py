@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from itertools import cycle, islice
 from pathlib import Path
 
 import pytest
@@ -20,11 +21,12 @@ for word; do case $word in --bench-json=*) sed -n "$(wc -l <runs)p" script >"${w
 
 @pytest.fixture
 def compare(kit, tmp_path):
-    def compare(status, times=(1000,), baseline=SAMPLE, yardstick=9000, allocations=1024, name="bench/work/step",
+    def compare(status, times=(1000,), baseline=SAMPLE, yardsticks=(9000,), allocations=1024, name="bench/work/step",
                 machine="builder", config=None, build="release", words=()):
         (tmp_path / "script").write_text("".join(json.dumps({"context": {"library_build_type": build}, "benchmarks": [{
             "name": name, "median_time": time, "yardstick_time": yardstick, "counted_calls": 1024,
-            "counted_allocs": allocations, "most_allocs": 1}]}) + "\n" for time in (list(times) * 27)[:27]))
+            "counted_allocs": allocations, "most_allocs": 1}]}) + "\n"
+            for time, yardstick in islice(zip(cycle(times), cycle(yardsticks)), 27)))
         (tmp_path / "runs").write_text("")
         (tmp_path / "program").write_text(PROGRAM)
         (tmp_path / "program").chmod(0o755)
@@ -64,12 +66,19 @@ def test_one_more_allocation_for_a_new_key_fails(kit, unoptimised, tmp_path):
 
 @pytest.mark.parametrize("case", [
     dict(times=[1085]), dict(times=[500]), dict(times=[1300] * 9 + [1000] * 18), dict(times=[1300, 1300, 900]),
-    dict(times=[1300], yardstick=11700), dict(times=[1000], yardstick=4000), dict(allocations=1000),
+    dict(times=[1300], yardsticks=[11700]), dict(times=[1000], yardsticks=[4000]), dict(allocations=1000),
     dict(times=[1300], config="bench:\n  threshold: 30%\n"),
 ], ids=["below the threshold", "faster", "one bad round", "not sound", "a slower machine", "a faster yardstick",
         "fewer allocations", "a wider threshold"])
 def test_what_is_no_regression_passes(compare, case):
     assert "bench-regression: passed (1 " in compare(0, **case)
+
+
+def test_a_busy_machine_excuses_only_code_that_feels_it(compare):
+    busy = [9000, 15000, 18000]
+    assert "has slowed from 1040 ns to 1350 ns" in compare(1, [1350], yardsticks=busy)
+    compare(0, [1100, 1730, 2080], yardsticks=busy)
+    compare(0, [1350], yardsticks=[12000, 15000, 18000])
 
 
 def test_the_bar_is_one_chance_in_a_hundred(compare):

@@ -8,9 +8,10 @@
 
 #include <stdio.h>
 
-enum { ROUNDS = 3 };
+enum { ROUNDS = 3, FEWEST_SLOPES = 8 };
 
 #define SIGNIFICANCE 0.01
+#define SLOPE_MARGIN 0.15
 
 typedef LIST(const Benchmark *) Suspects;
 
@@ -47,11 +48,40 @@ static bool measure(const Project *project, Suspects suspects, Benchmarks *into)
     return true;
 }
 
-static Numbers in_yardsticks(const Benchmark *benchmark) {
-    Numbers relative = {0};
+static double yardstick_of(const Benchmark *benchmark, size_t run) {
+    return MAX(benchmark->yardsticks.items[run], 1);
+}
+
+/* Adds a slope for every two runs whose yardsticks differ by a fifth or more. The calmer must be about as
+ * calm as `usual`, since code that is slowed already may slow no further. */
+static void add_slopes(Numbers *slopes, const Benchmark *benchmark, double usual) {
+    const double *times = benchmark->times.items;
+    for (size_t calm = 0; calm < benchmark->times.count; calm++)
+        for (size_t busy = 0; busy < benchmark->times.count; busy++) {
+            double strain = yardstick_of(benchmark, busy) / yardstick_of(benchmark, calm) - 1;
+            if (strain >= 1.0 / 5 && yardstick_of(benchmark, calm) <= usual + usual / 10 && times[calm] > 0)
+                PUSH(*slopes, CLAMP((times[busy] / times[calm] - 1) / strain, 0, 1));
+        }
+}
+
+/* The most that a benchmark may feel what slows the yardstick: from 0, not at all, to 1, as much. Only runs
+ * of the same code are compared. */
+static double sensitivity_of(const Benchmark *now, const Benchmark *before, double usual) {
+    Numbers slopes = {0};
+    add_slopes(&slopes, now, usual);
+    add_slopes(&slopes, before, usual);
+    if (slopes.count < FEWEST_SLOPES) return 1;
+    double typical = median_of(slopes);
+    /* Noise flattens slopes, so only one that is nearly flat is believed. */
+    return typical < 1.0 / 4 ? typical + SLOPE_MARGIN : 1;
+}
+
+/* The times as they would be where the yardstick takes `usual`. */
+static Numbers corrected(const Benchmark *benchmark, double sensitivity, double usual) {
+    Numbers times = {0};
     for (size_t i = 0; i < benchmark->times.count; i++)
-        PUSH(relative, benchmark->times.items[i] / MAX(benchmark->yardsticks.items[i], 1));
-    return relative;
+        PUSH(times, benchmark->times.items[i] / (1 + sensitivity * (yardstick_of(benchmark, i) / usual - 1)));
+    return times;
 }
 
 /* A busy machine slows the yardstick too. Below half a nanosecond, a difference is one of alignment. */
@@ -59,8 +89,10 @@ static bool is_slower(const Benchmark *now, const Benchmark *before, double thre
     if (!now->times.count || !before->times.count ||
         median_of(now->times) - median_of(before->times) < 1.0 / 2)
         return false;
+    double usual = MAX(median_of(before->yardsticks), 1), sensitivity = sensitivity_of(now, before, usual);
     return chance_of_ranks(before->times, 1 + threshold, now->times) <= SIGNIFICANCE &&
-           chance_of_ranks(in_yardsticks(before), 1 + threshold, in_yardsticks(now)) <= SIGNIFICANCE;
+           chance_of_ranks(corrected(before, sensitivity, usual), 1 + threshold,
+                           corrected(now, sensitivity, usual)) <= SIGNIFICANCE;
 }
 
 static void compare_times(const Project *project, Benchmarks now, const Benchmarks *baseline) {
