@@ -54,7 +54,7 @@ static void cut_the_other(tk_test *t, void *unused) {
     char bytes[3] = "";
     tk_equal(t, read(open("kept", O_RDONLY), bytes, 1), 1);
     tk_block_read(tk_sim_block_device(t), 0, bytes + 1, 1);
-    tk_equal(t, strcmp(bytes, "xx"), 0);
+    tk_true(t, strcmp(bytes, "xx") == 0);
     tk_equal(t, server.starts, 2);
 }
 

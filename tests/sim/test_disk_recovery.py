@@ -27,7 +27,8 @@ def check(kit, program, tmp_path):
 
 
 @pytest.mark.parametrize(("interface", "fault"), [
-    *((interface, "") for interface in INTERFACES), ("plain", "unsynced"), ("buffered", "saves-early")])
+    *((interface, "") for interface in INTERFACES), ("plain", "unsynced"), ("plain", "waits"),
+    ("buffered", "saves-early")])
 def test_a_subject_that_keeps_its_contract_passes(check, interface, fault):
     done = check(interface, fault)
     assert done.returncode == 0, done.stdout
@@ -43,6 +44,7 @@ def test_a_subject_that_keeps_its_contract_passes(check, interface, fault):
     ("plain", "rewrites-as-it-opens", r"after a crash, want .*vault_open[^\n]*<- cut short"),
     ("plain", "miscounts", r"count gave .*after a crash, want \d"),
     ("plain", "aborts", "crash: .*(SIGABRT|Aborted)"),
+    ("plain", "does-not-wait", "after a crash, want"),
     ("plain", "exits", "the process ended with status 3"),
     ("powered", "unsynced-name", "the renaming of new to vault is lost"),
     ("powered", "overwrites", "the write of .* of vault is (torn|lost)"),

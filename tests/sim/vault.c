@@ -2,6 +2,8 @@
 #include "vault.h"
 
 #include <fcntl.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +20,7 @@ typedef struct {
 struct vault {
     int directory;
     bool defers;
+    atomic_bool is_saving;
     size_t count, saved;
     entry entries[ROOM];
 };
@@ -67,7 +70,25 @@ void vault_close(vault *self) {
     is_open = false;
 }
 
-static int changed(vault *self) { return self->defers && !has("saves-early") ? OK : vault_save(self); }
+static void *save_and_say_so(void *self) {
+    vault_save(self);
+    ((vault *)self)->is_saving = false;
+    return NULL;
+}
+
+/* The scheduler cannot see this wait, and has to break into it. */
+static int save_on_a_thread(vault *self) {
+    pthread_t saver;
+    self->is_saving = true;
+    pthread_create(&saver, NULL, save_and_say_so, self);
+    for (bool waits = has("waits"); waits && self->is_saving;) continue;
+    return pthread_detach(saver);
+}
+
+static int changed(vault *self) {
+    if (has("waits") || has("does-not-wait")) return save_on_a_thread(self);
+    return self->defers && !has("saves-early") ? OK : vault_save(self);
+}
 
 static size_t find(const vault *self, int key) {
     size_t place = 0;
