@@ -302,7 +302,7 @@ static void keep_outcome(run *now, size_t index) {
         take->seen = number_of(now, now->recording->script.count, outcome->type, outcome->value);
     }
     take->outcome = take->answer = next_string(text);
-    tk_journal_outcome(text, &method->call, outcome->status, outcome->has_result ? &outcome->result : NULL,
+    tk_journal_outcome(text, &method->call, outcome->given, outcome->has_result ? &outcome->result : NULL,
                        outcome->outputs);
     if (!now->recording->script.by_replay || method->verb == TK_VERB_OTHER) return;
     /* A verb promises a class of outcome, and nothing about the number. */

@@ -93,6 +93,7 @@ void tk_check_schedules(tk_test *t, const tk_trial *trial, tk_system system) {
     shared->campaign = (tk_campaign){t, trial, .random = tk_random_from_seed(0)};
     tk_child_run(t, prepare, &shared);
     tk_text_truncate(&t->journal, 0);
+    tk_text_truncate(&t->hints, 0);
     bool is_threaded = false;
     for (size_t i = 0; i < shared->campaign.actor_count; i++) is_threaded |= shared->actors[i].threaded;
     if (!is_threaded && system.is_extra) return;

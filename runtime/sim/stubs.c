@@ -42,7 +42,8 @@ static void end(const tk_stub_frame *frame) {
     tk_text text = {0};
     if (type && type->kind != TK_KIND_STRUCT && (type == &tk_type_address || type->kind != TK_KIND_POINTER))
         tk_value_print(type, (const char *)frame->call + method->result_offset, &text);
-    TK_TELL(TK_MOMENT_END, frame->link, NULL, "%s", text.length ? tk_text_string(&text) : "returns");
+    TK_TELL(TK_MOMENT_END, frame->link, NULL, "%s returns%s%s", method->info->name, text.length ? " " : "",
+            tk_text_string(&text));
     tk_text_free(&text);
 }
 

@@ -301,6 +301,7 @@ tk_outcome tk_instance_evaluate(tk_instance *instance, const tk_callable *call, 
     if (!first) first = tk_callable_role(call, "out1");
     outcome->type = first ? first->type : NULL;
     outcome->value = first ? running.outputs[first - call->roles] : NULL;
+    outcome->given = outcome->status;
     if (tk_instance_witness && tk_instance_witness->on_outcome)
         tk_instance_witness->on_outcome(tk_instance_witness, call, outcome);
     return *outcome;

@@ -124,6 +124,7 @@ typedef struct tk_inputs {
 
 typedef struct tk_outcome {
     tk_status status;
+    tk_status given;            /* the same, unless a simulation has excused the call */
     const tk_type *type;        /* of the first output */
     const void *value;          /* a copy of it; NULL if the call gave none */
     const void *const *outputs; /* the same for every role */

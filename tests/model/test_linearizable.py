@@ -8,6 +8,7 @@ import re
 import pytest
 
 INTERFACES = ("Map", "Tally", "Set", "Cache", "Lagging", "Index", "Queue", "Stack", "Pipe", "Shelf", "Bank", "Tickets")
+REAL = {"THREADS": "real"}  # the subject then escapes the scheduler
 BRIEF = {"TESTKIT_BUDGET": "1ms"}  # so it runs the fewest rounds that it ever does
 
 
@@ -42,7 +43,7 @@ def calls(report):
     ("Bank", "sums-in-two-steps", "what one thread gets from a fresh instance"),
 ])
 def test_a_race_is_found_and_shrunk(threaded, interface, habit, model):
-    report = threaded.fails(check(interface), HABIT=habit)
+    report = threaded.fails(check(interface), HABIT=habit, **REAL)
     assert f"not linearizable: no order of these calls fits {model}" in report
     assert 2 <= len(calls(report)) <= 8, report
 
@@ -51,9 +52,9 @@ def test_a_race_is_found_and_shrunk(threaded, interface, habit, model):
     ("mutex", "adds-after-looking"), ("spin", "adds-after-looking"), ("c11", "adds-after-looking"),
     ("condition", "adds-after-looking"), ("rwlock", "adds-under-read-lock"),
 ])
-def test_a_window_opens_on_one_processor_with_any_lock(kit, threaded, lock, habit):
+def test_a_window_opens_on_one_processor_with_any_lock(kit, threaded, lock, habit, tmp_path):
     done = kit.run("taskset", "-c", min(os.sched_getaffinity(0)), threaded.program, f"model/{check('Set')}",
-                   env={"LOCK": lock, "HABIT": habit})
+                   env={"LOCK": lock, "HABIT": habit, **REAL}, cwd=tmp_path)
     report = done.stdout + done.stderr
     added = r"set_add\(self, \d+\);  // 1 \(ok\)"
     assert re.search(rf"fits a set\n  thread 1:\n.*({added})\n  thread 2:\n.*\1\nnote", report), report
@@ -61,12 +62,25 @@ def test_a_window_opens_on_one_processor_with_any_lock(kit, threaded, lock, habi
     assert max(map(int, starts)) < min(map(int, ends))
 
 
+def test_what_the_scheduler_finds_is_replayed(threaded, tmp_path):
+    habit = {"HABIT": "adds-after-looking", "TESTKIT_ARTIFACTS": str(tmp_path)}
+    report = threaded.fails(check("Set"), **habit)
+    assert "is pre-empted" in report and len(calls(report)) == 2
+    assert report.count("calls were inferred from signatures") == 1
+    assert calls(threaded.fails(check("Set"), TESTKIT_REPLAY="1", **habit)) == calls(report)
+
+
+def test_a_scheduled_deadlock_names_the_holders(threaded):
+    assert re.search(r"caller \d waits in pthread_mutex_lock for object \d, which caller \d holds",
+                     threaded.fails(check("Bank"), HABIT="locks-in-any-order"))
+
+
 def test_a_race_that_needs_many_keys_is_found(threaded):
     assert len(calls(threaded.fails(check("Map"), HABIT="hides-while-growing"))) >= 8
 
 
 def test_a_deadlock_names_the_holders(threaded):
-    report = threaded.fails(check("Bank"), HABIT="locks-in-any-order")
+    report = threaded.fails(check("Bank"), HABIT="locks-in-any-order", **REAL)
     assert "deadlock: each thread that has not ended waits" in report
     assert re.search(r"bank_transfer\(self, \d+\);  <- waits for a lock that thread \d holds", report)
     assert re.search(r"bank_total\(self\);  <- waits for a lock that thread \d holds", report)
@@ -74,7 +88,7 @@ def test_a_deadlock_names_the_holders(threaded):
 
 def test_a_lock_that_is_kept_is_a_deadlock(threaded):
     assert re.search(r"waits for a lock that (it holds itself|thread \d never released)",
-                     threaded.fails(check("Queue"), HABIT="keeps-lock"))
+                     threaded.fails(check("Queue"), HABIT="keeps-lock", **REAL))
 
 
 def test_threads_that_outlive_their_instance_fail(threaded):
@@ -147,7 +161,7 @@ def test_thread_sanitizer_sees_the_subject_and_not_the_turns(modeller, cc):
 
 
 def test_a_failure_leaves_a_timeline_of_the_reported_calls(kit, threaded, tmp_path):
-    habit = {"HABIT": "adds-after-looking", "TESTKIT_ARTIFACTS": str(tmp_path)}
+    habit = {"HABIT": "adds-after-looking", "TESTKIT_ARTIFACTS": str(tmp_path), **REAL}
     report = threaded.fails(check("Set"), TESTKIT_SEED="7", TESTKIT_SHARD="2/3", **habit)
     page = tmp_path / "model.Set.it.linearizable.shard-2-of-3.html"
     assert f"note: the timeline is in {page}\n" in report
