@@ -8,6 +8,7 @@
 //testkit:status ok=0 miss=-ENOENT nomem=-ENOMEM
 //testkit:concurrent
 //testkit:chaos errors latency allocation
+//testkit:search cases=300
 typedef struct Scores Scores;
 
 Scores *scores_new(Database *database);

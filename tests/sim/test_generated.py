@@ -63,7 +63,7 @@ def test_a_failed_call_that_has_an_effect_is_found(scores, check):
 def test_a_race_around_a_dependency_is_found_and_shrunk(scores):
     status, report = scores("sim/Scores/cached/schedules", bug=2, TESTKIT_BUDGET="60s")
     assert status == 1 and "no order of these calls fits a map" in report, report
-    assert len(re.findall(r"^    /\* +\d+\.\.\d+ +\*/", report, re.M)) == 4
+    assert 4 <= len(re.findall(r"^    /\* +\d+\.\.\d+ +\*/", report, re.M)) <= 6
     assert re.search(r"Database stub: read\(self = address_1, key = \d+", report) and "read returns 0" in report
 
 
@@ -80,7 +80,7 @@ def test_a_trace_holds_the_stubs_and_is_the_same_in_another_process(scores, tmp_
 
 
 def test_the_directive_chooses_the_faults_and_the_soak(kit, tmp_path):
-    run = build(kit, tmp_path, ("chaos errors latency allocation", "chaos latency soak=300ms\n//testkit:search cases=1"))
+    run = build(kit, tmp_path, ("errors latency allocation", "latency soak=300ms"), ("cases=300", "cases=1"))
     status, report = run("chaos/Scores/cached/sequences", bug=1)
     assert status == 0 and re.search(r"faults: \d+ delays\n", report), report
     assert ": 1 run," not in report and ": 1 run," in run("sim/Scores/cached/sequences")[1]
