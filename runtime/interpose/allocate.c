@@ -7,12 +7,14 @@
 #include "interpose/ledger.h"
 
 #include <errno.h>
+#include <link.h>
+#include <sys/auxv.h>
 
 static _Thread_local const void *attributed_caller __attribute__((tls_model("initial-exec")));
 
 void tk_interposed_attribute(const void *caller) { attributed_caller = caller; }
 
-static void *forward(const tk_allocation *request) {
+static void *call_backing(const tk_allocation *request) {
     /* An allocator may build one of its functions on another, which would come back here. */
     TK_RUNTIME_SCOPE;
     const tk_allocator *backing = tk_backing_allocator();
@@ -27,6 +29,28 @@ static void *forward(const tk_allocation *request) {
     case TK_ALLOCATION_POSIX_MEMALIGN:
         errno = backing->posix_memalign(&block, request->alignment, request->size);
     }
+    return block;
+}
+
+static bool is_in_loader(const void *code) {
+    int error = errno;
+    uintptr_t base = getauxval(AT_BASE);
+    errno = error;
+    if (!base) return false;
+    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)base;
+    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)(base + header->e_phoff);
+    for (const ElfW(Phdr) *each = segments; each < segments + header->e_phnum; each++)
+        if (each->p_type == PT_LOAD && (uintptr_t)code - (base + each->p_vaddr) < each->p_memsz) return true;
+    return false;
+}
+
+__attribute__((weak)) void __lsan_ignore_object(const void *block);
+
+/* The loader keeps pointers where LeakSanitizer does not look. That excuses the blocks whose caller is the
+ * loader, but the caller that it sees is this file. */
+static void *forward(const tk_allocation *request) {
+    void *block = call_backing(request);
+    if (block && __lsan_ignore_object && is_in_loader(request->caller)) __lsan_ignore_object(block);
     return block;
 }
 
