@@ -105,8 +105,12 @@ static tk_thread *thread_of(pthread_t handle) {
     return NULL;
 }
 
+__attribute__((weak)) void __asan_handle_no_return(void);
+
 void tk_cancellation_point(void) {
     if (!tk_sched.running->is_cancelled || tk_inside_runtime) return;
+    /* Unwinding would leave the red zones of the frames that it drops. */
+    if (__asan_handle_no_return) __asan_handle_no_return();
     TK_CONTROLLED_SCOPE;
     pthread_testcancel();
 }

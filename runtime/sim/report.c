@@ -112,7 +112,10 @@ void tk_report_failure(const tk_watcher *watcher, const char *class_name, const 
     tk_text message = {0};
     tk_picture story = tk_story_of(t, record, "");
     print_headline(watcher, class_name, &message);
-    if (record->state.ending > TK_ENDING_FAILURE) tk_story_print_violations(&story, &message);
+    if (record->state.ending == TK_ENDING_CRASH)
+        tk_story_print_last_place(&story, &message);
+    else if (record->state.ending > TK_ENDING_FAILURE)
+        tk_story_print_violations(&story, &message);
     tk_text_truncate(&message, message.length - 1);
     tk_test_record(t, (tk_origin){0}, "%s", message.data);
     tk_text_add(&t->journal, record->journal);

@@ -125,6 +125,13 @@ static void print_place(tk_place place, tk_text *into) {
     tk_text_add(into, "\n");
 }
 
+void tk_story_print_last_place(const tk_picture *story, tk_text *into) {
+    const tk_moment *last = &story->moments[story->count - 1];
+    if (last->lane >= story->lane_count) return; /* it died before it had a thread */
+    tk_text_format(into, "    in %s", story->lanes[last->lane]);
+    print_place(last->place, into);
+}
+
 void tk_story_print_violations(const tk_picture *story, tk_text *into) {
     size_t lines = 0;
     for (const tk_moment *each = story->moments; each < story->moments + story->count; each++) {
