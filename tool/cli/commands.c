@@ -41,10 +41,10 @@ const Option options[OPTION_COUNT] = {
     [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
 };
 
-#define READING (1U << OPTION_BUILD_DIRECTORY | 1U << OPTION_SEARCH | 1U << OPTION_HELP)
-#define GENERATING                                                                        \
-    (READING | 1U << OPTION_OUTPUT | 1U << OPTION_DEPFILE | 1U << OPTION_DEPFILE_TARGET | \
-     1U << OPTION_NAME | 1U << OPTION_CHECK | 1U << OPTION_CONFIG)
+#define READING (1ULL << OPTION_BUILD_DIRECTORY | 1ULL << OPTION_SEARCH | 1ULL << OPTION_HELP)
+#define GENERATING                                                                              \
+    (READING | 1ULL << OPTION_OUTPUT | 1ULL << OPTION_DEPFILE | 1ULL << OPTION_DEPFILE_TARGET | \
+     1ULL << OPTION_NAME | 1ULL << OPTION_CHECK | 1ULL << OPTION_CONFIG)
 
 static Names scaffolds(void) { return words_split("suite stub"); }
 
@@ -55,7 +55,7 @@ const Command commands[] = {
      "Generate the search for a history that breaks an interface", GENERATING, .run = run_model},
     {"codec", "HEADER [NAME...] [-- COMPILER_FLAGS]",
      "Generate the checks, benchmarks and fuzzer of an encoder and its decoder",
-     GENERATING | 1U << OPTION_UPDATE_WIRE, .run = run_codec},
+     GENERATING | 1ULL << OPTION_UPDATE_WIRE, .run = run_codec},
     {"bench", "HEADER [NAME...] [-- COMPILER_FLAGS]",
      "Generate the benchmarks of an interface, and the gates on their cost", GENERATING, .run = run_bench},
     {"sim", "HEADER [NAME...] [-- COMPILER_FLAGS]", "Generate the deterministic simulation of an interface",
@@ -64,7 +64,7 @@ const Command commands[] = {
      GENERATING, .run = run_chaos},
     {"stub", "HEADER [NAME...] [-- COMPILER_FLAGS]",
      "Generate the stub of an interface, of functions or of a header, and its self-test",
-     GENERATING | 1U << OPTION_WRAP, .run = run_stub},
+     GENERATING | 1ULL << OPTION_WRAP, .run = run_stub},
     {"builder", "HEADER [NAME...] [-- COMPILER_FLAGS]", "Generate the builder of a struct, and its self-test",
      GENERATING, .run = run_builder},
     {"enum", "HEADER [NAME...] [-- COMPILER_FLAGS]",
@@ -72,25 +72,25 @@ const Command commands[] = {
     {"sentinel", "HEADER [NAME...] [-- COMPILER_FLAGS]",
      "Generate the checks of error codes, their messages and their struct", GENERATING, .run = run_sentinel},
     {"init", "HEADER [HANDLE] [-- COMPILER_FLAGS]", "Write a sidecar, NAME.tk.h, of guesses to review",
-     1U << OPTION_SIDECAR | 1U << OPTION_HELP, .run = run_init},
+     1ULL << OPTION_SIDECAR | 1ULL << OPTION_HELP, .run = run_init},
     {"scaffold", "suite|stub HEADER [NAME...] [-- COMPILER_FLAGS]",
      "Write a file to fill in: a suite's fixture, or a hand-written fake on top of a stub",
-     READING | 1U << OPTION_OUTPUT | 1U << OPTION_CONFIG, run_scaffold, scaffolds,
+     READING | 1ULL << OPTION_OUTPUT | 1ULL << OPTION_CONFIG, run_scaffold, scaffolds,
      .only_first_is_choice = true},
     {"explain", "HEADER [NAME...] [-- COMPILER_FLAGS]", "Show what was understood, and which checks will run",
      READING, .run = run_explain},
     {"copy", "FILE.c PLACE [FILE.c PLACE...]",
-     "Copy a build's generated files to the source tree, to be committed", 1U << OPTION_HELP,
+     "Copy a build's generated files to the source tree, to be committed", 1ULL << OPTION_HELP,
      .run = run_copy},
     {"validate", "NAME... [-- FILE.c PLACE...]",
      "Check the project: 'structural' finds stale committed output, 'quality' slower benchmarks",
-     1U << OPTION_BUILD_DIRECTORY | 1U << OPTION_SOURCE_DIRECTORY | 1U << OPTION_CONFIG |
-         1U << OPTION_REGENERATED | 1U << OPTION_BENCH | 1U << OPTION_CAPTURE | 1U << OPTION_HELP,
+     1ULL << OPTION_BUILD_DIRECTORY | 1ULL << OPTION_SOURCE_DIRECTORY | 1ULL << OPTION_CONFIG |
+         1ULL << OPTION_REGENERATED | 1ULL << OPTION_BENCH | 1ULL << OPTION_CAPTURE | 1ULL << OPTION_HELP,
      run_validate, .choices = validator_names},
     {"merge", "REPORT.json...", "Give one verdict for the reports of a run's shards",
-     1U << OPTION_JSON | 1U << OPTION_HELP, .run = run_merge},
+     1ULL << OPTION_JSON | 1ULL << OPTION_HELP, .run = run_merge},
     {"help", "[COMMAND | directives | DIRECTIVE]", "Describe a command or the directives",
-     1U << OPTION_MAN | 1U << OPTION_COMPLETION | 1U << OPTION_HELP, run_help, .choices = help_topics},
+     1ULL << OPTION_MAN | 1ULL << OPTION_COMPLETION | 1ULL << OPTION_HELP, run_help, .choices = help_topics},
 };
 const size_t command_count = G_N_ELEMENTS(commands);
 
@@ -132,7 +132,7 @@ enum { FIRST_LONG_OPTION = 256, OPERAND = 1 };
 static ExitStatus refuse_option(const Command *command, const char *word) {
     Names names = {0};
     for (size_t id = 0; id < OPTION_COUNT; id++)
-        if (command->options & 1U << id) PUSH(names, pool_format("--%s", options[id].name));
+        if (command->options & 1ULL << id) PUSH(names, pool_format("--%s", options[id].name));
     const char *name = pool_span(word, strcspn(word, "="));
     if (names_contain(names, name)) return usage_error(command, "'%s' takes no value", name);
     bool is_compiler_flag = word[1] && strchr("IDUWfmis", word[1]);
@@ -146,7 +146,7 @@ static ExitStatus read_options(Invocation *invocation, int count, char **words) 
     GString *letters = g_string_append(pool_text(), "-:");
     for (int id = 0, used = 0; id < OPTION_COUNT; id++) {
         const Option *option = &options[id];
-        if (!(command->options & 1U << id)) continue;
+        if (!(command->options & 1ULL << id)) continue;
         table[used++] = (struct option){option->name, option->value ? required_argument : no_argument, NULL,
                                         FIRST_LONG_OPTION + id};
         if (option->letter) g_string_append_printf(letters, "%c%s", option->letter, option->value ? ":" : "");
@@ -162,7 +162,7 @@ static ExitStatus read_options(Invocation *invocation, int count, char **words) 
         if (found == ':' || (optarg && !*optarg))
             return usage_error(command, "'%s' lacks its value", words[at]);
         int id = found < FIRST_LONG_OPTION ? 0 : found - FIRST_LONG_OPTION;
-        while (found < FIRST_LONG_OPTION && (options[id].letter != found || !(command->options & 1U << id)))
+        while (found < FIRST_LONG_OPTION && (options[id].letter != found || !(command->options & 1ULL << id)))
             id++;
         /* getopt takes abbreviations, which the next new option could make ambiguous. */
         if (found >= FIRST_LONG_OPTION && !g_str_has_prefix(words[at] + 2, options[id].name))

@@ -51,7 +51,7 @@ typedef struct {
 
 struct Command {
     const char *name, *operands, *summary;
-    unsigned options; /* 1 << each that it takes */
+    guint64 options; /* 1 << each that it takes */
     ExitStatus (*run)(const Invocation *invocation);
     Names (*choices)(void); /* what its operands can be, if they are not files */
     bool only_first_is_choice;

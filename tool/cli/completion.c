@@ -43,7 +43,7 @@ static void add_spellings(Names *spellings, const Option *option) {
 static void add_command(GString *script, const Command *command) {
     Names all = {0}, valued = {0}, directories = {0};
     for (size_t id = 0; id < OPTION_COUNT; id++) {
-        if (!(command->options & 1U << id)) continue;
+        if (!(command->options & 1ULL << id)) continue;
         add_spellings(&all, &options[id]);
         if (options[id].value)
             add_spellings(same(options[id].value, "DIR") ? &directories : &valued, &options[id]);

@@ -32,7 +32,7 @@ ExitStatus print_help(const Command *command) {
                            command->operands, command->summary);
     for (size_t id = 0; id < OPTION_COUNT; id++) {
         const Option *option = &options[id];
-        if (!(command->options & 1U << id)) continue;
+        if (!(command->options & 1ULL << id)) continue;
         const char *letter = option->letter ? pool_format("-%c,", option->letter) : "";
         g_string_append_printf(text, "  %-3s %-22s %s\n", letter,
                                pool_format("--%s %s", option->name, option->value ? option->value : ""),

@@ -31,7 +31,7 @@ static void add_option(GString *page, OptionId id) {
               option->help);
     const char *separator = "For: ";
     for (size_t i = 0; i < command_count; i++) {
-        if (!(commands[i].options & 1U << id)) continue;
+        if (!(commands[i].options & 1ULL << id)) continue;
         g_string_append_printf(page, "%s%s", separator, roff(commands[i].name));
         separator = ", ";
     }
