@@ -20,7 +20,7 @@ PLANTED = (
         "suite/Plugin/notes/durable-kill": "passed",
         "suite/Plugin/notes/load": "passed",
     }),
-    PlantedBug("replicas", "REPLICAS_PLANT_BUG", {"replicas/never_go_back": "failed"}),
+    PlantedBug("replicas", "REPLICAS_PLANT_BUG", {"replicas_test/replicas/never_go_back": "failed"}),
     PlantedBug("sessions", "SESSIONS_PLANT_BUG", {
         "suite/Sessions/memory/find/expires": "failed",
         "suite/Sessions/sqlite/find/expires": "passed",

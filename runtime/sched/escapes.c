@@ -1,15 +1,13 @@
 /* Calls whose effects no seed can repeat: other processes, the real network, and real timers and signals. */
 #include "sched/detour.h"
 
-#define EACH_ESCAPE(DO)                                                                            \
-    DO(fork, 9)                                                                                    \
-    DO(system, 11)                                                                                 \
-    DO(popen, 10)                                                                                  \
-    DO(posix_spawn, 16)                                                                            \
-    DO(posix_spawnp, 17)                                                                           \
+// clang-format off
+#define EACH_ESCAPE(DO) \
+    DO(fork, 9) DO(system, 11) DO(popen, 10) DO(posix_spawn, 16) DO(posix_spawnp, 17) \
     DO(connect, 12) DO(listen, 11) DO(timer_settime, 18) DO(timerfd_settime, 20) DO(setitimer, 14) \
-        DO(alarm, 10) DO(sigwait, 12) DO(sigwaitinfo, 16) DO(sigtimedwait, 17) DO(sigsuspend, 15)  \
-            DO(aio_read, 13) DO(aio_write, 14)
+    DO(alarm, 10) DO(sigwait, 12) DO(sigwaitinfo, 16) DO(sigtimedwait, 17) DO(sigsuspend, 15) \
+    DO(aio_read, 13) DO(aio_write, 14)
+// clang-format on
 
 /* Each takes at most six words, which outside a run are handed on as they came. */
 #define DEFINE(name, length)                                                                              \

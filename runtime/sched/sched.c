@@ -145,9 +145,8 @@ static tk_thread *choose(tk_thread *usual, tk_point_kind kind, const volatile vo
             stall();
             continue;
         }
-        tk_thread *named = value >= FIRST_THREAD && value - FIRST_THREAD < tk_sched.thread_count
-                               ? &tk_sched.threads[value - FIRST_THREAD]
-                               : usual;
+        if (value < FIRST_THREAD || value - FIRST_THREAD >= tk_sched.thread_count) return usual;
+        tk_thread *named = &tk_sched.threads[value - FIRST_THREAD];
         return named->state == TK_THREAD_READY ? named : usual;
     }
 }

@@ -156,7 +156,7 @@ bool tk_others_wait(void);
 /* Waits until other threads have run and all wait again, or for the deadline. */
 void tk_await_lull(tk_time deadline);
 /* Takes a thread out of the run. If that is the caller, the baton goes on, and a frozen one never returns. */
-void tk_retire(tk_thread *thread, tk_thread_state state);
+void tk_retire(tk_thread *thread, tk_thread_state final);
 
 /* baton.c */
 void tk_baton_pass(tk_thread *to);

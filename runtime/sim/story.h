@@ -7,8 +7,10 @@
 /* Objects get names and sites get lines. The test owns the picture. `message` is NULL after a pass. */
 tk_picture tk_story_of(tk_test *t, const tk_run_record *record, const char *message);
 
-/* Lines on who holds and who waits. */
+/* A line on where a crash was. */
 void tk_story_print_last_place(const tk_picture *story, tk_text *into);
+
+/* Lines on who holds and who waits. */
 void tk_story_print_violations(const tk_picture *story, tk_text *into);
 
 /* Lines on the last steps; or, if brief, only on faults and switches. */

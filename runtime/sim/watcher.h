@@ -26,6 +26,6 @@ tk_decisions tk_decisions_new(tk_test *t);
 void tk_decisions_copy(tk_decisions *to, tk_decisions from);
 
 /* body.c. The routine of a run's first thread, which is given the system. */
-void *tk_system_main(void *system);
+void *tk_system_main(void *given);
 
 #endif

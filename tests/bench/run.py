@@ -15,6 +15,7 @@ import resolving
 import scaling
 import searching
 import shrinking
+import simulation
 import stubs
 from kit import Kit
 from measure import Setting
@@ -22,7 +23,8 @@ from measure import Setting
 BENCHMARKS = {"generation": generation.figures, "scaling": scaling.figures, "check_cost": check_cost.figures,
               "histories": histories.figures, "searching": searching.figures, "shrinking": shrinking.figures,
               "resolving": resolving.figures, "harness": harness.figures, "regression": harness.regression_figures,
-              "examples": examples.figures, "idle_build": idle_build.figures, "stubs": stubs.figures}
+              "examples": examples.figures, "idle_build": idle_build.figures, "stubs": stubs.figures,
+              "simulation": simulation.figures}
 
 
 def main() -> int:

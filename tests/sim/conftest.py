@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 
 from kit import Kit
-from simulated import HERE, Simulated, build, build_bugs
+from simulated import SIM, Simulated, build, build_bugs
 
 
 @pytest.fixture(scope="session")
 def subjects_program(kit: Kit, tmp_path_factory: pytest.TempPathFactory) -> Path:
-    return build(kit, tmp_path_factory.mktemp("subjects") / "subjects", [HERE / "primitives.c", HERE / "worlds.c"],
-                 [HERE / "endings.c"])
+    return build(kit, tmp_path_factory.mktemp("subjects") / "subjects", [SIM / "primitives.c", SIM / "worlds.c"],
+                 [SIM / "endings.c"])
 
 
 @pytest.fixture(scope="session")

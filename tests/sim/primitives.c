@@ -94,7 +94,8 @@ static void *go_in_step(void *unused) {
     static int leaders;
     for (int round = 1; round <= 3; round++) {
         value++;
-        if (pthread_barrier_wait(&barrier) == PTHREAD_BARRIER_SERIAL_THREAD) leaders++;
+        int role = pthread_barrier_wait(&barrier);
+        leaders += role == PTHREAD_BARRIER_SERIAL_THREAD;
         assert(value == 2 * round);
         if (!BROKEN) pthread_barrier_wait(&barrier);
         assert(BROKEN || leaders == round);
@@ -229,9 +230,12 @@ PROGRAM(primitive, c11_threads, 0) {
     int result = 0;
     assert(mtx_init(&c11_mutex, mtx_timed) == thrd_success && cnd_init(&c11_changed) == thrd_success);
     assert(thrd_create(&thread, c11_announce, NULL) == thrd_success && mtx_lock(&c11_mutex) == thrd_success);
-    if (BROKEN || !value) (void)cnd_wait(&c11_changed, &c11_mutex);
+    for (bool must_wait = BROKEN; must_wait || !value; must_wait = false)
+        (void)cnd_wait(&c11_changed, &c11_mutex);
     struct timespec until = in_an_hour(CLOCK_REALTIME);
-    assert(cnd_timedwait(&c11_changed, &c11_mutex, &until) == thrd_timedout);
+    int status = thrd_success;
+    while (status == thrd_success) status = cnd_timedwait(&c11_changed, &c11_mutex, &until);
+    assert(status == thrd_timedout);
     assert(thrd_join(thread, &result) == thrd_success && result == 7 && value == 1);
 }
 

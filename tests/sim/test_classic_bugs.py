@@ -5,7 +5,8 @@ import pytest
 pytestmark = pytest.mark.bulk
 
 DEADLOCKS = {"lock_order", "lost_wakeup", "one_signal_for_two", "philosophers"}
-CRASHES = {"order_violation": "crashed with SIGSEGV", "crowd": "exit(-1) was called", "wrong_lock": "crashed with SIGABRT"}
+CRASHES = {"order_violation": "crashed with SIGSEGV", "crowd": "exit(-1) was called",
+           "wrong_lock": "crashed with SIGABRT"}
 
 
 def test_each_bug_is_found_and_replays(bugs):

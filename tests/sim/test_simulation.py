@@ -12,27 +12,27 @@ from xml.etree import ElementTree
 
 import pytest
 
-from simulated import HERE
+from simulated import SIM
 
 CHAOS = {name: 1 << int(bit) for name, bit in re.findall(
-    r"TK_CHAOS_(\w+) = 1 << (\d+)", (HERE.parents[1] / "runtime/include/testkit/sim.h").read_text())}
+    r"TK_CHAOS_(\w+) = 1 << (\d+)", (SIM.parents[1] / "runtime/include/testkit/sim.h").read_text())}
 
 
 def place(file, text):
     """The file and number of the one line that has the text."""
-    number, = (number for number, line in enumerate((HERE / file).read_text().splitlines(), 1) if text in line)
+    number, = (number for number, line in enumerate((SIM / file).read_text().splitlines(), 1) if text in line)
     return f"{file}:{number}"
 
 
 class TestPrimitives:
     MISUSES = {
-        "barrier": "value == 2 * round", "broadcast": "waits in pthread_cond_wait for changed", "c11_mutex": "value == 2",
+        "barrier": "value == 2 * round", "broadcast": "waits in pthread_cond_wait for changed",
         "c11_threads": "waits in cnd_wait for c11_changed", "cancel": "has ended without releasing mutex",
         "clocks": "TK_HOURS(6)", "condition": "waits in pthread_cond_wait for changed", "join": "value == 0",
         "kinds_of_mutex": "which it holds itself", "mutex": "value == 2", "once": "value == 1", "pipe": "&& value",
         "read_lock": "waits in pthread_rwlock_wrlock for rwlock", "semaphore": "value == 2", "spin_lock": "value == 2",
         "thread_locals": "*mine == number", "timed_wait": "pthread_cond_timedwait", "timeouts": "sem_timedwait",
-        "trylock": "value == 2", "write_lock": "value == 2",
+        "c11_mutex": "value == 2", "trylock": "value == 2", "write_lock": "value == 2",
     }
 
     def test_each_keeps_its_promise_and_repeats_itself(self, sim):
@@ -49,18 +49,19 @@ class TestPrimitives:
 
     def test_a_spin_without_end_is_a_hang(self, sim):
         report = sim.fails("stuck/spinning")
-        assert f"hang: the run does not end\n    main is still running  ({place('endings.c', 'SPIN(variable')})" in report
+        line = place("endings.c", "SPIN(variable")
+        assert f"hang: the run does not end\n    main is still running  ({line})" in report
 
 
 class TestEndings:
     def test_a_deadlock_says_who_holds_and_who_waits(self, sim):
         lines = sim.fails("stuck/cycle").splitlines()
         assert lines[1].endswith("deadlock: threads wait for what can never come")
-        assert lines[2:6] == [
-            f"    main holds right  ({place('endings.c', 'takes right')})",
-            f"    main waits in pthread_mutex_lock for left, which thread 1 holds  ({place('endings.c', 'wants left')})",
-            f"    thread 1 holds left  ({place('endings.c', 'takes left')})",
-            f"    thread 1 waits in pthread_mutex_lock for right, which main holds  ({place('endings.c', 'wants right')})"]
+        assert lines[2:6] == [f"    {text}  ({place('endings.c', mark)})" for text, mark in (
+            ("main holds right", "takes right"),
+            ("main waits in pthread_mutex_lock for left, which thread 1 holds", "wants left"),
+            ("thread 1 holds left", "takes left"),
+            ("thread 1 waits in pthread_mutex_lock for right, which main holds", "wants right"))]
 
     @pytest.mark.parametrize("name, lines", [
         ("itself", ["main waits in pthread_mutex_lock for left, which it holds itself"]),
@@ -93,8 +94,8 @@ class TestEndings:
     def test_misuse_is_explained(self, sim):
         results = sim.results("misuse")
         for name, words in {"no_such_node": "there is no node 9", "never_run": "tk_sim_run was not called",
-                            "empty_range": "an empty range", "nested": "cannot start another", "overlap": "none in both",
-                            "outside": "tk_sim_note needs a thread of tk_simulate"}.items():
+                            "empty_range": "an empty range", "nested": "cannot start another",
+                            "overlap": "none in both", "outside": "tk_sim_note needs a thread"}.items():
             assert results[f"misuse/{name}"]["status"] == "failed" and words in results[f"misuse/{name}"]["report"]
 
 
@@ -178,7 +179,7 @@ class Page(HTMLParser):
 
 
 class TestFailures:
-    SAMPLE = (HERE / "sample-1.schedule").read_text()
+    SAMPLE = (SIM / "sample-1.schedule").read_text()
 
     def test_shrinking_takes_out_operations_faults_and_switches(self, sim):
         report = sim.fails("shrink/bank")
@@ -296,7 +297,7 @@ class TestShards:
         assert sim.artifact("soak/numbers", ".shard-2-of-3.html").exists()
         sim.fails("soak/numbers", UNLUCKY=numbers[4], TESTKIT_SHARD="2/3", TESTKIT_REPLAY=1)
 
-    SAMPLE = (HERE / "report-1.json").read_text()
+    SAMPLE = (SIM / "report-1.json").read_text()
 
     @pytest.mark.parametrize("old, new, status, words", [
         ("1/2", "2/2", 0, 'PASS a/"b": 14 runs in all\nSKIP a/c\nshard 1/2 skipped:\nno é\n'),

@@ -1,4 +1,4 @@
-"""Builds and runs the simulated programs of this folder, for the tests and for the benchmark."""
+"""Builds and runs the simulated programs of tests/sim, for the tests and for the benchmark."""
 
 import json
 import shutil
@@ -9,8 +9,8 @@ from typing import Any
 
 from kit import WARNINGS, Completed, Kit
 
-HERE = Path(__file__).resolve().parent
-PROGRAMS = sorted(HERE.glob("programs/*.c"))
+SIM = Path(__file__).resolve().parent / "sim"
+PROGRAMS = sorted(SIM.glob("programs/*.c"))
 
 
 def instrument(kit: Kit, source: Path, folder: Path) -> Path:
@@ -28,7 +28,7 @@ def build(kit: Kit, output: Path, plain: Sequence[Path], instrumented: Sequence[
 
 def build_bugs(kit: Kit, output: Path) -> Path:
     """A program with the tests broken/NAME and fixed/NAME."""
-    return build(kit, output, [HERE / "classics_test.c", HERE / "programs_test.c"], [HERE / "classics.c", *PROGRAMS])
+    return build(kit, output, [SIM / "classics_test.c", SIM / "programs_test.c"], [SIM / "classics.c", *PROGRAMS])
 
 
 @dataclass(frozen=True)
