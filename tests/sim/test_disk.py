@@ -59,23 +59,28 @@ RULES = {
     "a device tears and reorders": ("block - 0 aaaa", "----|aa--|--aa|aaaa"),
     "a device is flushed": ("block - 1 aa;flush;block - 3 b", "-aa-|-aab"),
 }
+SANITIZED = {"O_DSYNC saves its own write", "msync", "links", "a device tears and reorders"}
 
 
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", [pytest.param(rule, marks=[] if rule in SANITIZED else pytest.mark.bulk)
+                                  for rule in RULES])
 def test_the_states_after_a_loss_of_power(kit, program, tmp_path, rule):
     script, allowed = RULES[rule]
     assert states(kit, program, tmp_path, script) == set(allowed.split("|"))
 
 
+@pytest.mark.bulk
 def test_a_files_sync_may_keep_its_name(kit, program, tmp_path):
     assert states(kit, program, tmp_path, "write f 0 aa;fsync f;create g", KEEPS_NAME="1") == {"f=aa", "f=aa g="}
 
 
+@pytest.mark.bulk
 def test_a_crash_keeps_what_was_written_and_frees_the_locks(kit, program, tmp_path):
     done = kit.must(program, "--filter", "nodes/crash", "--verbose", cwd=tmp_path, env={"TESTKIT_VERIFY": "1"})
     assert int(re.search(r"(\d+) crashes", done.stdout + done.stderr)[1]) > 20
 
 
+@pytest.mark.bulk
 def test_a_node_loses_only_its_own_writes(kit, program, tmp_path):
     kit.must(program, "--filter", "nodes/apart", cwd=tmp_path)
 
@@ -94,6 +99,7 @@ def test_a_failure_shrinks_to_one_loss_and_replays(kit, program, tmp_path):
     assert harm(kit, program, tmp_path, "nodes/power_loss", TESTKIT_REPLAY="1", TESTKIT_SEED="7") == first
 
 
+@pytest.mark.bulk
 def test_the_trace_shows_a_reordering(kit, program, tmp_path):
     assert harm(kit, program, tmp_path, "nodes/device") == [
         "main loses power", "the write of 2048 bytes at 512 of flash is lost, though a later one is kept"]
@@ -114,6 +120,7 @@ def test_the_trace_shows_a_tear(kit, program, tmp_path):
     ("range", "tk_block_write of 2 bytes at 511 goes past the 512 of 'device'"),
     ("own", "a node with a start cannot cut its own power"),
 ])
+@pytest.mark.bulk
 def test_a_wrong_use_is_explained(kit, program, tmp_path, misuse, message):
     done = kit.run(program, "--filter", "nodes/misuse", cwd=tmp_path, env={"MISUSE": misuse})
     assert done.returncode == 1

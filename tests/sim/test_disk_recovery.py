@@ -29,6 +29,7 @@ def check(kit, program, tmp_path):
 @pytest.mark.parametrize(("interface", "fault"), [
     *((interface, "") for interface in INTERFACES), ("plain", "unsynced"), ("plain", "waits"),
     ("buffered", "saves-early")])
+@pytest.mark.bulk
 def test_a_subject_that_keeps_its_contract_passes(check, interface, fault):
     done = check(interface, fault)
     assert done.returncode == 0, done.stdout
