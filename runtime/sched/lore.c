@@ -22,6 +22,13 @@ void tk_lore_add(tk_lore *lore, const void *site) {
     lore->slots[at] = (uint16_t)lore->site_count;
 }
 
+void tk_lore_count(tk_lore *lore, const void *site) {
+    static uint8_t arrivals[TK_MOST_SITES]; /* in this run */
+    size_t number = lore->slots[slot_of(lore, site)];
+    if (!number-- || arrivals[number] == UINT8_MAX) return;
+    if (++arrivals[number] > lore->arrivals[number]) lore->arrivals[number] = arrivals[number];
+}
+
 typedef struct {
     const void *site;
     unsigned thread;

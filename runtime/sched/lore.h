@@ -19,10 +19,12 @@ typedef struct tk_lore {
     size_t site_count;
     uint16_t slots[2 * TK_MOST_SITES];
     const void *sites[TK_MOST_SITES];
+    uint8_t arrivals[TK_MOST_SITES]; /* the most that a run has made at each */
 } tk_lore;
 
 bool tk_lore_has(const tk_lore *lore, const void *site);
 void tk_lore_add(tk_lore *lore, const void *site);
+void tk_lore_count(tk_lore *lore, const void *site); /* an arrival */
 void tk_lore_study(tk_lore *lore, const volatile void *address, bool is_write, unsigned thread,
                    const void *site);
 

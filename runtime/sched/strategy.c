@@ -10,6 +10,10 @@
 
 enum { MOST_DROPS = 3 };
 
+/* After so many points at the same few addresses, only one in eight counts, or most drops would fall into
+ * spins. */
+enum { COUNTED_REPEATS = 16 };
+
 typedef struct {
     const void *site;
     uint64_t arrivals; /* still to go; zero is each one */
@@ -30,10 +34,19 @@ static struct {
 static uint64_t roll(uint64_t count) { return tk_splitmix(&now.random) % count; }
 
 static void plan_delays(const tk_lore *lore) {
-    for (size_t i = 0, count = 1 + (roll(3) == 0); i < count; i++) {
-        now.delays[i].site = lore->sites[roll(lore->site_count)];
-        now.delays[i].arrivals = roll(3) ? 1 + roll((uint64_t)1 << roll(6)) : 0;
+    for (size_t i = 0, count = 1 + roll(2); i < count; i++) {
+        size_t site = roll(lore->site_count);
+        uint64_t most = (uint64_t)1 << roll(6), known = lore->arrivals[site];
+        now.delays[i].site = lore->sites[site];
+        now.delays[i].arrivals = roll(3) ? 1 + roll(known && known < most ? known : most) : 0;
     }
+}
+
+/* A power of two, at which a run of so many points still has a few switches. */
+static uint64_t draw_odds(size_t points) {
+    uint64_t choices = 2;
+    while (choices < 7 && points >> choices >= 8) choices++;
+    return (uint64_t)1 << roll(choices);
 }
 
 void tk_strategy_begin(void) {
@@ -41,7 +54,7 @@ void tk_strategy_begin(void) {
     now.random = tk_random_from_seed(~tk_sched.plan.seed);
     static const tk_grain grains[] = {TK_GRAIN_SYNC, TK_GRAIN_SHARED, TK_GRAIN_SHARED, TK_GRAIN_ALL};
     now.grain = grains[roll(4)];
-    now.odds = (uint64_t)1 << roll(7);
+    now.odds = draw_odds(lore->points[now.grain]);
     now.stalls = roll(3) == 0;
     now.age_bias = roll(4) ? 0 : roll(2) ? 1 : -1;
     uint64_t strategy = roll(3);
@@ -75,9 +88,9 @@ static tk_grain grain_of(tk_point_kind kind, const volatile void *address) {
     return tk_lore_has(tk_sched.lore, me->site) ? TK_GRAIN_SHARED : TK_GRAIN_ALL;
 }
 
-static bool drops_here(void) {
+static bool drops_here(bool counts) {
     bool drops = false;
-    for (size_t i = 0; i < MOST_DROPS; i++) drops |= now.drops[i] == now.points[now.grain];
+    for (size_t i = 0; counts && i < MOST_DROPS; i++) drops |= now.drops[i] == now.points[now.grain];
     for (delay *each = now.delays; each < now.delays + 2; each++) {
         if (!each->site || each->site != tk_sched.running->site) continue;
         drops |= each->arrivals <= 1;
@@ -109,10 +122,12 @@ tk_proposal tk_strategy_propose(tk_point_kind kind, const volatile void *address
     bool is_optional = kind < TK_POINT_YIELD, has_dropped = false;
     if (is_optional) {
         tk_grain grain = grain_of(kind, address);
-        for (tk_grain each = grain; each < TK_GRAINS; each++)
+        bool counts = me->repeats < COUNTED_REPEATS || roll(8) == 0;
+        for (tk_grain each = grain; counts && each < TK_GRAINS; each++)
             tk_sched.lore->points[each] = ++now.points[each];
+        if (grain != TK_GRAIN_ALL) tk_lore_count(tk_sched.lore, me->site);
         if (grain > now.grain) return (tk_proposal){0};
-        has_dropped = drops_here();
+        has_dropped = drops_here(counts);
     }
     if (now.is_random || now.points[now.grain] > now.fair_from) {
         /* Rarer as the run grows long, since a switch costs as much as a hundred points. */
