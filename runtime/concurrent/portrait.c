@@ -89,7 +89,7 @@ void tk_portray_violation(tk_test *t, const tk_recording *recording, const tk_ju
     tk_picture_html(t, &picture, &page);
     tk_picture_trace(t, &picture, &trace);
     tk_own_free(moments);
-    const char *stem = tk_artifact_stem(t, NULL);
+    const char *stem = tk_artifact_shard_stem(t, tk_artifact_stem(t, NULL));
     tk_artifact_write(t, tk_artifact_path(t, stem, ".html"), "the timeline", &page);
     tk_artifact_write(t, tk_artifact_path(t, stem, ".jsonl"), "the trace", &trace);
     tk_text_free(&page);

@@ -42,6 +42,15 @@ const char *tk_artifact_path(tk_test *t, const char *stem, const char *ending) {
     return owned(t, &path);
 }
 
+const char *tk_artifact_shard_stem(tk_test *t, const char *stem) {
+    const char *text = getenv("TESTKIT_SHARD"), *slash = text ? strchr(text, '/') : NULL;
+    unsigned long long count = slash ? strtoull(slash + 1, NULL, 10) : 1;
+    if (count <= 1) return stem;
+    tk_text path = {0};
+    tk_text_format(&path, "%s.shard-%llu-of-%llu", stem, strtoull(text, NULL, 10), count);
+    return owned(t, &path);
+}
+
 bool tk_make_parents(const char *path) {
     char *copy = tk_own_string(path);
     int error = 0;

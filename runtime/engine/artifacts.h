@@ -8,6 +8,9 @@
 /* The path of the test's files, without an ending. `part` may be NULL. The test owns it. */
 const char *tk_artifact_stem(tk_test *t, const char *part);
 
+/* The stem with TESTKIT_SHARD in it, since shards may share a folder or have their files collected in one. */
+const char *tk_artifact_shard_stem(tk_test *t, const char *stem);
+
 /* `stem` and `ending` as a path that the test owns. */
 const char *tk_artifact_path(tk_test *t, const char *stem, const char *ending);
 

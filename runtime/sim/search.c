@@ -117,17 +117,9 @@ static tk_ending try_new_runs(tk_watcher *watcher, tk_schedule schedule, const c
     return TK_ENDING_PASS;
 }
 
-/* Shards may share a folder, or have their files collected in one. */
-static const char *stem_of_shard(tk_test *t, const char *stem, tk_schedule schedule) {
-    char ending[64];
-    (void)snprintf(ending, sizeof ending, ".shard-%" PRIu64 "-of-%" PRIu64, schedule.shard + 1,
-                   schedule.shards);
-    return schedule.shards > 1 ? tk_artifact_path(t, stem, ending) : stem;
-}
-
 static void search(tk_test *t, const tk_system *system) {
     tk_schedule schedule = tk_schedule_read(t);
-    const char *common = tk_artifact_stem(t, system->part), *stem = stem_of_shard(t, common, schedule);
+    const char *common = tk_artifact_stem(t, system->part), *stem = tk_artifact_shard_stem(t, common);
     tk_decisions saved = tk_decisions_new(t);
     if (system->replay) tk_decisions_parse(t, "replay", system->replay, &saved);
     bool is_saved = system->replay || tk_decisions_load(t, tk_artifact_path(t, stem, ".schedule"), &saved) ||

@@ -18,7 +18,6 @@ def test_each_bug_is_found_and_replays(bugs):
         headline = result["report"].partition("\n")[0]
         assert (": deadlock: " if name in DEADLOCKS else CRASHES.get(name, ": violation: assert(")) in headline, test
         assert replayed[test]["report"].partition("note:")[0] == result["report"].partition("note:")[0]
-    assert "Earlier faults and switches:\n" in found["broken/detached"]["report"]
 
 
 def test_no_fixed_version_is_accused(bugs):

@@ -188,6 +188,11 @@ class TestFailures:
         assert [moment["text"] for moment in sim.moments("shrink/bank") if "withdraws" in moment["text"]] == [
             "withdraws 7"] * 2
 
+    def test_a_long_report_keeps_its_cause_and_its_last_steps(self, sim):
+        earlier, _, last = sim.fails("shrink/long_story").partition("The last steps:\n")
+        assert re.search(r"Earlier faults and switches:\n.* the cause ", earlier)
+        assert re.findall(r"step (\d+)", last) == [str(number) for number in range(11, 51)]
+
     def test_the_timeline_has_lanes_windows_lines_and_the_violation(self, sim):
         report = sim.fails("fault/stream", CHAOS=CHAOS["PARTITIONS"], TESTKIT_SEED=5)
         path = sim.artifact("fault/stream", ".html")

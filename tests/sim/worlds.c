@@ -200,6 +200,18 @@ WORLD(shrink, bank, TK_CHAOS_DECLARED) {
     tk_sim_run(t, 0);
 }
 
+static void count_after_fault(tk_test *t, unsigned client, void *unused) {
+    (void)client, (void)unused;
+    if (!tk_sim_strikes(t, "the cause")) return;
+    for (int i = 1; i <= 50; i++) tk_sim_note(t, "step %d", i);
+    tk_fail(t, "the effect");
+}
+
+WORLD(shrink, long_story, TK_CHAOS_DECLARED) {
+    tk_sim_workload(t, "count", count_after_fault);
+    tk_sim_run(t, 0);
+}
+
 /* Each run logs a number, which tells its seed, and the resident pages of the process that searches. */
 WORLD(soak, numbers, 0) {
     unsigned long long number = tk_sim_choose(t, 0, UINT64_MAX);
