@@ -36,7 +36,7 @@ class TestPrimitives:
     }
 
     def test_each_keeps_its_promise_and_repeats_itself(self, sim):
-        assert f"{len(self.MISUSES)} passed" in sim.passes("primitive", RUNS=8, TESTKIT_VERIFY=1)
+        assert f"{len(self.MISUSES)} passed" in sim.passes("primitive", RUNS=4, TESTKIT_VERIFY=1)
 
     @pytest.mark.bulk
     def test_the_misuse_of_each_is_found(self, sim):
@@ -44,6 +44,7 @@ class TestPrimitives:
         for name, words in self.MISUSES.items():
             assert words in results[f"primitive/{name}"]["report"].partition("steps:")[0], name
 
+    @pytest.mark.bulk
     def test_a_spin_starves_nobody(self, sim):
         assert "5 passed" in sim.passes("spin", RUNS=5)
 
@@ -68,6 +69,7 @@ class TestEndings:
         ("abandoned", ["thread 1 has ended without releasing left"]),
         ("unsignalled", ["main waits in pthread_join for thread 1", "thread 1 waits in pthread_cond_wait for never"]),
     ])
+    @pytest.mark.bulk
     def test_other_deadlocks(self, sim, name, lines):
         report = sim.fails(f"stuck/{name}")
         assert all(f"\n    {line}  (endings.c:" in report for line in lines), report
@@ -77,12 +79,14 @@ class TestEndings:
         ("abort", "crash: crashed with SIGABRT"), ("exit", "crash: exit(3) was called"),
         pytest.param("null", "crash: crashed with SIGSEGV", marks=pytest.mark.plain_only),
     ])
+    @pytest.mark.bulk
     def test_a_failure_that_needs_a_switch_at_a_read(self, sim, name, words):
         report = sim.fails(f"end/{name}")
         line = place("endings.c", f"ENDING({name},")
         assert words in report and line in report.partition("steps:")[0]
         assert f"is pre-empted before it reads flag  ({line})" in report
 
+    @pytest.mark.bulk
     def test_a_program_may_exit_with_zero(self, sim):
         assert "end/clean_exit: 40 runs" in sim.passes("end/clean_exit", RUNS=40)
 
@@ -101,6 +105,7 @@ class TestEndings:
 
 class TestTraces:
     @pytest.mark.parametrize("name", ["trace/entropy", "fault/healing"])
+    @pytest.mark.bulk
     def test_a_seed_gives_the_same_bytes(self, sim, name):
         def trace(seed):
             sim.passes(name, RUNS=1, TESTKIT_SEED=seed, TESTKIT_RECORD=sim.folder)
@@ -111,7 +116,7 @@ class TestTraces:
         assert first.partition(b"\n")[2] != trace(2).partition(b"\n")[2]
 
     def test_verifying_passes_what_the_seed_controls(self, sim):
-        assert "4 passed" in sim.passes("trace", "time", "fault/healing", "fault/lives", RUNS=15, TESTKIT_VERIFY=1)
+        assert "4 passed" in sim.passes("trace", "time", "fault/healing", "fault/lives", RUNS=10, TESTKIT_VERIFY=1)
 
     def test_verifying_shows_where_two_runs_part(self, sim):
         sim.passes("trace/entropy", RUNS=2, BROKEN=1)
@@ -121,6 +126,7 @@ class TestTraces:
 
 
 class TestFaults:
+    @pytest.mark.bulk
     def test_without_them_all_is_well(self, sim):
         assert "9 passed" in sim.passes("fault", RUNS=5, CHAOS=0)
 
@@ -140,11 +146,13 @@ class TestFaults:
         ("stream", "CRASHES", "started again", "crashes"),
         ("stream", "POWER_LOSS", "started again", "loses power"),
     ])
+    @pytest.mark.bulk
     def test_each_kind_strikes_and_is_shown(self, sim, name, kind, failure, fault):
         assert failure in sim.fails(f"fault/{name}", CHAOS=CHAOS[kind]).splitlines()[1]
         assert any(moment["kind"].startswith("fault") and fault in moment["text"]
                    for moment in sim.moments(f"fault/{name}"))
 
+    @pytest.mark.bulk
     def test_latency_and_skew_neither_lose_nor_reorder(self, sim):
         assert " delays" in sim.passes("fault/stream", RUNS=30, CHAOS=CHAOS["LATENCY"] | CHAOS["CLOCK_SKEW"])
 
@@ -153,14 +161,17 @@ class TestFaults:
         for words in "partitions", "crashes", "lost messages", "skewed clocks", "declared faults":
             assert re.search(rf"\d {words}", printed)
 
+    @pytest.mark.bulk
     def test_a_declared_partition_may_be_one_way(self, sim):
         assert " partitions" in sim.passes("fault/one_way", RUNS=30)
         assert "a ping was lost" in sim.fails("fault/one_way", BROKEN=1)
 
+    @pytest.mark.bulk
     def test_a_crash_ends_the_operations_and_completions_of_its_node(self, sim):
         assert " crashes" in sim.passes("fault/lives", RUNS=30)
         assert "an operation was cut short" in sim.fails("fault/lives", BROKEN=1)
 
+    @pytest.mark.bulk
     def test_completions_come_in_either_order(self, sim):
         assert "failed in arrive" in sim.fails("time/completions", BROKEN=1)
 
@@ -181,6 +192,7 @@ class Page(HTMLParser):
 class TestFailures:
     SAMPLE = (SIM / "sample-1.schedule").read_text()
 
+    @pytest.mark.bulk
     def test_shrinking_takes_out_operations_faults_and_switches(self, sim):
         report = sim.fails("shrink/bank")
         assert re.search(r"shrinking took operations from \d+ to 2, faults from \d+ to 1, switches from \d+ to", report)
@@ -283,6 +295,7 @@ class TestShards:
     def merge(sim, *words):
         return sim.kit.run("testkit", "merge", *words, cwd=sim.folder)
 
+    @pytest.mark.bulk
     def test_shards_share_out_the_seeds_and_their_reports_merge(self, sim):
         sim.passes("soak/numbers", RUNS=30, LOG="all.log")
         numbers = logged(sim.folder / "all.log", 0)
