@@ -36,6 +36,28 @@ const Option options[OPTION_COUNT] = {
                       "a program of benchmarks, in place of those of the build; may be repeated"},
     [OPTION_CAPTURE] = {"capture", 0, NULL, "make the benchmarks' results the new baseline"},
     [OPTION_JSON] = {"json", 0, NULL, "print the merged report as JSON"},
+    [OPTION_CAMPAIGN_DIRECTORY] = {"output", 'o', "DIR",
+                                   "run: the directory for the campaign, which must be empty or absent"},
+    [OPTION_REFERENCE] = {"reference", 0, "COMMAND",
+                          "the reference's compiler, with its flags and libraries"},
+    [OPTION_REFERENCE_RUNNER] = {"reference-runner", 0, "COMMAND",
+                                 "runs the reference's programs, as an emulator does"},
+    [OPTION_REFERENCE_ADAPTER] = {"reference-adapter", 0, "COMMAND",
+                                  "builds and runs a source, in place of --reference"},
+    [OPTION_CLONE] = {"clone", 0, "COMMAND", "the clone's compiler, with its flags and libraries"},
+    [OPTION_CLONE_RUNNER] = {"clone-runner", 0, "COMMAND", "runs the clone's programs, as an emulator does"},
+    [OPTION_CLONE_ADAPTER] = {"clone-adapter", 0, "COMMAND", "builds and runs a source, in place of --clone"},
+    [OPTION_CLONE_LACKS] = {"clone-lacks", 0, "FEATURE,...", "run: generate no case with these features"},
+    [OPTION_CLONE_CANNOT_SHOW] = {"clone-cannot-show", 0, "KIND,...",
+                                  "run: compare these by fingerprint: int64, float, string, bytes"},
+    [OPTION_SUBJECT] = {"subject", 0, "NAME", "run: construct only this subject"},
+    [OPTION_SEEDS] = {"seeds", 0, "A..B", "run: one case for each of these seeds; 1..100 by default"},
+    [OPTION_SHARD] = {"shard", 0, "I/N", "run: only the Ith of N shares of the seeds"},
+    [OPTION_CALLS] = {"calls", 0, "N", "run: the most calls that a case picks; 24 by default"},
+    [OPTION_JOBS] = {"jobs", 'j', "N", "run: how many cases at a time; one for each processor by default"},
+    [OPTION_TIMEOUT] = {"timeout", 0, "TIME", "how long a program or an adapter may run; 30s by default"},
+    [OPTION_CRASHES] = {"crashes", 0, "POLICY", "compare crashes by 'kind', the default, or 'exact'"},
+    [OPTION_EXPECT] = {"expect", 0, "VERDICT", "check: succeed on this verdict, in place of 'match'"},
     [OPTION_MAN] = {"man", 0, NULL, "print the manual page, in roff"},
     [OPTION_COMPLETION] = {"completion", 0, NULL, "print the completion script for bash"},
     [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
@@ -45,6 +67,8 @@ const Option options[OPTION_COUNT] = {
 #define GENERATING                                                                              \
     (READING | 1ULL << OPTION_OUTPUT | 1ULL << OPTION_DEPFILE | 1ULL << OPTION_DEPFILE_TARGET | \
      1ULL << OPTION_NAME | 1ULL << OPTION_CHECK | 1ULL << OPTION_CONFIG)
+
+#define CAMPAIGNING (((2ULL << OPTION_EXPECT) - (1ULL << OPTION_CAMPAIGN_DIRECTORY)) | 1ULL << OPTION_HELP)
 
 static Names scaffolds(void) { return words_split("suite stub"); }
 
@@ -87,6 +111,10 @@ const Command commands[] = {
      1ULL << OPTION_BUILD_DIRECTORY | 1ULL << OPTION_SOURCE_DIRECTORY | 1ULL << OPTION_CONFIG |
          1ULL << OPTION_REGENERATED | 1ULL << OPTION_BENCH | 1ULL << OPTION_CAPTURE | 1ULL << OPTION_HELP,
      run_validate, .choices = validator_names},
+    {"campaign",
+     "run HEADER [NAME] | check SOURCE.c... | replay CASE HEADER | verify DIR... [-- COMPILER_FLAGS]",
+     "Compare two toolchains, or two builds of a library, on generated programs", CAMPAIGNING, run_campaign,
+     campaign_actions, .only_first_is_choice = true},
     {"merge", "REPORT.json...", "Give one verdict for the reports of a run's shards",
      1ULL << OPTION_JSON | 1ULL << OPTION_HELP, .run = run_merge},
     {"help", "[COMMAND | directives | DIRECTIVE]", "Describe a command or the directives",

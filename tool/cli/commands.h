@@ -24,6 +24,23 @@ typedef enum {
     OPTION_BENCH,
     OPTION_CAPTURE,
     OPTION_JSON,
+    OPTION_CAMPAIGN_DIRECTORY,
+    OPTION_REFERENCE,
+    OPTION_REFERENCE_RUNNER,
+    OPTION_REFERENCE_ADAPTER,
+    OPTION_CLONE,
+    OPTION_CLONE_RUNNER,
+    OPTION_CLONE_ADAPTER,
+    OPTION_CLONE_LACKS,
+    OPTION_CLONE_CANNOT_SHOW,
+    OPTION_SUBJECT,
+    OPTION_SEEDS,
+    OPTION_SHARD,
+    OPTION_CALLS,
+    OPTION_JOBS,
+    OPTION_TIMEOUT,
+    OPTION_CRASHES,
+    OPTION_EXPECT,
     OPTION_MAN,
     OPTION_COMPLETION,
     OPTION_HELP,
@@ -81,6 +98,8 @@ ExitStatus run_copy(const Invocation *invocation);
 ExitStatus run_merge(const Invocation *invocation);
 ExitStatus run_validate(const Invocation *invocation);
 ExitStatus run_help(const Invocation *invocation);
+ExitStatus run_campaign(const Invocation *invocation);
+Names campaign_actions(void);
 
 /* With NULL, the list of commands. */
 ExitStatus print_help(const Command *command);

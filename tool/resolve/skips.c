@@ -11,7 +11,7 @@
 #define IMPLICIT_CHECKS                                                                            \
     "out-of-memory buffer-sizes outputs-written isolation allocator-honoured members model shape " \
     "sequences exhaustive laws agrees corpus workload linearizable hot-path concurrent-4 "         \
-    "schedules scenario recovery"
+    "schedules scenario recovery campaign"
 
 /* `skip latency` covers `latency-within-1ms`, and `skip each` covers `each/RED`. */
 static const char *kind_of(const Check *check) {

@@ -44,6 +44,9 @@ Location scan_location(Unit *unit, CXSourceLocation location);
 
 void scan_declarations(Unit *unit);
 
+/* Parses the header again, with more text after it. NULL if that fails. */
+CXTranslationUnit scan_with_sequel(const Unit *unit, const char *sequel);
+
 /* The one Declaration that stands for a struct, union or enum, wherever it is declared again. */
 Declaration *scan_type_declaration(Unit *unit, CXCursor cursor);
 

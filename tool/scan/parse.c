@@ -90,11 +90,12 @@ static void dispose_translation(gpointer translation) { clang_disposeTranslation
 
 /* The header is included from a file beside it, as generated code includes it. As the main file, its
  * `#pragma once` would be ignored. */
-static enum CXErrorCode translate(const char *path, bool include, Names flags,
+static enum CXErrorCode translate(const char *path, const char *sequel, Names flags,
                                   CXTranslationUnit *translation) {
     const char *name = strrchr(path, '/') + 1;
     struct CXUnsavedFile includer = {.Filename = pool_format("%.*s<testkit>.c", (int)(name - path), path),
-                                     .Contents = include ? pool_format("#include \"%s\"\n", name) : ""};
+                                     .Contents =
+                                         sequel ? pool_format("#include \"%s\"\n%s", name, sequel) : ""};
     includer.Length = strlen(includer.Contents);
     Names arguments = words_split("-xc -fno-builtin -w -fno-spell-checking -resource-dir");
     PUSH(arguments, TESTKIT_CLANG_RESOURCE_DIR);
@@ -131,7 +132,7 @@ static Names without_refused_machine_flags(const char *path, Names flags) {
         if (!g_str_has_prefix(flag, "-m")) continue;
         PUSH(kept, flag);
         CXTranslationUnit trial = NULL;
-        enum CXErrorCode code = translate(path, false, kept, &trial);
+        enum CXErrorCode code = translate(path, NULL, kept, &trial);
         if (refuses_flags(code, trial)) kept.count--;
     }
     return kept;
@@ -175,9 +176,9 @@ static Unit *parse(const char *written, Names flags, bool quietly) {
         return NULL;
     }
     overflow_blame(written);
-    enum CXErrorCode code = translate(path, true, flags, &unit->translation);
+    enum CXErrorCode code = translate(path, "", flags, &unit->translation);
     if (refuses_flags(code, unit->translation))
-        code = translate(path, true, without_refused_machine_flags(path, flags), &unit->translation);
+        code = translate(path, "", without_refused_machine_flags(path, flags), &unit->translation);
     if (code != CXError_Success) {
         if (!quietly)
             error_at(NOWHERE, "libclang refuses to parse '%s' with the flags '%s'", written,
@@ -189,6 +190,14 @@ static Unit *parse(const char *written, Names flags, bool quietly) {
     if (has_errors(unit, quietly)) return NULL;
     scan_declarations(unit);
     return unit;
+}
+
+CXTranslationUnit scan_with_sequel(const Unit *unit, const char *sequel) {
+    const char *path = ((const ScannedFile *)unit->header)->absolute_path;
+    CXTranslationUnit translation = NULL;
+    enum CXErrorCode code =
+        translate(path, sequel, without_refused_machine_flags(path, unit->flags), &translation);
+    return code == CXError_Success ? translation : NULL;
 }
 
 Unit *unit_parse(const char *path, Names flags) { return parse(path, flags, false); }

@@ -100,6 +100,9 @@ bool macro_hides_name(Declaration *macro);
  * source. */
 Declarations unit_integer_macros(Unit *unit, const char *prefix);
 
+/* The value of each expression; not a number where it is no arithmetic constant. */
+long double *unit_evaluate(const Unit *unit, Names expressions);
+
 /* What an enumerator or such a macro is defined as. */
 typedef struct {
     Names names;   /* those that it mentions */

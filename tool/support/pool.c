@@ -25,15 +25,22 @@ void pool_defer(GDestroyNotify destroy, gpointer object) {
     g_array_append_val(owned, entry);
 }
 
-void pool_release(void) {
+PoolMark pool_mark(void) { return (PoolMark){owned ? owned->len : 0, room, total, next}; }
+
+void pool_rewind(PoolMark mark) {
     if (!owned) return;
-    for (size_t i = owned->len; i-- > 0;) {
+    for (size_t i = owned->len; i-- > mark.owned;) {
         Owned entry = g_array_index(owned, Owned, i);
         entry.destroy(entry.object);
     }
-    g_array_free(owned, true);
+    g_array_set_size(owned, (guint)mark.owned);
+    room = mark.room, total = mark.total, next = mark.next;
+}
+
+void pool_release(void) {
+    pool_rewind((PoolMark){0});
+    if (owned) g_array_free(owned, true);
     owned = NULL;
-    room = total = 0;
 }
 
 void pool_prefault(void *start, size_t size) {

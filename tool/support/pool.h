@@ -21,6 +21,15 @@ void pool_defer(GDestroyNotify destroy, gpointer object);
 
 void pool_release(void);
 
+/* Rewinding frees what was made since the mark. Nothing older may have grown in between. */
+typedef struct {
+    size_t owned, room, total;
+    char *next;
+} PoolMark;
+
+PoolMark pool_mark(void);
+void pool_rewind(PoolMark mark);
+
 /* Asks for memory that is about to be written in one system call, rather than in a fault for each page. */
 void pool_prefault(void *start, size_t size);
 
