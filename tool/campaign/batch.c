@@ -161,6 +161,18 @@ bool batch_run(Report *report, const Repertoire *repertoire, const char *directo
            file_write(path_join(directory, SEAL_NAME), seal_text(text));
 }
 
+/* A library that dies in every case matches itself, and has hardly been compared. */
+static size_t count_shared_crashes(const Report *report, const char *directory) {
+    size_t count = 0;
+    EACH (entry, report->cases) {
+        PoolMark mark = pool_mark();
+        const Result *result = entry.verdict == VERDICT_MATCH ? result_load(case_path(directory, entry.seed, CASE_RESULT)) : NULL;
+        count += result && *result->judgement.detail;
+        pool_rewind(mark);
+    }
+    return count;
+}
+
 const char *batch_summary(const Report *report, const char *directory) {
     GString *text = pool_text();
     size_t findings = 0;
@@ -172,6 +184,8 @@ const char *batch_summary(const Report *report, const char *directory) {
     }
     if (findings > MOST_FINDINGS_SHOWN)
         g_string_append_printf(text, "and %zu more\n", findings - MOST_FINDINGS_SHOWN);
+    size_t crashes = count_shared_crashes(report, directory);
+    if (crashes) g_string_append_printf(text, "matches in which both sides crash: %zu\n", crashes);
     EACH (reason, report->left_out) g_string_append_printf(text, "left out: %s\n", reason);
     Names exercised = {0}, common = {0};
     unsigned mismatches = report->totals[VERDICT_MISMATCH];

@@ -70,16 +70,16 @@ static bool names_status(const Call *call, const char *class_name) {
     return false;
 }
 
-/* Only a call that can say `small` gets a buffer that may be too small. */
+/* Only a call that is told the size, and can say `small`, gets a buffer that may be too small. */
 static void declare_buffer(Composer *composer, const Call *call, const Role *role) {
     const CType *length = role->length_type;
     size_t size = length && ctype_resolve(length)->size == 1 ? 127 : BUFFER_SIZE;
-    if (composer->allowed & FEATURE_SMALL_BUFFER && names_status(call, "small") && !call_role(call, "n") &&
-        !choose(composer, 3)) {
+    bool knows_size = template_uses_part(call->template, role->name, PART_CAP);
+    if (composer->allowed & FEATURE_SMALL_BUFFER && names_status(call, "small") && knows_size && !choose(composer, 3)) {
         composer->tags |= FEATURE_SMALL_BUFFER;
         size = 1 + choose(composer, 8);
     }
-    line(composer, "static _Alignas(16) char %s_bytes[%zu];", variable(role), size);
+    line(composer, "static _Alignas(16) char %s_bytes[%zu];", variable(role), knows_size ? size : 16 * BUFFER_SIZE);
     line(composer, "%s = {.%s = (void *)%s_bytes, .%s = %zu};", declare_parts(role),
          role_member(role, PART_PTR), variable(role), role_member(role, PART_LEN), size);
 }
@@ -189,20 +189,20 @@ static void show_role(Composer *composer, const Call *call, const Role *role) {
     }
 }
 
-/* What a constructor, or a call that opens something, returns may be a descriptor. A pointer from a verb
+/* What a constructor returns may be a descriptor. A pointer from a verb
  * means no more than its status, unless it is $out. */
 static void show_result(Composer *composer, Step step) {
     const Call *call = step.call;
     if (call->result == RESULT_VOID && !returns_length(call)) return;
     bool is_number = call->result == RESULT_BOOL || call->result == RESULT_INTEGER;
-    if (!step.method || step.method->acquire || (call->template->target && !returns_length(call)) ||
-        (!is_number && method_has_verb(step.method)))
-        line(composer, "(void)tk_ret;");
-    else if (call->result_type && ctype_is_nameable(call->result_type) && call->result != RESULT_UNKNOWN)
-        show_value(composer, "result", "tk_ret",
-                   value_of(composer->repertoire->interface->values, call->result_type));
-    else
+    bool has_meaning = step.method &&  (!call->template->target || returns_length(call)) &&
+                       (is_number || !method_has_verb(step.method));
+    size_t before = composer->body->len;
+    if (has_meaning && call->result_type && ctype_is_nameable(call->result_type) && call->result != RESULT_UNKNOWN)
+        show_value(composer, "result", "tk_ret", value_of(composer->repertoire->interface->values, call->result_type));
+    else if (has_meaning)
         line(composer, "tk_show_signed(\"result\", (long)TK_INTEGER(tk_ret));");
+    if (composer->body->len == before) line(composer, "(void)tk_ret;");
 }
 
 static void write_releases(Composer *composer, const Call *call, bool of_error) {

@@ -59,12 +59,12 @@ static const Method *choose_with_verb(Composer *composer, const char *verbs) {
 /* Writes the methods from `picks` on that share a transaction, and returns how many those are. */
 static size_t write_transaction(Composer *composer, const Method *const *picks, size_t count) {
     const Method *begin = usable_with_verb(composer->repertoire, "begin", NULL);
-    size_t most = MIN(count, 1 + choose(composer, 8)), done = 0;
+    size_t most = 1 + choose(composer, 8), done = 0;
     composer->tags |= FEATURE_TRANSACTION;
     line(composer, "{");
     if (begin->call.handle_type) line(composer, "static %s;", ctype_declare(begin->call.handle_type, "tk_h"));
     write_ordinary_call(composer, begin, "goto tk_finish;");
-    while (done < most && picks[done]->in_transaction) write_move(composer, picks[done++]);
+    while (done < MIN(most, count) && picks[done]->in_transaction) write_move(composer, picks[done++]);
     write_ordinary_call(composer, choose_with_verb(composer, "commit abort"), NULL);
     line(composer, "}");
     return done;
@@ -104,6 +104,8 @@ static const GString *assemble(const Composer *composer, guint32 seed) {
         seed, recipe->interface, GENERATOR_VERSION, recipe->include);
     EACH (name, words_split("errno limits stdarg stdint stdio stdlib string"))
         g_string_append_printf(source, "#include <%s.h>\n", name);
+    if (strstr(code, "tk_ret == (-")) /* a negative code in a result that has no sign */
+        g_string_append(source, "#pragma GCC diagnostic ignored \"-Wsign-compare\"\n");
     g_string_append_printf(source, "\n%s%s", prelude_for(code), code);
     return source;
 }

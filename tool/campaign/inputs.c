@@ -44,9 +44,8 @@ static Range range_of_type(const CType *type, int bit_width) {
     bool is_signed = ctype_resolve(type)->is_signed && !ctype_is_char(type);
     if (is_signed && !ctype_has_typedef(type, "wchar_t"))
         return (Range){-((Wide)1 << (width - 1)), ((Wide)1 << (width - 1)) - 1};
-    /* The top bit of these is a sign on some targets. SIZE_MAX, shown as `max`, must not be an input. */
-    width -= ctype_has_typedef(type, "wchar_t") || features_of_number(type) == FEATURE_SIZE ||
-             (ctype_is_char(type) && bit_width > 0);
+    /* The top bit of these is a sign on some targets. */
+    width -= ctype_has_typedef(type, "wchar_t") || (ctype_is_char(type) && bit_width > 0);
     return (Range){0, ((Wide)1 << width) - 1};
 }
 
@@ -117,7 +116,9 @@ static const char *make_float(Maker *maker, const CType *type, const Domain *dom
         tag(maker, FEATURE_EXTREME);
         number = way ? high : low;
     } else if (number < low || number > high) {
-        number = low + (high / 1024 - low / 1024) * (double)(1 + below(maker, 1023));
+        /* Fused with the sum, the product would round in another way on some machines. */
+        volatile double offset = (high / 1024 - low / 1024) * (double)(1 + below(maker, 1023));
+        number = low + offset;
     }
     if (is_single) number = (float)number;
     if (number < 0) tag(maker, FEATURE_NEGATIVE);
@@ -278,20 +279,14 @@ static const char *make_struct(Maker *maker, const Value *record, const Domain *
     tag(maker, FEATURE_STRUCT);
     EACH (field, record->fields)
         if (field->length) PUSH(lengths, field->length->name);
-    GHashTable *counted = pool_names();
     EACH (field, record->fields) {
         if (names_contain(lengths, field->name) || !*field->name) continue;
         guint64 outer = maker->random;
         if (same(field->name, key_field)) maker->random = key;
         if (field->length) {
-            /* Slices that share a length are drawn from the same state, and so agree on it. */
-            const guint64 *shared = g_hash_table_lookup(counted, field->length->name);
-            if (shared) maker->random = *shared;
-            if (!shared)
-                g_hash_table_insert(counted, (gpointer)field->length->name, pool_copy(&outer, sizeof outer));
             Span slice = make_slice(maker, field, domain);
             PUSH(members, pool_format(".%s = %s", field->name, slice.pointer));
-            if (!shared) PUSH(members, pool_format(".%s = %s", field->length->name, slice.length));
+            PUSH(members, pool_format(".%s = %s", field->length->name, slice.length));
         } else {
             PUSH(members, pool_format(".%s = %s", field->name,
                                       make_value(maker, field->value, field_domain(domain, field->name),
@@ -312,8 +307,8 @@ static const char *make_value(Maker *maker, const Value *value, const Domain *do
     if (value->kind == VALUE_ARRAY) return make_elements(maker, value->element, domain, count);
     tag(maker, FEATURE_STRING);
     if (domain->oneof.count) return pick_one(maker, value, domain->oneof);
-    const GString *text =
-        draw_text(maker, domain, MIN(draw_length(maker, domain, count - 1), count - 1), false);
+    size_t length = draw_length(maker, domain, count - 1);
+ const GString *text = draw_text(maker, domain, MIN(length, count - 1), false);
     return c_literal(text->str, text->len);
 }
 

@@ -39,14 +39,15 @@ static void write_queue_call(Composer *composer, const Method *method) {
 /* Only an ordered map promises an order, so the entries of any other are summed. */
 static void open_walk(Composer *composer, bool is_ordered) {
     line(composer, "{");
-    if (!is_ordered) line(composer, "tk_unordered = 1, tk_sum = tk_entry = 0;");
+    if (!is_ordered) line(composer, "tk_unordered = 1, tk_walked = (tk_entries){0, 0};");
 }
 
 static void close_walk(Composer *composer, const Method *method, bool is_ordered) {
     if (!is_ordered) {
         line(composer, "tk_unordered = 0;");
         line(composer, "tk_show_word(\"call\", %s);", c_literal(method->name, strlen(method->name)));
-        line(composer, "tk_show_unsigned(\"entries\", tk_sum);");
+        line(composer, "tk_show_unsigned(\"entries\", tk_walked.count);");
+ line(composer, "tk_show_unsigned(\"sum\", tk_walked.sum);");
     }
     line(composer, "}");
 }
@@ -68,7 +69,7 @@ static void write_cursor(Composer *composer, const Method *first) {
     step.unless_ok = "tk_more = 0;";
     step.is_entry = !is_ordered;
     write_step(composer, step);
-    line(composer, "for (int tk_walked = 0; tk_more && tk_walked < %d; tk_walked++) {", LONGEST_WALK);
+    line(composer, "for (int tk_step = 0; tk_more && tk_step < %d; tk_step++) {", LONGEST_WALK);
     step.method = next, step.name = next->name, step.call = &next->call;
     write_step(composer, step);
     line(composer, "}");
@@ -103,30 +104,44 @@ static void show_delivery(Composer *composer, const char *label, Delivery delive
     }
 }
 
-static void write_visit(Composer *composer, const Method *method) {
-    const Callback *callback = method->call.callback;
+/* Returns its name. */
+static const char *define_visitor(Composer *composer, const Callback *callback, bool is_ordered) {
     const char *name = fresh_name(composer, "visit");
-    bool is_ordered = has_order(composer);
+    const CType *result = callback->type->target;
     Names parameters = {0};
     EACH (parameter, callback->type->parameters)
-        PUSH(parameters,
-             ctype_declare(ctype_decayed(parameter), pool_format("tk_%zu", parameters.count + 1)));
+        PUSH(parameters, ctype_declare(ctype_decayed(parameter), pool_format("tk_%zu", parameters.count + 1)));
     GString *body = composer->body;
     unsigned depth = composer->depth;
     composer->body = composer->functions, composer->depth = 0;
-    line(composer, "static void %s(%s) {", name, parameters.count ? names_join(parameters, ", ") : "void");
+    line(composer, "static %s %s(%s) {", ctype_spelling(result), name, parameters.count ? names_join(parameters, ", ") : "void");
     for (size_t i = 0; i < parameters.count; i++) line(composer, "(void)tk_%zu;", i + 1);
     if (!is_ordered) line(composer, "tk_entry = 0;");
     show_delivery(composer, "key", callback->key);
     show_delivery(composer, "val", callback->value);
     if (!is_ordered) line(composer, "tk_end_entry();");
+    if (!ctype_is(result, CTYPE_VOID)) line(composer, "return tk_answer;");
     line(composer, "}");
     composer->body = body, composer->depth = depth;
+    return name;
+}
+
+/* Nothing says which answer of a callback means "go on". So both are given, and the longer walk counts. */
+static void write_visit(Composer *composer, const Method *method) {
+    bool is_ordered = has_order(composer), answers = !ctype_is(method->call.callback->type->target, CTYPE_VOID);
+    const char *name = define_visitor(composer, method->call.callback, is_ordered);
     composer->tags |= FEATURE_CALLBACK;
     open_walk(composer, is_ordered);
     line(composer, "__typeof__(%s) *tk_cb = %s;", name, name);
     if (template_uses(method->call.template, "ud")) line(composer, "void *tk_ud = tk_tokens;");
+    if (answers) line(composer, "for (tk_answer = 0; tk_answer < 2; tk_answer++) {");
+    if (answers && !is_ordered) {
+        line(composer, "tk_entries tk_before = tk_walked;");
+        line(composer, "tk_walked = (tk_entries){0, 0};");
+    }
     write_guarded(composer, step_of(method));
+    if (answers && !is_ordered) line(composer, "if (tk_before.count > tk_walked.count) tk_walked = tk_before;");
+    if (answers) line(composer, "}");
     close_walk(composer, method, is_ordered);
 }
 

@@ -11,7 +11,7 @@ typedef struct {
 static const Helper helpers[] = {
     {"TK_IS_VOID", "#define TK_IS_VOID(...) __builtin_types_compatible_p(__typeof__(__extension__({ "
                    "__VA_ARGS__; })), void)\n"},
-    {"TK_RESULT",
+    {"TK_RESULT", "#pragma GCC diagnostic ignored \"-Wunused-value\"\n"
      "#define TK_RESULT(...) \\\n"
      "    __builtin_choose_expr(TK_IS_VOID(__VA_ARGS__), __extension__({ __VA_ARGS__; 0; }), \\\n"
      "                          __extension__({ __VA_ARGS__; }))\n"},
@@ -73,9 +73,9 @@ static const Helper helpers[] = {
     {"tk_show_uint64",
      "static void tk_show_uint64(const char *label, unsigned long long value) { tk_say(\"" OBSERVATION_MARK
      "%s %llu\\n\", label, value); }\n"},
-    {"tk_show_size", "static void tk_show_size(const char *label, size_t value) {\n"
-                     "    if (value == SIZE_MAX) tk_show_word(label, \"max\");\n"
-                     "    else tk_show_unsigned(label, (unsigned long)value);\n"
+    {"tk_show_size", "/* SIZE_MAX and error codes are shown as they are in 32 bits. */\n"
+                     "static void tk_show_size(const char *label, size_t value) {\n"
+                     "    tk_show_unsigned(label, value > SIZE_MAX - 4096 ? (uint32_t)value : (unsigned long)value);\n"
                      "}\n"},
     {"tk_show_float", "static void tk_show_float(const char *label, double value) {\n"
                       "    if (value != value) tk_show_word(label, \"nan\");\n"
@@ -120,8 +120,10 @@ static const Helper helpers[] = {
                              "    if (value == value) memcpy(&bits, &value, sizeof value);\n"
                              "    tk_fingerprint_uint64(label, bits);\n"
                              "}\n"},
-    {"tk_sum", "static uint32_t tk_sum;\n"},
-    {"tk_end_entry", "static void tk_end_entry(void) { tk_sum += tk_entry, tk_entry = 0; }\n"},
+    {"tk_answer", "static int tk_answer;\n"},
+    {"tk_entries", "typedef struct { unsigned long count; uint32_t sum; } tk_entries;\n"},
+    {"tk_walked", "static tk_entries tk_walked;\n"},
+    {"tk_end_entry", "static void tk_end_entry(void) { tk_walked.count++, tk_walked.sum += tk_entry; }\n"},
 };
 G_STATIC_ASSERT(TOKEN_COUNT == 8);
 

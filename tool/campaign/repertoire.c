@@ -45,8 +45,7 @@ static const char *verb_problem(const Method *method) {
     EACH (role, call->roles)
         if (method_is(method, "push pop peek") && role_has_parts(role) && !call_can_fail(call))
             return "it cannot fail, and nothing says how many bytes are too many";
-    if (call->callback && (call->callback->buffer || !ctype_is(call->callback->type->target, CTYPE_VOID)))
-        return "nothing says what its callback must return";
+    if (call->callback && call->callback->buffer) return "its callback is a source of bytes";
     if (method_is(method, "first next seek") &&
         (method->shares_handle || method_directive(method, DIRECTIVE_OPTIONAL)))
         return "its cursor is not always there";
@@ -67,9 +66,9 @@ static const char *call_problem(const Repertoire *repertoire, const Method *meth
     if (method->is_helper || method->registers || method->acquire || method->nature == NATURE_BATCHES ||
         template_uses(method->call.template, "other"))
         return "only its own checks know how to call it";
-    EACH (role, method->call.roles)
-        if (role_problem(method, role)) return role_problem(method, role);
-    return verb_problem(method);
+    const char *problem = verb_problem(method);
+    EACH (role, method->call.roles) problem = problem ? problem : role_problem(method, role);
+    return problem;
 }
 
 /* Why a case cannot pick it at any time; NULL if it can. */

@@ -28,6 +28,18 @@ static const char *anchored(const char *word) {
     return is_path ? absolute(word) : word;
 }
 
+/* A source or a library that is not there would fail every build. */
+static bool has_its_inputs(const Side *side) {
+    bool has_all = true;
+    EACH (word, side->flags) {
+        const char *ending = strrchr(word, '.');
+        if (*word == '-' || strchr(word, '{') || !ending || !words_contain(".c .o .a .so", ending) || g_file_test(word, G_FILE_TEST_EXISTS)) continue;
+        error_at(NOWHERE, "cannot find the file '%s'", word);
+        has_all = false;
+    }
+    return has_all;
+}
+
 bool side_find(Side *side, SideKind kind, Names command, Names runner, Names shared) {
     *side = (Side){kind, find_program(command.items[0]), .version = ""};
     for (size_t i = 1; i < command.count; i++)
@@ -36,7 +48,7 @@ bool side_find(Side *side, SideKind kind, Names command, Names runner, Names sha
         PUSH(side->flags, "{source}");
     EACH (flag, shared) PUSH(side->flags, kind == SIDE_ADAPTER ? anchored(flag) : flag);
     EACH (word, runner) PUSH(side->runner, side->runner.count ? anchored(word) : find_program(word));
-    return side->path && (!runner.count || side->runner.items[0]);
+    return (kind == SIDE_ADAPTER || has_its_inputs(side)) && side->path && (!runner.count || side->runner.items[0]);
 }
 
 static bool add_file(Side *side, const char *path) {
@@ -173,6 +185,18 @@ static Outcome build_and_run(const Attempt *attempt) {
     return outcome;
 }
 
+/* Without an opening line, a silent failure may be the runner's own. A program that does nothing tells. */
+static void blame_runner(const Attempt *attempt, Outcome *outcome) {
+    if (!attempt->side->runner.count || outcome->output->len || outcome->ending.kind != ENDING_EXIT || !outcome->ending.code) return;
+    Attempt probe = *attempt;
+    probe.source = pool_format("%s-probe.c", attempt->program);
+    probe.program = pool_format("%s-probe", attempt->program);
+    if (!file_write(probe.source, g_string_append(pool_text(), "int main(void) { return 0; }\n")))
+        outcome->ending.kind = ENDING_HARNESS_ERROR;
+    else if (!has_succeeded(build_and_run(&probe).ending))
+        outcome->ending.kind = ENDING_NOT_STARTED;
+}
+
 Trial sides_try(const Side *reference, const Side *clone, const char *source, Policy policy,
                 guint64 nanoseconds) {
     g_autoptr(GError) error = NULL;
@@ -185,9 +209,13 @@ Trial sides_try(const Side *reference, const Side *clone, const char *source, Po
     }
     const char *scratch = absolute(made), *directory = path_join(scratch, "run");
     Attempt first = {reference, source, path_join(scratch, "reference"), directory, nanoseconds};
+    Attempt second = {clone, source, path_join(scratch, "clone"), directory, nanoseconds};
     trial.reference = build_and_run(&first);
-    trial.clone =
-        build_and_run(&(Attempt){clone, source, path_join(scratch, "clone"), directory, nanoseconds});
+    trial.clone = build_and_run(&second);
+    if (policy.is_free_form) {
+        blame_runner(&first, &trial.reference);
+        blame_runner(&second, &trial.clone);
+    }
     /* A reference that disagrees with itself accuses nobody. */
     if (judge(policy, &trial.reference, &trial.clone).verdict == VERDICT_MISMATCH) {
         Outcome again = run(&first);

@@ -51,7 +51,7 @@ typedef struct {
 
 typedef struct {
     Verdict verdict;
-    const char *detail; /* one line; "" for a match */
+    const char *detail; /* one line; "" for a match in which both ended normally */
 } Judgement;
 
 Judgement judge(Policy policy, const Outcome *reference, const Outcome *clone);
