@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_FINDINGS_SHOWN = 10, PROGRESS_LINES = 10 };
+enum { MOST_FINDINGS_SHOWN = 10, SUSPECTS_SHOWN = 2, PROGRESS_LINES = 10 };
 
 typedef struct {
     pid_t process; /* zero while it is idle */
@@ -166,11 +166,24 @@ static size_t count_shared_crashes(const Report *report, const char *directory) 
     size_t count = 0;
     EACH (entry, report->cases) {
         PoolMark mark = pool_mark();
-        const Result *result = entry.verdict == VERDICT_MATCH ? result_load(case_path(directory, entry.seed, CASE_RESULT)) : NULL;
+        const Result *result = entry.verdict == VERDICT_MATCH
+                                   ? result_load(case_path(directory, entry.seed, CASE_RESULT))
+                                   : NULL;
         count += result && *result->judgement.detail;
         pool_rewind(mark);
     }
     return count;
+}
+
+/* The rarest features that all mismatches have, and some match lacks. */
+static Names suspects_of(const Report *report) {
+    unsigned mismatches = report->totals[VERDICT_MISMATCH],
+             compared = mismatches + report->totals[VERDICT_MATCH];
+    Names names = {0};
+    for (unsigned cases = mismatches; mismatches && cases < compared && names.count < SUSPECTS_SHOWN; cases++)
+        EACH (feature, report->features)
+            if (feature.mismatches == mismatches && feature.cases == cases) PUSH(names, feature.name);
+    return names;
 }
 
 const char *batch_summary(const Report *report, const char *directory) {
@@ -187,16 +200,11 @@ const char *batch_summary(const Report *report, const char *directory) {
     size_t crashes = count_shared_crashes(report, directory);
     if (crashes) g_string_append_printf(text, "matches in which both sides crash: %zu\n", crashes);
     EACH (reason, report->left_out) g_string_append_printf(text, "left out: %s\n", reason);
-    Names exercised = {0}, common = {0};
-    unsigned mismatches = report->totals[VERDICT_MISMATCH];
-    EACH (feature, report->features) {
+    Names exercised = {0}, suspects = suspects_of(report);
+    EACH (feature, report->features)
         if (feature.cases) PUSH(exercised, pool_format("%s %u", feature.name, feature.cases));
-        if (mismatches && feature.mismatches == mismatches &&
-            feature.cases < mismatches + report->totals[VERDICT_MATCH])
-            PUSH(common, feature.name);
-    }
     if (exercised.count) g_string_append_printf(text, "exercised: %s\n", names_join(exercised, ", "));
-    if (common.count) g_string_append_printf(text, "every mismatch has: %s\n", names_join(common, ", "));
+    if (suspects.count) g_string_append_printf(text, "every mismatch has: %s\n", names_join(suspects, ", "));
     g_string_append_printf(text, "%s\n", totals_text(report->totals));
     return text->str;
 }

@@ -75,11 +75,13 @@ static void declare_buffer(Composer *composer, const Call *call, const Role *rol
     const CType *length = role->length_type;
     size_t size = length && ctype_resolve(length)->size == 1 ? 127 : BUFFER_SIZE;
     bool knows_size = template_uses_part(call->template, role->name, PART_CAP);
-    if (composer->allowed & FEATURE_SMALL_BUFFER && names_status(call, "small") && knows_size && !choose(composer, 3)) {
+    if (composer->allowed & FEATURE_SMALL_BUFFER && names_status(call, "small") && knows_size &&
+        !choose(composer, 3)) {
         composer->tags |= FEATURE_SMALL_BUFFER;
         size = 1 + choose(composer, 8);
     }
-    line(composer, "static _Alignas(16) char %s_bytes[%zu];", variable(role), knows_size ? size : 16 * BUFFER_SIZE);
+    line(composer, "static _Alignas(16) char %s_bytes[%zu];", variable(role),
+         knows_size ? size : 16 * BUFFER_SIZE);
     line(composer, "%s = {.%s = (void *)%s_bytes, .%s = %zu};", declare_parts(role),
          role_member(role, PART_PTR), variable(role), role_member(role, PART_LEN), size);
 }
@@ -195,11 +197,13 @@ static void show_result(Composer *composer, Step step) {
     const Call *call = step.call;
     if (call->result == RESULT_VOID && !returns_length(call)) return;
     bool is_number = call->result == RESULT_BOOL || call->result == RESULT_INTEGER;
-    bool has_meaning = step.method &&  (!call->template->target || returns_length(call)) &&
+    bool has_meaning = step.method && (!call->template->target || returns_length(call)) &&
                        (is_number || !method_has_verb(step.method));
     size_t before = composer->body->len;
-    if (has_meaning && call->result_type && ctype_is_nameable(call->result_type) && call->result != RESULT_UNKNOWN)
-        show_value(composer, "result", "tk_ret", value_of(composer->repertoire->interface->values, call->result_type));
+    if (has_meaning && call->result_type && ctype_is_nameable(call->result_type) &&
+        call->result != RESULT_UNKNOWN)
+        show_value(composer, "result", "tk_ret",
+                   value_of(composer->repertoire->interface->values, call->result_type));
     else if (has_meaning)
         line(composer, "tk_show_signed(\"result\", (long)TK_INTEGER(tk_ret));");
     if (composer->body->len == before) line(composer, "(void)tk_ret;");

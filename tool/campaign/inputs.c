@@ -165,7 +165,7 @@ static size_t draw_length(Maker *maker, const Domain *domain, size_t most) {
     }
     guint64 way = below(maker, 8);
     range = way == 0 && may_use(maker, FEATURE_EMPTY) ? (Range){range.low, range.low}
-            : way == 1 && may_use(maker, FEATURE_LARGE)
+            : way == 1 && may_use(maker, FEATURE_LARGE) && range.high > 255
                 ? narrowed(range, 256, range.high)
                 : narrowed(narrowed(range, 1, 255), 1, way < 6 ? 8 : 40);
     size_t length = (size_t)between(maker, range.low, range.high);
@@ -308,7 +308,7 @@ static const char *make_value(Maker *maker, const Value *value, const Domain *do
     tag(maker, FEATURE_STRING);
     if (domain->oneof.count) return pick_one(maker, value, domain->oneof);
     size_t length = draw_length(maker, domain, count - 1);
- const GString *text = draw_text(maker, domain, MIN(length, count - 1), false);
+    const GString *text = draw_text(maker, domain, MIN(length, count - 1), false);
     return c_literal(text->str, text->len);
 }
 

@@ -47,7 +47,7 @@ static void close_walk(Composer *composer, const Method *method, bool is_ordered
         line(composer, "tk_unordered = 0;");
         line(composer, "tk_show_word(\"call\", %s);", c_literal(method->name, strlen(method->name)));
         line(composer, "tk_show_unsigned(\"entries\", tk_walked.count);");
- line(composer, "tk_show_unsigned(\"sum\", tk_walked.sum);");
+        line(composer, "tk_show_unsigned(\"sum\", tk_walked.sum);");
     }
     line(composer, "}");
 }
@@ -110,11 +110,13 @@ static const char *define_visitor(Composer *composer, const Callback *callback, 
     const CType *result = callback->type->target;
     Names parameters = {0};
     EACH (parameter, callback->type->parameters)
-        PUSH(parameters, ctype_declare(ctype_decayed(parameter), pool_format("tk_%zu", parameters.count + 1)));
+        PUSH(parameters,
+             ctype_declare(ctype_decayed(parameter), pool_format("tk_%zu", parameters.count + 1)));
     GString *body = composer->body;
     unsigned depth = composer->depth;
     composer->body = composer->functions, composer->depth = 0;
-    line(composer, "static %s %s(%s) {", ctype_spelling(result), name, parameters.count ? names_join(parameters, ", ") : "void");
+    line(composer, "static %s %s(%s) {", ctype_spelling(result), name,
+         parameters.count ? names_join(parameters, ", ") : "void");
     for (size_t i = 0; i < parameters.count; i++) line(composer, "(void)tk_%zu;", i + 1);
     if (!is_ordered) line(composer, "tk_entry = 0;");
     show_delivery(composer, "key", callback->key);
@@ -128,7 +130,8 @@ static const char *define_visitor(Composer *composer, const Callback *callback, 
 
 /* Nothing says which answer of a callback means "go on". So both are given, and the longer walk counts. */
 static void write_visit(Composer *composer, const Method *method) {
-    bool is_ordered = has_order(composer), answers = !ctype_is(method->call.callback->type->target, CTYPE_VOID);
+    bool is_ordered = has_order(composer),
+         answers = !ctype_is(method->call.callback->type->target, CTYPE_VOID);
     const char *name = define_visitor(composer, method->call.callback, is_ordered);
     composer->tags |= FEATURE_CALLBACK;
     open_walk(composer, is_ordered);
@@ -140,7 +143,8 @@ static void write_visit(Composer *composer, const Method *method) {
         line(composer, "tk_walked = (tk_entries){0, 0};");
     }
     write_guarded(composer, step_of(method));
-    if (answers && !is_ordered) line(composer, "if (tk_before.count > tk_walked.count) tk_walked = tk_before;");
+    if (answers && !is_ordered)
+        line(composer, "if (tk_before.count > tk_walked.count) tk_walked = tk_before;");
     if (answers) line(composer, "}");
     close_walk(composer, method, is_ordered);
 }

@@ -11,7 +11,8 @@ typedef struct {
 static const Helper helpers[] = {
     {"TK_IS_VOID", "#define TK_IS_VOID(...) __builtin_types_compatible_p(__typeof__(__extension__({ "
                    "__VA_ARGS__; })), void)\n"},
-    {"TK_RESULT", "#pragma GCC diagnostic ignored \"-Wunused-value\"\n"
+    {"TK_RESULT",
+     "#pragma GCC diagnostic ignored \"-Wunused-value\"\n"
      "#define TK_RESULT(...) \\\n"
      "    __builtin_choose_expr(TK_IS_VOID(__VA_ARGS__), __extension__({ __VA_ARGS__; 0; }), \\\n"
      "                          __extension__({ __VA_ARGS__; }))\n"},
@@ -73,10 +74,11 @@ static const Helper helpers[] = {
     {"tk_show_uint64",
      "static void tk_show_uint64(const char *label, unsigned long long value) { tk_say(\"" OBSERVATION_MARK
      "%s %llu\\n\", label, value); }\n"},
-    {"tk_show_size", "/* SIZE_MAX and error codes are shown as they are in 32 bits. */\n"
-                     "static void tk_show_size(const char *label, size_t value) {\n"
-                     "    tk_show_unsigned(label, value > SIZE_MAX - 4096 ? (uint32_t)value : (unsigned long)value);\n"
-                     "}\n"},
+    {"tk_show_size",
+     "/* SIZE_MAX and error codes are shown as they are in 32 bits. */\n"
+     "static void tk_show_size(const char *label, size_t value) {\n"
+     "    tk_show_unsigned(label, value > SIZE_MAX - 4096 ? (uint32_t)value : (unsigned long)value);\n"
+     "}\n"},
     {"tk_show_float", "static void tk_show_float(const char *label, double value) {\n"
                       "    if (value != value) tk_show_word(label, \"nan\");\n"
                       "    else tk_say(\"" OBSERVATION_MARK "%s %.17g\\n\", label, value);\n"

@@ -33,7 +33,9 @@ static bool has_its_inputs(const Side *side) {
     bool has_all = true;
     EACH (word, side->flags) {
         const char *ending = strrchr(word, '.');
-        if (*word == '-' || strchr(word, '{') || !ending || !words_contain(".c .o .a .so", ending) || g_file_test(word, G_FILE_TEST_EXISTS)) continue;
+        if (*word == '-' || strchr(word, '{') || !ending || !words_contain(".c .o .a .so", ending) ||
+            g_file_test(word, G_FILE_TEST_EXISTS))
+            continue;
         error_at(NOWHERE, "cannot find the file '%s'", word);
         has_all = false;
     }
@@ -48,7 +50,8 @@ bool side_find(Side *side, SideKind kind, Names command, Names runner, Names sha
         PUSH(side->flags, "{source}");
     EACH (flag, shared) PUSH(side->flags, kind == SIDE_ADAPTER ? anchored(flag) : flag);
     EACH (word, runner) PUSH(side->runner, side->runner.count ? anchored(word) : find_program(word));
-    return (kind == SIDE_ADAPTER || has_its_inputs(side)) && side->path && (!runner.count || side->runner.items[0]);
+    return (kind == SIDE_ADAPTER || has_its_inputs(side)) && side->path &&
+           (!runner.count || side->runner.items[0]);
 }
 
 static bool add_file(Side *side, const char *path) {
@@ -187,7 +190,9 @@ static Outcome build_and_run(const Attempt *attempt) {
 
 /* Without an opening line, a silent failure may be the runner's own. A program that does nothing tells. */
 static void blame_runner(const Attempt *attempt, Outcome *outcome) {
-    if (!attempt->side->runner.count || outcome->output->len || outcome->ending.kind != ENDING_EXIT || !outcome->ending.code) return;
+    if (!attempt->side->runner.count || outcome->output->len || outcome->ending.kind != ENDING_EXIT ||
+        !outcome->ending.code)
+        return;
     Attempt probe = *attempt;
     probe.source = pool_format("%s-probe.c", attempt->program);
     probe.program = pool_format("%s-probe", attempt->program);

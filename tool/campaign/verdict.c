@@ -131,7 +131,10 @@ Judgement judge(Policy policy, const Outcome *reference, const Outcome *clone) {
         if (!policy.is_free_form && g_str_has_prefix(left.lines.items[at].start, "call ")) call = at;
     if (at == left.lines.count && at == right.lines.count &&
         same(describe_ending(policy, reference->ending), describe_ending(policy, clone->ending)))
-        return (Judgement){VERDICT_MATCH, reference->ending.kind == ENDING_EXIT && !reference->ending.code ? "" : pool_format("each side %s", describe_ending(policy, clone->ending))};
+        return (Judgement){VERDICT_MATCH,
+                           reference->ending.kind == ENDING_EXIT && !reference->ending.code
+                               ? ""
+                               : pool_format("each side %s", describe_ending(policy, clone->ending))};
     const char *place =
         call ? pool_format("in %s", pool_span(left.lines.items[call].start, left.lines.items[call].length))
              : pool_format("at line %zu", at + 1);
