@@ -55,6 +55,12 @@ def test_the_report_names_both_sides_and_binds_every_file(kit, lab):
     kit.must("testkit", "campaign", "verify", campaign.directory)
 
 
+def test_the_report_binds_a_library_that_the_linker_looks_up(lab, tmp_path):
+    (tmp_path / "libnew.a").write_text("new")
+    report = lab.run("--reference", "false", "--clone", f"false -L {tmp_path} -lnew", seeds="1..1").report
+    assert report["clone"]["files"] == [{"path": f"{tmp_path}/libnew.a", "sha256": sha256(tmp_path / "libnew.a")}]
+
+
 def test_the_sample_still_verifies_and_regenerates(kit, lab):
     """If a source differs, the generator has changed: raise its version, and save a new sample beside this one."""
     verified = kit.must("testkit", "campaign", "verify", SAMPLE).stdout
@@ -88,6 +94,7 @@ def test_verify_notices_files_that_came_or_went(kit, saved, damage, words):
 @pytest.mark.parametrize("name, change, words", [
     ("report.json", lambda report: report["totals"].update(match=2), "counts 2 of match, and its cases have 1"),
     ("report.json", lambda report: report["features"][0].update(cases=9), "miscounts the feature 'bool'"),
+    ("report.json", lambda report: report["features"].pop(1), "lacks the feature 'enum'"),
     ("report.json", lambda report: report["cases"].pop(), "one case for each of its seeds"),
     ("report.json", lambda report: report["seeds"].update(shards=0), "one case for each of its seeds"),
     ("report.json", lambda report: [case.update(verdict="match") for case in report["cases"]],
@@ -104,7 +111,7 @@ def test_verify_judges_and_counts_again(kit, saved, name, change, words):
 
 def test_shards_share_out_the_same_cases_and_verify_as_one(kit, lab):
     whole, first, second = (lab.run(*shard) for shard in ((), ("--shard", "1/2"), ("--shard", "2/2")))
-    assert sorted(first.report["cases"] + second.report["cases"], key=lambda case: case["seed"]) == whole.report["cases"]
+    assert (first.report["cases"], second.report["cases"]) == (whole.report["cases"][::2], whole.report["cases"][1::2])
     both = kit.must("testkit", "campaign", "verify", second.directory, first.directory)
     assert both.stdout == "verified 3 cases: 3 match\n"
     assert "hold shard 1" in refusal(kit, "verify", first.directory, first.directory)

@@ -118,7 +118,8 @@ def test_what_a_clone_lacks_is_not_generated(lab):
     campaign = lab.run("--clone-lacks", ",".join(lacked), "--reference", "false", "--clone", "false", seeds="1..20")
     assert not any(campaign.seeds_with(feature) for feature in lacked)
     source = campaign.text("case.c")
-    assert "widen(" in source and not any(text in source for text in ("halve(", "mix(", "\\2", "\\3", " = -", '[] = ""'))
+    assert "widen(" in source
+    assert not any(text in source for text in ("halve(", "mix(", "\\2", "\\3", " = -", ' = ""'))
     assert campaign.report["left_out"] == ["mix: the clone lacks it", "halve: the clone lacks 'float'"]
 
 
@@ -160,7 +161,7 @@ def test_a_subject_that_neither_side_constructs_is_no_match(lab):
 def test_real_libraries_match_themselves(kit, lab, tmp_path, header, library, observed):
     examples = kit.root / "examples"
     header, *name = header.split()
-    compiler = f"{SUBJECTS}/caching-cc.sh {tmp_path} {{source}} {{program}} {library.replace('{examples}', str(examples))}"
+    compiler = f"{SUBJECTS}/caching-cc.sh {tmp_path} {{source}} {{program}} {library.format(examples=examples)}"
     campaign = lab.run(*name, "--reference", compiler, "--clone", compiler, header=examples / header,
                        seeds="2..3")
     assert campaign.done.returncode == 0 and "crash" not in campaign.done.stdout, campaign.text("clone.log")

@@ -49,11 +49,10 @@ static void write_prerequisite(Composer *composer, const Method *method) {
     write_ordinary_call(composer, method, "goto tk_finish;");
 }
 
-static const Method *choose_with_verb(Composer *composer, const char *verbs) {
-    Methods methods = {0};
-    EACH (method, composer->repertoire->usable)
-        if (method_is(method, verbs)) PUSH(methods, method);
-    return methods.items[choose(composer, (guint32)methods.count)];
+static const Method *choose_ending(Composer *composer) {
+    const Method *commit = usable_with_verb(composer->repertoire, "commit", NULL),
+                 *abort = usable_with_verb(composer->repertoire, "abort", NULL);
+    return (!choose(composer, 3) && abort) || !commit ? abort : commit;
 }
 
 /* Writes the methods from `picks` on that share a transaction, and returns how many those are. */
@@ -65,7 +64,7 @@ static size_t write_transaction(Composer *composer, const Method *const *picks, 
     if (begin->call.handle_type) line(composer, "static %s;", ctype_declare(begin->call.handle_type, "tk_h"));
     write_ordinary_call(composer, begin, "goto tk_finish;");
     while (done < MIN(most, count) && picks[done]->in_transaction) write_move(composer, picks[done++]);
-    write_ordinary_call(composer, choose_with_verb(composer, "commit abort"), NULL);
+    write_ordinary_call(composer, choose_ending(composer), NULL);
     line(composer, "}");
     return done;
 }

@@ -31,7 +31,7 @@ static void write_mapping(GString *json, const cyaml_schema_field_t *fields, con
     g_string_append_c(json, '{');
     for (const cyaml_schema_field_t *field = fields; field->key; field++) {
         const char *member = data + field->data_offset;
-        if (field->value.flags & CYAML_FLAG_POINTER) memcpy(&member, member, sizeof member);
+        if (field->value.flags & CYAML_FLAG_POINTER) member = *(const char *const *)member;
         if (!member && field->value.type == CYAML_STRING) continue;
         size_t count = 0;
         if (field->value.type == CYAML_SEQUENCE) memcpy(&count, data + field->count_offset, sizeof count);
@@ -51,7 +51,7 @@ static void write_list(GString *json, const cyaml_schema_value_t *entry, const c
     g_string_append_c(json, '[');
     for (size_t i = 0; i < count; i++) {
         const char *item = data + i * (are_pointers ? sizeof item : entry->data_size);
-        if (are_pointers) memcpy(&item, item, sizeof item);
+        if (are_pointers) item = *(const char *const *)item;
         separate(json, !i, breaks, depth + 1);
         write_value(json, entry, item, 0, depth + 1);
     }

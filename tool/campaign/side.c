@@ -62,15 +62,15 @@ static bool add_file(Side *side, const char *path) {
 }
 
 /* The value of a flag such as -L, which may be a word of its own; NULL for another flag. */
-static const char *value_of_flag(Names flags, size_t at, const char *flag) {
-    if (!g_str_has_prefix(flags.items[at], flag)) return NULL;
-    return flags.items[at][2] ? flags.items[at] + 2 : at + 1 < flags.count ? flags.items[at + 1] : NULL;
+static const char *value_of_flag(const char *const *word, const char *const *end, const char *flag) {
+    if (!g_str_has_prefix(*word, flag)) return NULL;
+    return (*word)[2] ? *word + 2 : word + 1 < end ? word[1] : NULL;
 }
 
 static bool add_libraries(Side *side, const char *name) {
     bool done = true;
-    for (size_t i = 0; i < side->flags.count; i++) {
-        const char *directory = value_of_flag(side->flags, i, "-L");
+    EACH (flag, side->flags) {
+        const char *directory = value_of_flag(flag_at, flag_end, "-L");
         EACH (ending, words_split("so a"))
             if (directory) done &= add_file(side, pool_format("%s/lib%s.%s", directory, name, ending));
     }
@@ -79,9 +79,9 @@ static bool add_libraries(Side *side, const char *name) {
 
 bool side_identify(Side *side) {
     bool done = (side->sha256 = file_sha256(side->path));
-    for (size_t i = 0; i < side->flags.count; i++) {
-        const char *library = value_of_flag(side->flags, i, "-l");
-        done &= library ? add_libraries(side, library) : add_file(side, side->flags.items[i]);
+    EACH (flag, side->flags) {
+        const char *library = value_of_flag(flag_at, flag_end, "-l");
+        done &= library ? add_libraries(side, library) : add_file(side, flag);
     }
     EACH (word, side->runner) done &= add_file(side, word);
     if (side->kind == SIDE_ADAPTER) return done;

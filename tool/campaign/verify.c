@@ -58,6 +58,11 @@ static void verify_case(const Report *report, Report *recount, const char *direc
                  case_directory(directory, entry->seed),
                  verdict_name(verdict != entry->verdict ? entry->verdict : result->judgement.verdict),
                  verdict_name(verdict));
+    Names counted = {0};
+    EACH (feature, report->features) PUSH(counted, feature.name);
+    EACH (name, record->features)
+        if (!names_contain(counted, name))
+            error_at(NOWHERE, "the report of '%s' lacks the feature '%s'", directory, name);
     report_count(recount, verdict, record->features);
 }
 
@@ -76,8 +81,8 @@ static void verify_counts(const Report *report, const Report *recount, const cha
         if (report->totals[verdict] != recount->totals[verdict])
             error_at(NOWHERE, "'%s' counts %u of %s, and its cases have %u", path, report->totals[verdict],
                      verdict_name(verdict), recount->totals[verdict]);
-    for (size_t i = 0; i < report->features.count; i++) {
-        Coverage given = report->features.items[i], found = recount->features.items[i];
+    EACH (found, recount->features) {
+        Coverage given = report->features.items[found_at - recount->features.items];
         if (given.cases != found.cases || given.mismatches != found.mismatches)
             error_at(NOWHERE, "'%s' miscounts the feature '%s'", path, given.name);
     }
