@@ -61,28 +61,27 @@ static bool add_file(Side *side, const char *path) {
     return sha256;
 }
 
-/* The value of a flag such as -L, which may be a word of its own; NULL for another flag. */
-static const char *value_of_flag(const char *const *word, const char *const *end, const char *flag) {
-    if (!g_str_has_prefix(*word, flag)) return NULL;
-    return (*word)[2] ? *word + 2 : word + 1 < end ? word[1] : NULL;
-}
-
-static bool add_libraries(Side *side, const char *name) {
-    bool done = true;
-    EACH (flag, side->flags) {
-        const char *directory = value_of_flag(flag_at, flag_end, "-L");
-        EACH (ending, words_split("so a"))
-            if (directory) done &= add_file(side, pool_format("%s/lib%s.%s", directory, name, ending));
+/* What follows each `option`, such as -L, in its own word or the next. */
+static Names values_of(Names flags, const char *option) {
+    Names values = {0};
+    const char *previous = NULL;
+    EACH (flag, flags) {
+        if (same(previous, option))
+            PUSH(values, flag);
+        else if (g_str_has_prefix(flag, option) && !same(flag, option))
+            PUSH(values, flag + strlen(option));
+        previous = flag;
     }
-    return done;
+    return values;
 }
 
 bool side_identify(Side *side) {
     bool done = (side->sha256 = file_sha256(side->path));
-    EACH (flag, side->flags) {
-        const char *library = value_of_flag(flag_at, flag_end, "-l");
-        done &= library ? add_libraries(side, library) : add_file(side, flag);
-    }
+    EACH (flag, side->flags) done &= add_file(side, flag);
+    EACH (name, values_of(side->flags, "-l"))
+        EACH (directory, values_of(side->flags, "-L"))
+            EACH (ending, words_split("so a"))
+                done &= add_file(side, pool_format("%s/lib%s.%s", directory, name, ending));
     EACH (word, side->runner) done &= add_file(side, word);
     if (side->kind == SIDE_ADAPTER) return done;
     Names words = {0};

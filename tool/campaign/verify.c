@@ -81,11 +81,11 @@ static void verify_counts(const Report *report, const Report *recount, const cha
         if (report->totals[verdict] != recount->totals[verdict])
             error_at(NOWHERE, "'%s' counts %u of %s, and its cases have %u", path, report->totals[verdict],
                      verdict_name(verdict), recount->totals[verdict]);
-    EACH (found, recount->features) {
-        Coverage given = report->features.items[found_at - recount->features.items];
-        if (given.cases != found.cases || given.mismatches != found.mismatches)
-            error_at(NOWHERE, "'%s' miscounts the feature '%s'", path, given.name);
-    }
+    EACH (found, recount->features)
+        EACH (given, report->features)
+            if (same(given.name, found.name) &&
+                (given.cases != found.cases || given.mismatches != found.mismatches))
+                error_at(NOWHERE, "'%s' miscounts the feature '%s'", path, given.name);
 }
 
 const Report *batch_verify(const char *directory) {
