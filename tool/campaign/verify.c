@@ -81,18 +81,18 @@ static void verify_counts(const Report *report, const Report *recount, const cha
         if (report->totals[verdict] != recount->totals[verdict])
             error_at(NOWHERE, "'%s' counts %u of %s, and its cases have %u", path, report->totals[verdict],
                      verdict_name(verdict), recount->totals[verdict]);
-    EACH (found, recount->features)
-        EACH (given, report->features)
-            if (same(given.name, found.name) &&
-                (given.cases != found.cases || given.mismatches != found.mismatches))
-                error_at(NOWHERE, "'%s' miscounts the feature '%s'", path, given.name);
+    for (size_t i = 0; i < MIN(report->features.count, recount->features.count); i++) {
+        Coverage given = report->features.items[i], found = recount->features.items[i];
+        if (given.cases != found.cases || given.mismatches != found.mismatches)
+            error_at(NOWHERE, "'%s' miscounts the feature '%s'", path, given.name);
+    }
 }
 
 const Report *batch_verify(const char *directory) {
     unsigned errors = error_count();
-    Names top = {0}, cases = {0};
-    EACH (name, words_split(REPORT_NAME " " SEAL_NAME " " CASES_NAME))
-        PUSH(top, pool_format("%s/%s", directory, name));
+    const char *paths[] = {pool_format("%s/" REPORT_NAME, directory), pool_format("%s/" SEAL_NAME, directory),
+                           pool_format("%s/" CASES_NAME, directory)};
+    Names top = {paths, .count = G_N_ELEMENTS(paths)}, cases = {0};
     const char *path = top.items[0];
     const GString *text = file_read(path), *seal = text ? file_read(top.items[1]) : NULL;
     if (seal && !g_string_equal(seal, seal_text(text)))
