@@ -39,5 +39,12 @@ else()
   _testkit_add_listed_sources(testkit_testkit runner/standalone-sources.txt)
 endif()
 
+# Only a program that replays traces refers to these objects, so only it links Jansson.
+if(NOT CMAKE_CROSSCOMPILING)
+  pkg_check_modules(TESTKIT_JANSSON REQUIRED jansson)
+  _testkit_add_listed_sources(testkit_testkit replay/sources.txt)
+  target_include_directories(testkit_testkit SYSTEM PRIVATE ${TESTKIT_JANSSON_INCLUDE_DIRS})
+endif()
+
 # Without this, libcriterion's own main wins whenever it comes first on the command line.
 target_link_options(testkit_testkit INTERFACE "LINKER:--undefined=tk_main")

@@ -21,6 +21,10 @@ if meson.is_cross_build() and criterion.found() and not meson.get_compiler('c').
 endif
 runner_list = criterion.found() ? 'runner/sources.txt' : 'runner/standalone-sources.txt'
 
+# Only a program that replays traces refers to those objects, so only it links Jansson.
+replay_lists = meson.is_cross_build() ? [] : ['replay/sources.txt']
+jansson = meson.is_cross_build() ? [] : dependency('jansson').partial_dependency(compile_args: true)
+
 # cmake/project/Sources.cmake says why.
 uninstrumented_args = ['-fno-sanitize=all', '-fno-lto', '-fno-builtin', '-fno-omit-frame-pointer']
 
@@ -28,7 +32,7 @@ libraries = {}
 foreach name, library : {
   'testkit-runtime': {'lists': runtime_lists, 'uses': libc},
   'testkit-malloc': {'lists': ['interpose/malloc-sources.txt'], 'uses': libc},
-  'testkit': {'lists': [runner_list], 'uses': [libc, criterion]},
+  'testkit': {'lists': [runner_list] + replay_lists, 'uses': [libc, criterion, jansson]},
 }
   ordinary = []
   uninstrumented = []

@@ -7,6 +7,7 @@
 #include <string.h>
 
 _Thread_local volatile bool tk_inside_runtime;
+_Atomic size_t tk_injected_faults;
 
 static void *present(void *block) {
     if (block) return block;

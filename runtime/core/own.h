@@ -32,4 +32,7 @@ void tk_own_free(void *block);
 /* Keeps a block that nobody is known to own reachable for good, so that LeakSanitizer does not blame it. */
 void tk_own_keep_reachable(const void *block);
 
+/* How many allocations and stubs have been made to fail, so that a recorded call can be marked. */
+extern _Atomic size_t tk_injected_faults;
+
 #endif

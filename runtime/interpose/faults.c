@@ -22,5 +22,7 @@ bool tk_allocation_fails(const void *caller) {
         TK_RUNTIME_SCOPE;
         fault->on_failure(fault->context, caller);
     }
-    return fault->seen == fault->number || (fault->persistent && tk_allocation_fault_struck(fault));
+    bool fails = fault->seen == fault->number || (fault->persistent && tk_allocation_fault_struck(fault));
+    if (fails) tk_injected_faults++;
+    return fails;
 }

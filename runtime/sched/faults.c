@@ -13,6 +13,7 @@ bool tk_fault_is_favoured(unsigned fault) { return odds[index_of(fault)]; }
 void tk_fault_count(unsigned fault) {
     tk_sched.record->state.tally.faults[index_of(fault)]++;
     tk_sched.upsets++;
+    tk_injected_faults++;
     tk_sched.running->harms += (fault & (TK_CHAOS_ALLOCATION | TK_CHAOS_ERRORS | TK_CHAOS_DECLARED)) != 0;
 }
 

@@ -1,6 +1,7 @@
 /* The first thread of a run. */
 #include "sim/watcher.h"
 #include "sim/world.h"
+#include "subject/taping.h"
 #include "value/literal.h"
 
 /* What threads that outlive the body get, to finish or to fail. */
@@ -57,6 +58,7 @@ void *tk_system_main(void *given) {
     tk_text_truncate(&t->hints, 0);
     tk_clock_restart(t);
     tk_stubs_watch();
+    if (!tk_sched.plan.narrates) tk_taping_redirect(-1);
     tk_literal_number_addresses();
     tk_world.node_count = 1;
     tk_sched.has_faults = tk_sched.may_stall = system->is_program;

@@ -110,6 +110,7 @@ bool tk_faults_apply(tk_method_stub *method, tk_call_view view, void *call, int 
         *latency += fault->latency;
         if (!fault->result) continue;
         answered = true;
+        tk_injected_faults++;
         memcpy((char *)call + method->result_offset, fault->result, method->result_size);
         errno = fault->error ? fault->error : *error;
         if (rules && rules->wrap_fault) rules->wrap_fault(call);

@@ -7,6 +7,7 @@
 #include "subject/callback.h"
 #include "subject/journal.h"
 #include "subject/sample.h"
+#include "subject/taping.h"
 #include "value/field.h"
 #include "value/value.h"
 
@@ -263,6 +264,7 @@ tk_frame tk_instance_prepare(tk_instance *instance, const tk_method *method, tk_
                              const tk_frame *sibling) {
     running_call running = {.instance = instance, .call = &method->call, .method = method, .inputs = inputs};
     unsigned char *guard = NULL;
+    tk_taping_lose(instance, "a benchmark has called it");
     fill_frame(&running, &guard, sibling);
     tk_arena_disown(&running.taken);
     kept_blocks *kept = tk_arena_alloc(&instance->arena, sizeof *kept, 0);
@@ -280,7 +282,10 @@ tk_outcome tk_instance_evaluate(tk_instance *instance, const tk_callable *call, 
     running_call running = {.instance = instance, .call = call, .method = method, .inputs = inputs};
     tk_outcome *outcome = &running.outcome;
     unsigned char *guard = NULL;
+    tk_tape_entry taped = {0};
+    tk_taping_prepare(&taped, instance, method, &running.inputs);
     fill_frame(&running, &guard, NULL);
+    tk_taping_begin(&taped, instance, method, &running.frame, inputs);
     unsigned step = instance->journal ? open_journal_line(&running) : 0;
     if (tk_instance_witness)
         tk_instance_witness->on_call(tk_instance_witness, instance, method, &running.frame, inputs);
@@ -304,6 +309,7 @@ tk_outcome tk_instance_evaluate(tk_instance *instance, const tk_callable *call, 
     outcome->given = outcome->status;
     if (tk_instance_witness && tk_instance_witness->on_outcome)
         tk_instance_witness->on_outcome(tk_instance_witness, call, outcome);
+    tk_taping_end(&taped, instance, method, outcome);
     return *outcome;
 }
 

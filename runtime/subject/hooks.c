@@ -4,6 +4,7 @@
 #include "core/own.h"
 #include "interpose/heap.h"
 #include "subject/fixture.h"
+#include "subject/taping.h"
 
 #include <string.h>
 
@@ -23,6 +24,7 @@ void tk_instance_run_entry(tk_instance *instance, const tk_fixture_entry *entry,
     tk_text_format(&t->journal, "    /* %s, from %s:%u */", entry->name, entry->origin.file,
                    entry->origin.line);
     tk_test_progress(t);
+    tk_taping_hook(instance, entry, hook);
     if (tk_instance_witness) tk_instance_witness->on_fixture(tk_instance_witness, entry);
     {
         TK_USER_SCOPE;

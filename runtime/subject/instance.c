@@ -5,6 +5,7 @@
 #include "interpose/faults.h"
 #include "interpose/heap.h"
 #include "subject/fixture.h"
+#include "subject/taping.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -216,6 +217,7 @@ tk_instance *tk_instance_open(tk_test *t, tk_source source) {
     if (instance->alive) enter_scopes(instance);
     const tk_method *refuser = instance->alive && !source.unstarted ? tk_instance_start(instance) : NULL;
     if (refuser) tk_fail_at(t, refuser->origin, "'%s' failed on a fresh subject", refuser->name);
+    if (instance->alive) tk_taping_open(instance);
     return instance;
 }
 

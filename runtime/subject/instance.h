@@ -3,6 +3,7 @@
 #define TK_SUBJECT_INSTANCE_H
 
 #include "core/test.h"
+#include "trace/line.h"
 
 #include <testkit/fixture.h>
 #include <testkit/tables.h>
@@ -48,7 +49,9 @@ typedef struct tk_instance {
     bool checks_invariants;
     bool settles;          /* each write is followed by the time that `eventually` gives it */
     const void *partition; /* what every call passes, unless a check says otherwise */
-    size_t mark;           /* of the test's clean-ups, from before this instance */
+    uint64_t taped;        /* its number in a trace, or zero */
+    tk_time taped_at;
+    size_t mark; /* of the test's clean-ups, from before this instance */
 } tk_instance;
 
 /* Fails the test if construction fails. The test frees an instance that is not closed. */
@@ -180,7 +183,5 @@ static inline bool tk_callable_gives(const tk_callable *call, tk_status status) 
 static inline bool tk_method_can_fail(const tk_method *method) {
     return method && method->call.statuses != 1U << TK_STATUS_OK;
 }
-
-const char *tk_status_name(tk_status status);
 
 #endif

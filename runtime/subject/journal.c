@@ -6,14 +6,6 @@
 
 #include <string.h>
 
-const char *tk_status_name(tk_status status) {
-    static const char *const names[] = {"failure",   "ok",      "miss",    "exists",     "small",  "full",
-                                        "end",       "nomem",   "io",      "busy",       "denied", "closed",
-                                        "cancelled", "timeout", "invalid", "unsupported"};
-    _Static_assert(TK_COUNT(names) == TK_STATUS_UNSUPPORTED + 1, "a name for each status");
-    return names[status];
-}
-
 static size_t length_of(const tk_role *role, const void *value) {
     if (role->type->kind == TK_KIND_BYTES) return ((const tk_bytes *)value)->len;
     const char *string = *(const char *const *)value;

@@ -102,7 +102,7 @@ static const row catalogue[] = {
 
 const char *tk_hook_names(void) {
     return "seed observe break heal stall advance provoke poison cancel enter_scope leave_scope page "
-           "laws compare allocator scenario " TK_LIFECYCLE_HOOKS;
+           "laws compare allocator scenario produce equivalent " TK_LIFECYCLE_HOOKS;
 }
 
 bool tk_is_hook_name(const char *name) {

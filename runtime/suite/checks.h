@@ -27,8 +27,10 @@ typedef void tk_procedure(tk_test *t, const tk_trial *trial);
 typedef struct tk_listing {
     const tk_suite *suite;
     const char *generator;
-    tk_test_body *run; /* takes a tk_trial */
-    const char *label; /* in place of the tier's */
+    tk_test_body *run;                                                 /* takes a tk_trial */
+    const char *label;                                                 /* in place of the tier's */
+    bool (*has)(const tk_interface *interface, const tk_check *check); /* if set, only those checks exist */
+    bool is_joint; /* a check is of all subjects at once, and its trial has the first */
 } tk_listing;
 
 void tk_listing_register(tk_listing listing);

@@ -143,6 +143,7 @@ static void list_subject(lister *now, tk_source source, const char *name) {
     bool *holds_law = tk_arena_alloc(&now->list->arena, now->suite->law_count * sizeof(bool), 0),
          is_first = !now->first.interface;
     if (is_first) now->first = source;
+    if (now->listing->is_joint && !is_first) return;
     tk_trial trial = {source, .watches_leaks = true, .suite = now->suite, .holds_law = holds_law,
                       .first = now->first};
     for (size_t i = 0; i < now->suite->law_count; i++)
@@ -150,8 +151,9 @@ static void list_subject(lister *now, tk_source source, const char *name) {
     for (const tk_check *check = checks; check < end; check++)
         if (strcmp(check->name, "leaks") == 0) trial.watches_leaks = is_on(now, source, name, check);
     for (trial.check = checks; trial.check < end; trial.check++)
-        if (exists_for(source, trial.check) && !(is_first && strcmp(trial.check->name, "agrees") == 0))
-            add_trial(now, name, trial);
+        if (exists_for(source, trial.check) && !(is_first && strcmp(trial.check->name, "agrees") == 0) &&
+            (!now->listing->has || now->listing->has(now->interface, trial.check)))
+            add_trial(now, now->listing->is_joint ? NULL : name, trial);
     const tk_fixture_entry *own = NULL;
     bool is_bench = checks->tier == 4;
     for (size_t i = 0; (is_bench || is_tier_1(now)) &&
@@ -186,7 +188,7 @@ static bool names_later_tier(const tk_interface *interface, const char *name) {
         "workload",      "linearizable", "schedules",    "scenario",     "recovery",    "hot-path",
         "concurrent-4",  "allocs",       "instructions", "latency",      "percentiles", "round-trip",
         "deterministic", "suffices",     "exact-buffer", "short-buffer", "truncation",  "damage",
-        "chunking",      "wire-written", "wire-read"};
+        "chunking",      "wire-written", "wire-read",    "traces",       "produced",    "generated"};
     const char *last = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
     for (size_t i = 0; i < TK_COUNT(later); i++)
         if (is_named(last, later[i])) return true;

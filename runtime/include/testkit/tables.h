@@ -230,6 +230,27 @@ typedef struct tk_subject {
     _Bool durable;
 } tk_subject;
 
+/* What a directive says about a part of a trace. */
+typedef enum tk_rule_kind {
+    TK_RULE_REDACT,
+    TK_RULE_FORMERLY,
+    TK_RULE_ADDED,
+    TK_RULE_DROPPED,
+    TK_RULE_ANY,
+    TK_RULE_ID,
+    TK_RULE_TIMESTAMP,
+    TK_RULE_UNORDERED,
+    TK_RULE_WITHIN,
+    TK_RULE_RELATIVE,
+} tk_rule_kind;
+
+typedef struct tk_rule {
+    tk_rule_kind kind;
+    const char *method; /* NULL: the interface */
+    const char *name;   /* a role or a field, or how a path of them ends */
+    long double amount;
+} tk_rule;
+
 typedef struct tk_interface {
     const char *name;  /* as fixtures name it */
     const char *label; /* as tests name it */
@@ -249,6 +270,8 @@ typedef struct tk_interface {
     const tk_subject *subjects;
     size_t subject_count;
     const char *const *requirements; /* ends with NULL */
+    const tk_rule *rules;
+    size_t rule_count;
 } tk_interface;
 
 /* The arguments of the directives behind a check. */
@@ -303,6 +326,7 @@ typedef struct tk_suite {
     /* What the `chaos` directive says: TK_CHAOS_ values, and nanoseconds. Zero is the default. */
     unsigned chaos;
     long long soak;
+    double threshold; /* of a rollout: the percentage of calls that may diverge */
 } tk_suite;
 
 /* For a constructor. */
@@ -311,6 +335,8 @@ void tk_model_register(const tk_suite *model);
 void tk_bench_register(const tk_suite *bench);
 void tk_sim_register(const tk_suite *sim);
 void tk_chaos_register(const tk_suite *chaos);
+void tk_replay_register(const tk_suite *replay);
+void tk_rollout_register(const tk_suite *rollout);
 
 /* The first takes a codec's checks, and the second those of tier 4 that follow them. */
 void tk_codec_register(const tk_suite *codec);
