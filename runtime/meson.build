@@ -23,7 +23,8 @@ runner_list = criterion.found() ? 'runner/sources.txt' : 'runner/standalone-sour
 
 # Only a program that replays traces refers to those objects, so only it links Jansson.
 replay_lists = meson.is_cross_build() ? [] : ['replay/sources.txt']
-jansson = meson.is_cross_build() ? [] : dependency('jansson').partial_dependency(compile_args: true)
+jansson = meson.is_cross_build() ? [] : dependency('jansson')
+jansson_header = meson.is_cross_build() ? [] : jansson.partial_dependency(compile_args: true)
 
 # cmake/project/Sources.cmake says why.
 uninstrumented_args = ['-fno-sanitize=all', '-fno-lto', '-fno-builtin', '-fno-omit-frame-pointer']
@@ -32,7 +33,7 @@ libraries = {}
 foreach name, library : {
   'testkit-runtime': {'lists': runtime_lists, 'uses': libc},
   'testkit-malloc': {'lists': ['interpose/malloc-sources.txt'], 'uses': libc},
-  'testkit': {'lists': [runner_list] + replay_lists, 'uses': [libc, criterion, jansson]},
+  'testkit': {'lists': [runner_list] + replay_lists, 'uses': [libc, criterion, jansson_header]},
 }
   ordinary = []
   uninstrumented = []

@@ -3,8 +3,9 @@
 # The whole of a `testkit_add_<generator>` that makes one program of checks from <subject><suffix>.gen.c.
 # More arguments are more keywords. Sets `program`, `stem`, arg_TARGET, arg_FIXTURE, arg_LINK and theirs.
 function(_testkit_add_checks generator suffix label words)
-  _testkit_parse_generator_arguments(testkit_add_${generator} "${words}" ${ARGN})
-  _testkit_choose_names(${generator} program stem)
+  string(REPLACE - _ word ${generator})
+  _testkit_parse_generator_arguments(testkit_add_${word} "${words}" ${ARGN})
+  _testkit_choose_names(${word} program stem)
   set(_testkit_program ${program} PARENT_SCOPE)
   set(libraries ${arg_TARGET})
   if("INSTRUMENT" IN_LIST ARGN)

@@ -18,7 +18,8 @@ values = {
 # fs.relative_to is newer than Meson 1.0.
 realpath = find_program('realpath', native: true)
 foreach directory, templates : {
-  pkgconfig_dir: files('../../cmake/project/testkit.pc.in', '../../cmake/project/testkit-runtime.pc.in'),
+  pkgconfig_dir: files('../../cmake/project/testkit.pc.in', '../../cmake/project/testkit-runtime.pc.in',
+    '../../cmake/project/testkit-replay.pc.in'),
   package_dir: files('TestkitTargets.cmake.in', 'TestkitConfigVersion.cmake.in'),
 }
   foreach kind : ['bin', 'include', 'lib']

@@ -80,5 +80,5 @@ void tk_codec_run(tk_test *t, const void *context) {
 void tk_codec_register(const tk_suite *codec) {
     tk_suite *checks = memcpy(tk_own_alloc(sizeof *checks, 0), codec, sizeof *checks);
     while (checks->checks[checks->check_count - 1].tier) checks->check_count--;
-    tk_listing_register((tk_listing){checks, "codec", tk_codec_run, "wire"});
+    tk_listing_register((tk_listing){checks, "codec", .run = tk_codec_run, .label = "wire"});
 }

@@ -13,6 +13,10 @@
 /* TRACES defines it. */
 extern const char tk_traces_root[] __attribute__((weak));
 
+/* There is one standard input, so one check follows it for all the rollouts of the program. */
+static const tk_suite **rollouts;
+static size_t rollout_count;
+
 static const char *given_traces(void) {
     const char *path = getenv("TESTKIT_TRACES");
     return path && *path ? path : tk_traces_root;
@@ -84,7 +88,7 @@ static void run_rollout(tk_test *t, const void *trial) {
     TK_RUNTIME_SCOPE;
     begin(t, trial);
     if (is_shadow())
-        tk_check_shadow(t, trial);
+        tk_check_shadow(t, rollouts, rollout_count);
     else
         tk_check_rollout(t, trial, traces_for(t, trial));
 }
@@ -94,9 +98,8 @@ static bool replay_has(const tk_interface *interface, const tk_check *check) {
 }
 
 static bool rollout_has(const tk_interface *interface, const tk_check *check) {
-    (void)interface;
-    return (strcmp(check->name, "live") == 0) == is_shadow() &&
-           (strcmp(check->name, "traces") != 0 || given_traces());
+    if (is_shadow()) return strcmp(check->name, "live") == 0 && interface == rollouts[0]->interface;
+    return strcmp(check->name, "live") != 0 && (strcmp(check->name, "traces") != 0 || given_traces());
 }
 
 void tk_replay_register(const tk_suite *replay) {
@@ -104,6 +107,8 @@ void tk_replay_register(const tk_suite *replay) {
 }
 
 void tk_rollout_register(const tk_suite *rollout) {
+    rollouts = tk_own_resize(rollouts, (rollout_count + 1) * sizeof(const tk_suite *));
+    rollouts[rollout_count++] = rollout;
     tk_listing_register(
         (tk_listing){rollout, "rollout", .run = run_rollout, .has = rollout_has, .is_joint = true});
 }

@@ -13,7 +13,7 @@ typedef struct tk_traces {
 void tk_check_replay(tk_test *t, const tk_trial *trial, tk_traces traces);
 void tk_check_rollout(tk_test *t, const tk_trial *trial,
                       tk_traces traces); /* without any, it generates calls */
-void tk_check_shadow(tk_test *t, const tk_trial *trial);
+void tk_check_shadow(tk_test *t, const tk_suite *const *suites, size_t suite_count);
 
 /* generate.c: a tk_bout_body that records cases on the trial's subject. */
 typedef struct tk_generation {

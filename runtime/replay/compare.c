@@ -44,7 +44,7 @@ static bool agree_as_ids(tk_comparison *comparison, const json_t *got, const jso
     const json_t *alias = json_object_get(comparison->aliases, recorded.data),
                  *owner = json_object_get(comparison->owners, given.data);
     const tk_method *method = comparison->scope.method;
-    bool gives_back = tk_method_only_reads(method) || method->verb == TK_VERB_POP,
+    bool gives_back = tk_method_is_harmless(method) || method->verb == TK_VERB_POP,
          is_address = json_object_get(want, "address");
     bool agrees = alias ? have_same_key(alias, got) || !gives_back || (is_address && !method->verb)
                         : !owner || !gives_back || is_address;

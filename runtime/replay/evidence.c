@@ -46,13 +46,14 @@ static void gather(shrinker *now) {
     if (is_keyed) key = json_incref(json_object_get(json_object_get(line, "in"), "key"));
     reader = tk_reader_open(now->t, interface, (tk_reading){.path = now->path});
     while ((line = tk_reader_next(reader)) && reader->place.number <= now->spot.line) {
-        if (json_integer_value(json_object_get(line, "on")) != now->spot.instance) continue;
+        json_int_t instance = json_integer_value(json_object_get(line, "on"));
+        if (instance != now->spot.instance && (instance || !json_object_get(line, "handle"))) continue;
         const tk_method *method = json_object_get(line, "call") ? tk_reader_method(reader) : NULL;
         bool is_last = reader->place.number == now->spot.line;
         if (json_object_get(line, "open")) now->count = last_write = 0;
         if (now->count == capacity)
             now->steps = tk_own_resize(now->steps, (capacity = 2 * capacity + 64) * sizeof(step));
-        bool reads = method && tk_method_only_reads(method),
+        bool reads = method && tk_method_is_harmless(method),
              is_of_map = key && method && tk_method_is_keyed(method) && !method->in_transaction;
         now->steps[now->count++] = (step){reader->place, is_last || !(reads || is_of_map), reads};
         bool is_same_key = is_of_map && json_equal(key, json_object_get(json_object_get(line, "in"), "key"));

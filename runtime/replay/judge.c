@@ -38,7 +38,7 @@ static const char *key_of(tk_player *player, const tk_method *method) {
 
 /* The write may have had another effect than it has had here. */
 static void doubt(tk_player *player, tk_guest *guest, const tk_method *method, const char *reason) {
-    if (tk_method_only_reads(method)) return;
+    if (tk_method_is_harmless(method)) return;
     const char *key = key_of(player, method);
     if (key && !method->in_transaction)
         json_object_set_new(guest->unknown_keys, key, json_true());
@@ -146,7 +146,7 @@ static bool is_private(const tk_method *method) {
 
 static bool is_binding(tk_player *player, tk_guest *guest, const tk_method *method) {
     const tk_interface *interface = player->reader->interface;
-    bool reads = tk_method_only_reads(method);
+    bool reads = tk_method_is_harmless(method);
     const char *key = key_of(player, method);
     if (key ? json_object_get(guest->unknown_keys, key) != NULL
             : json_object_size(guest->unknown_keys) && method->verb != TK_VERB_FREE &&
@@ -184,7 +184,7 @@ static void settle(tk_player *player, tk_guest *guest, const tk_replayed *call) 
     bool is_gone = method->verb == TK_VERB_DEL &&
                    (call->wanted == TK_STATUS_OK || call->wanted == TK_STATUS_MISS) &&
                    (call->outcome.status == TK_STATUS_OK || call->outcome.status == TK_STATUS_MISS);
-    if (!tk_method_only_reads(method)) guest->written_at = tk_clock_now(player->t);
+    if (!tk_method_is_harmless(method)) guest->written_at = tk_clock_now(player->t);
     if (tk_reader_flag(player->reader, "overlap") || (call->outcome.status != call->wanted && !is_gone))
         doubt(player, guest, method,
               tk_reader_flag(player->reader, "overlap") ? "writes have overlapped, so their order is unknown"

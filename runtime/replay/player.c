@@ -8,6 +8,7 @@
 #include "value/value.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { RECENT_CALLS = 4096, LARGEST_BUFFER = 1 << 30, LONGEST_JOURNAL = 1 << 19 };
@@ -173,7 +174,7 @@ static void move_entries(tk_arena *from, tk_arena *into) {
 }
 
 static bool may_keep_inputs(const tk_player *player, const tk_method *method) {
-    if (tk_method_only_reads(method) || (method->verb && player->copies_inputs)) return false;
+    if (tk_method_is_harmless(method) || (method->verb && player->copies_inputs)) return false;
     for (size_t i = 0; i < method->call.role_count; i++) {
         const tk_role *role = &method->call.roles[i];
         bool is_address = role->by_pointer || role->carrier ||
@@ -188,7 +189,7 @@ static bool may_keep_inputs(const tk_player *player, const tk_method *method) {
 /* Memory stays flat unless the subject may point into its inputs. The others last a while too, in case it
  * does. */
 static void retire(tk_player *player, tk_guest *guest, const tk_method *method, tk_arena *of_call) {
-    if (tk_method_only_reads(method)) {
+    if (tk_method_is_harmless(method)) {
         tk_arena_clear(of_call);
         return;
     }
@@ -249,11 +250,22 @@ static void play_call(tk_player *player, tk_guest *guest, const tk_method *metho
         obstacle = "a handle comes from no call in the trace";
     inputs.all = (const void *const *)values;
     if (!obstacle) make_call(player, guest, &call, inputs);
-    if (obstacle && !tk_method_only_reads(method)) tk_guest_abandon(player, guest, obstacle);
+    if (obstacle && !tk_method_is_harmless(method)) tk_guest_abandon(player, guest, obstacle);
     if (inputs.handle) leave_handle(player, guest, &call, inputs.handle);
     tk_arena of_call = instance->arena;
     instance->arena = lasting;
     retire(player, guest, method, &of_call);
+}
+
+/* A proxy cannot tell whose call it is that takes a handle and no instance. */
+static long long instance_of(tk_player *player) {
+    json_int_t number = json_integer_value(json_object_get(player->reader->line, "on"));
+    const char *handle = number ? NULL : tk_reader_text(player->reader, "handle"), *key = NULL;
+    json_t *entry = NULL;
+    json_object_foreach(handle ? player->guests : NULL, key,
+                        entry) if (json_object_get(((tk_guest *)pointer_at(player->guests, key))->handles,
+                                                   handle)) return strtoll(key, NULL, 10);
+    return number;
 }
 
 static void play_line(tk_player *player) {
@@ -261,7 +273,7 @@ static void play_line(tk_player *player) {
     tk_score *score = player->score;
     char key[32];
     score->current.line = reader->place.number;
-    score->current.instance = json_integer_value(json_object_get(reader->line, "on"));
+    score->current.instance = instance_of(player);
     (void)snprintf(key, sizeof key, "%lld", score->current.instance);
     const char *subject = tk_reader_text(reader, "open"), *hook = tk_reader_text(reader, "hook"),
                *lost = tk_reader_text(reader, "lost");

@@ -16,7 +16,10 @@ static void accuse(tk_test *t, const tk_bout *bout, tk_traces traces) {
     tk_text_format(&message, "%s:%zu: %s: ", traces.readings[spot.reading].path, spot.line,
                    bout->end == TK_BOUT_HUNG ? "hang" : "divergence");
     tk_give_evidence(t, bout, traces, others, count, &message);
-    if (bout->score->diverged) tk_test_hint(t, "if the two are equivalent, say so with 'equivalent'");
+    if (bout->score->diverged) {
+        tk_test_hint(t, "if the two are equivalent, say so with 'equivalent'");
+        tk_test_hint(t, "the subject must start with the contents that the recorded one had");
+    }
     tk_test_fail_with(t, (tk_origin){0}, &message);
 }
 

@@ -42,20 +42,47 @@ static void relay(const audience *all) {
     }
 }
 
-void tk_check_shadow(tk_test *t, const tk_trial *trial) {
-    tk_source *sources = NULL;
-    size_t count = tk_sources_of(t, trial->suite->interface, "rollout", &sources);
-    audience all = {t, tk_alloc(t, count * sizeof(tk_bout)), tk_alloc(t, count * sizeof(int)), count};
-    for (size_t i = 0; i < count; i++) {
-        int ends[2];
-        if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-            tk_fail_at(t, t->origin, "cannot connect to a candidate: %s", strerror(errno));
-        const tk_reading reading = {"the primary's calls", .descriptor = ends[0]};
-        all.bouts[i] =
-            tk_bout_play(t, &(tk_play){sources[i], &reading, 1, .goes_on = true, .is_live = true}, false);
-        all.feeds[i] = ends[1];
-        close(ends[0]);
+static void seat(audience *all, tk_source source) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        tk_fail_at(all->t, all->t->origin, "cannot connect to a candidate: %s", strerror(errno));
+    const tk_reading reading = {"the primary's calls", .descriptor = ends[0]};
+    all->bouts[all->count] =
+        tk_bout_play(all->t, &(tk_play){source, &reading, 1, .goes_on = true, .is_live = true}, false);
+    all->feeds[all->count++] = ends[1];
+    close(ends[0]);
+}
+
+static bool report_on(tk_test *t, const tk_bout *bout, double threshold, tk_text *report) {
+    tk_standing standing = tk_standing_new(t, bout->source);
+    tk_standing_add(&standing, bout);
+    tk_ruling ruling = tk_standing_rule(&standing, threshold, false);
+    tk_text_format(report, "%s/%s against the primary: %s: ", bout->source.interface->name,
+                   tk_source_name(bout->source), tk_ruling_name(ruling));
+    tk_standing_show(&standing, report);
+    if (!standing.calls && *bout->score->stranger)
+        tk_text_format(report, "  the calls are of %s; to follow them, say 'formerly %s'\n",
+                       bout->score->stranger, bout->score->stranger);
+    if (bout->end != TK_BOUT_FINISHED) {
+        tk_text_format(report, "  at line %zu, ", bout->score->current.line);
+        tk_bout_describe_end(bout, report);
+        tk_text_add(report, "\n");
     }
+    return ruling == TK_RULING_MATCH;
+}
+
+void tk_check_shadow(tk_test *t, const tk_suite *const *suites, size_t suite_count) {
+    tk_source *sources = NULL;
+    size_t count = 0, calls = 0;
+    for (size_t i = 0; i < suite_count; i++)
+        count += tk_sources_of(t, suites[i]->interface, "rollout", &sources);
+    audience all = {t, tk_alloc(t, count * sizeof(tk_bout)), tk_alloc(t, count * sizeof(int)), 0};
+    double *thresholds = tk_alloc(t, count * sizeof *thresholds);
+    for (size_t i = 0; i < suite_count; i++)
+        for (size_t left = tk_sources_of(t, suites[i]->interface, "rollout", &sources); left--; sources++) {
+            thresholds[all.count] = suites[i]->threshold;
+            seat(&all, *sources);
+        }
     relay(&all);
     for (size_t i = 0; i < count; i++) {
         shutdown(all.feeds[i], SHUT_WR);
@@ -64,23 +91,12 @@ void tk_check_shadow(tk_test *t, const tk_trial *trial) {
     tk_bouts_await(t, all.bouts, count);
     tk_text report = {0};
     bool all_match = true;
-    for (const tk_bout *bout = all.bouts; bout < all.bouts + count; bout++) {
-        tk_standing standing = tk_standing_new(t, bout->source);
-        tk_standing_add(&standing, bout);
-        tk_ruling ruling = tk_standing_rule(&standing, trial->suite->threshold, false);
-        all_match &= ruling == TK_RULING_MATCH;
-        tk_text_format(&report, "%s against the primary: %s: ", tk_source_name(bout->source),
-                       tk_ruling_name(ruling));
-        tk_standing_show(&standing, &report);
-        if (!standing.calls && *bout->score->stranger)
-            tk_text_format(&report, "  the calls are of %s; to follow them, say 'formerly %s'\n",
-                           bout->score->stranger, bout->score->stranger);
-        if (bout->end == TK_BOUT_FINISHED) continue;
-        tk_text_format(&report, "  at line %zu, ", bout->score->current.line);
-        tk_bout_describe_end(bout, &report);
-        tk_text_add(&report, "\n");
-    }
+    for (size_t i = 0; i < count; i++) calls += all.bouts[i].score->calls;
+    /* The primary need not use every interface. */
+    for (size_t i = 0; i < count; i++)
+        if (!calls || all.bouts[i].score->calls || all.bouts[i].end != TK_BOUT_FINISHED)
+            all_match &= report_on(t, &all.bouts[i], thresholds[i], &report);
     if (all_match) (void)printf("%s", tk_text_string(&report));
-    if (!all_match) tk_test_fail_with(t, trial->check->origin, &report);
+    if (!all_match) tk_test_fail_with(t, t->origin, &report);
     tk_text_free(&report);
 }

@@ -226,7 +226,7 @@ void tk_taping_begin(tk_tape_entry *entry, tk_instance *instance, const tk_metho
     if (!method || !is_taped(instance)) return;
     TK_RUNTIME_SCOPE;
     const char *reason = obstacle(instance, method, inputs);
-    if (reason && (!instance->journal || !tk_method_only_reads(method))) tk_taping_lose(instance, reason);
+    if (reason && (!instance->journal || !tk_method_is_harmless(method))) tk_taping_lose(instance, reason);
     if (reason) return;
     tk_text *line = &entry->line;
     tk_line_call(&(tk_encoder){line, {instance->source.interface, method}, !tape.is_redirected},

@@ -256,7 +256,7 @@ static void list_suite(tk_case_list *list, const void *context) {
     const tk_listing *listing = context;
     const tk_suite *suite = listing->suite;
     const tk_interface *interface = suite->interface;
-    size_t before = list->count, skips = 0;
+    size_t skips = 0;
     while (tk_fixture_of(interface, TK_ENTRY_SKIP, skips)) skips++;
     lister now = {list, suite, interface, tk_arena_alloc(&list->arena, skips * sizeof(bool), 0),
                   .listing = listing};
@@ -266,8 +266,10 @@ static void list_suite(tk_case_list *list, const void *context) {
     const tk_fixture_entry *fixture = NULL;
     for (size_t i = 0; (fixture = tk_fixture_of(interface, TK_ENTRY_SUBJECT, i)); i++)
         list_subject(&now, (tk_source){interface, .fixture = fixture}, fixture->name);
-    if (list->count == before && interface->self_type) list_missing_subject(&now);
-    if (list->count == before) list_subject(&now, (tk_source){.interface = interface}, NULL);
+    if (!now.first.interface && interface->self_type)
+        list_missing_subject(&now);
+    else if (!now.first.interface)
+        list_subject(&now, (tk_source){.interface = interface}, NULL);
     if (is_tier_1(&now)) list_mistakes(&now);
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/own.h"
 
+#include <string.h>
 #include <testkit/proxy_tables.h>
 
 static _Thread_local struct {
@@ -61,13 +62,13 @@ void tk_proxy_begin(tk_proxy_call *call) {
     own.is_in_call = true;
     tk_text_truncate(&own.line, 0);
     tk_running_call running = {call->instance,
-                               .writes = !call->method || !tk_method_only_reads(call->method)};
+                               .writes = !call->method || !tk_method_is_harmless(call->method)};
     if (call->method) {
         tk_encoder encoder = encoder_of(call);
-        uint64_t key = tk_line_call(&encoder, (uintptr_t)call->instance, call->values);
+        uint64_t key = tk_line_call(&encoder, call->instance, call->values);
         running.key = tk_method_is_keyed(call->method) ? key : 0;
     } else {
-        tk_line_start(&own.line, (uintptr_t)call->instance);
+        tk_line_start(&own.line, call->instance);
         tk_text_format(&own.line, ",\"lost\":\"%s was called in a way that no 'op' describes\"",
                        call->function);
     }
@@ -98,3 +99,14 @@ void tk_proxy_end(tk_proxy_call *call, tk_status status) {
     own.is_in_call = false;
     errno = error;
 }
+
+const tk_bytes *tk_proxy_bytes(const tk_proxy_call *call, tk_bytes *bytes, bool is_buffer, bool is_text) {
+    if (is_buffer && call->has_capacity && bytes->len > call->capacity) return NULL;
+    if (is_text && bytes->ptr) bytes->len = strnlen(bytes->ptr, bytes->len);
+    return bytes;
+}
+
+static pthread_mutex_t attaching = PTHREAD_MUTEX_INITIALIZER;
+
+void tk_proxy_lock(void) { pthread_mutex_lock(&attaching); }
+void tk_proxy_unlock(void) { pthread_mutex_unlock(&attaching); }

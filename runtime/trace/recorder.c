@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { BUFFERED = 64 << 10, MOST_BEHIND = 64 << 20 };
+enum { BUFFERED = 64 << 10, MOST_BEHIND = 64 << 20, SECONDS_OF_PATIENCE = 30 };
 
 static tk_recorder *_Atomic newest;
 
@@ -52,7 +52,8 @@ static void drain(tk_recorder *recorder, bool may_wait) {
         ssize_t written = recorder->shadow ? send(recorder->descriptor, start, size,
                                                   MSG_NOSIGNAL | (may_wait ? 0 : MSG_DONTWAIT))
                                            : write_unharmed(recorder->descriptor, start, size);
-        if (written < 0 && errno == EAGAIN) break;
+        if (written < 0 && errno == EAGAIN && !may_wait) break;
+        if (written < 0 && errno == EAGAIN) errno = ETIMEDOUT;
         if (written >= 0) recorder->sent += (size_t)written;
         if (written >= 0 || errno == EINTR) continue;
         stop(recorder, errno);
@@ -108,6 +109,7 @@ tk_recorder_state tk_recorder_close(tk_recorder *recorder) {
     pthread_mutex_lock(&recorder->lock);
     if (recorder->descriptor >= 0) {
         drain(recorder, true);
+        if (recorder->shadow && recorder->state.error == ETIMEDOUT) kill(recorder->shadow, SIGKILL);
         if (recorder->shadow) shutdown(recorder->descriptor, SHUT_WR);
         if (close(recorder->descriptor) != 0) stop(recorder, errno);
         if (recorder->shadow) recorder->state.shadow_status = await_shadow(recorder->shadow);
@@ -142,8 +144,9 @@ static void watch_process(void) {
 static int start_shadow(const char *program, pid_t *shadow) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return -1;
+    setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){.tv_sec = SECONDS_OF_PATIENCE}, sizeof(struct timeval));
     size_t count = 0;
-    while (environ[count]) count++;
+ while (environ[count]) count++;
     char **environment = tk_own_alloc((count + 2) * sizeof(char *), 0);
     environment[0] = "TESTKIT_SHADOW=1";
     memcpy(environment + 1, environ, count * sizeof(char *));

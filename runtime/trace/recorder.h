@@ -12,7 +12,7 @@ enum { TK_MOST_RUNNING = 64 };
 
 /* A call that has begun and not ended. */
 typedef struct tk_running_call {
-    const void *instance;
+    uintptr_t instance;
     uint64_t key; /* zero: it may concern any */
     bool writes, has_overlapped;
 } tk_running_call;

@@ -46,7 +46,7 @@ const tk_rule *tk_rule_find(tk_scope scope, tk_rule_kind kind, const tk_path *pa
     return NULL;
 }
 
-bool tk_method_only_reads(const tk_method *method) {
+bool tk_method_is_harmless(const tk_method *method) {
     switch (method->verb) {
     case TK_VERB_GET:
     case TK_VERB_HAS:

@@ -21,7 +21,7 @@ typedef struct tk_scope {
 const tk_rule *tk_rule_find(tk_scope scope, tk_rule_kind kind, const tk_path *path);
 
 /* Whether the method surely leaves the subject as it is. */
-bool tk_method_only_reads(const tk_method *method);
+bool tk_method_is_harmless(const tk_method *method);
 
 /* Whether it concerns one key of a map and no other. */
 bool tk_method_is_keyed(const tk_method *method);

@@ -8,6 +8,7 @@
 #include "emit/builder.h"
 #include "emit/constants.h"
 #include "emit/generators.h"
+#include "emit/proxy.h"
 #include "emit/stub.h"
 #include "resolve/codec.h"
 #include "scan/flags.h"
@@ -246,6 +247,27 @@ ExitStatus run_sim(const Invocation *invocation) {
 
 ExitStatus run_chaos(const Invocation *invocation) {
     return run_checks(invocation, "_chaos.gen.c", generate_chaos);
+}
+
+ExitStatus run_replay(const Invocation *invocation) {
+    return run_checks(invocation, "_replay.gen.c", generate_replay);
+}
+
+ExitStatus run_rollout(const Invocation *invocation) {
+    return run_checks(invocation, "_rollout.gen.c", generate_rollout);
+}
+
+ExitStatus run_proxy(const Invocation *invocation) {
+    Job job;
+    ExitStatus status = start_job(&job, invocation, "_proxy.gen.c");
+    if (status != EXIT_DONE) return status;
+    Interfaces interfaces = header_resolve(job.reading.header, job.reading.names);
+    Proxies proxies = error_count() ? (Proxies){0} : resolve_proxies(job.reading.header, interfaces);
+    if (error_count()) return EXIT_FAULT;
+    add_output(&job, ".h", emit_proxy_header(proxies, &job.names), OUTPUT_SOURCE);
+    add_output(&job, ".c", emit_proxy_source(proxies, &job.names), OUTPUT_SOURCE);
+    add_output(&job, ".wrap", emit_proxy_wrap_options(proxies), OUTPUT_LINKER_OPTIONS);
+    return finish_job(&job);
 }
 
 ExitStatus run_bench(const Invocation *invocation) {

@@ -15,6 +15,8 @@ Generated generate_codec(Interfaces interfaces, const OutputNames *names);
 Generated generate_model(Interfaces interfaces, const OutputNames *names);
 Generated generate_sim(Interfaces interfaces, const OutputNames *names);
 Generated generate_chaos(Interfaces interfaces, const OutputNames *names);
+Generated generate_replay(Interfaces interfaces, const OutputNames *names);
+Generated generate_rollout(Interfaces interfaces, const OutputNames *names);
 Generated generate_bench(Interfaces interfaces, const OutputNames *names);
 
 const GString *explain(const Header *header, Interfaces interfaces);

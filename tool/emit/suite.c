@@ -108,6 +108,20 @@ static void emit_sim(Writer *writer, const Interface *interface, TableNames tabl
     emit(writer, "};\n    tk_sim_register(&tk_generated);\n}\n\n");
 }
 
+static void emit_replay(Writer *writer, const Interface *interface, TableNames tables) {
+    const char *checks = writer_identifier(writer, "checks", interface->name, NULL);
+    emit(writer, "static const tk_check %s[] = {\n", checks);
+    EACH (check, interface->replays) emit_check(writer, check, tables);
+    emit_registration(writer, interface, tables, checks);
+    emit(writer, "};\n    tk_replay_register(&tk_generated);\n}\n\n");
+}
+
+static void emit_rollout(Writer *writer, const Interface *interface, TableNames tables) {
+    emit_searches(writer, interface, tables, interface->rollouts);
+    if (interface->threshold) emit(writer, ", .threshold = %s", interface->threshold);
+    emit(writer, "};\n    tk_rollout_register(&tk_generated);\n}\n\n");
+}
+
 static void emit_chaos(Writer *writer, const Interface *interface, TableNames tables) {
     emit_searches(writer, interface, tables, interface->simulations);
     const Directive *chaos = directives_find(interface->directives, DIRECTIVE_CHAOS);
@@ -194,4 +208,12 @@ Generated generate_sim(Interfaces interfaces, const OutputNames *names) {
 
 Generated generate_chaos(Interfaces interfaces, const OutputNames *names) {
     return generate(interfaces, names, "chaos", emit_chaos);
+}
+
+Generated generate_replay(Interfaces interfaces, const OutputNames *names) {
+    return generate(interfaces, names, "replay", emit_replay);
+}
+
+Generated generate_rollout(Interfaces interfaces, const OutputNames *names) {
+    return generate(interfaces, names, "differential-rollout", emit_rollout);
 }

@@ -252,6 +252,20 @@ static void emit_laws(Writer *writer, const Interface *interface, const char *me
     emit(writer, "},");
 }
 
+void emit_trace_rules(Writer *writer, const Interface *interface) {
+    if (!interface->trace_rules.count) return;
+    emit(writer, "\n    .rule_count = %z, .rules = (const tk_rule[]){\n", interface->trace_rules.count);
+    for (size_t i = 0; i < interface->trace_rules.count; i++) {
+        TraceRule rule = interface->trace_rules.items[i];
+        if (rule.amount) emit_blame(writer, rule.amount->at);
+        emit(writer, "        {TK_RULE_%s, .name = %q", constant_name(rule.kind), rule.name);
+        if (rule.method) emit(writer, ", .method = %q", rule.method->name);
+        emit(writer, rule.amount ? ", .amount = (%s)},\n" : "},\n", rule.amount ? rule.amount->text : "");
+        if (rule.amount) emit_unblame(writer);
+    }
+    emit(writer, "    },");
+}
+
 TableNames emit_tables(Writer *writer, const Interface *interface, const char *label) {
     TableNames names = {.interface = writer_identifier(writer, "interface", interface->name, NULL)};
     names.methods = emit_methods(writer, interface);
@@ -261,6 +275,7 @@ TableNames emit_tables(Writer *writer, const Interface *interface, const char *l
     emit_origin(writer, interface->at);
     emit(writer, ",%s", interface->model && same(interface->model->name, "cache") ? " .evicts = 1," : "");
     emit_laws(writer, interface, names.methods);
+    emit_trace_rules(writer, interface);
     emit_requirements(writer, interface->requirements);
     if (interface->layout.self) {
         const char *self = ctype_spelling(interface->layout.self);

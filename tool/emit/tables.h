@@ -15,4 +15,7 @@ TableNames emit_tables(Writer *writer, const Interface *interface, const char *l
 /* The initialiser of a tk_assertion. */
 void emit_assertion(Writer *writer, const Assertion *assertion, const char *methods);
 
+/* The members of a tk_interface that hold them. */
+void emit_trace_rules(Writer *writer, const Interface *interface);
+
 #endif

@@ -6,9 +6,7 @@
 
 static bool is_span(const Role *role) { return role->passing == PASS_SPAN || role->passing == PASS_BUFFER; }
 
-static bool has_parts(const Role *role) {
-    return role->carrier || role->value == &value_bytes || is_span(role);
-}
+bool has_parts(const Role *role) { return role->carrier || role->value == &value_bytes || is_span(role); }
 
 /* Whether the template needs another type than the runtime's slot has. */
 static bool is_converted(const Role *role) {
@@ -65,7 +63,7 @@ static void emit_template(Writer *writer, const Call *call, const Template *temp
     emit(writer, "%s", template->text + done);
 }
 
-static void emit_expression(Writer *writer, const Call *call, const char *text) {
+void emit_expression(Writer *writer, const Call *call, const char *text) {
     emit_template(writer, call, template_parse(text));
 }
 
@@ -177,7 +175,7 @@ static void emit_call(Writer *writer, const Call *call) {
 }
 
 /* A line for each rule, which the compiler blames on the directive that wrote it. */
-static void emit_classification(Writer *writer, const Call *call) {
+void emit_classification(Writer *writer, const Call *call) {
     bool blamed = false;
     const char *otherwise = "FAILURE";
     emit(writer, "    tk_status tk_class =%s", may_be_void(call) ? " tk_is_void ? TK_STATUS_OK :" : "");
@@ -256,7 +254,7 @@ static void emit_locals(Writer *writer, const Call *call, bool in_loop) {
     emit_memory(writer, "err", call->roles.count, in_loop);
 }
 
-static bool shows_result(const Call *call) {
+bool shows_result(const Call *call) {
     bool is_number = call->result == RESULT_BOOL || call->result == RESULT_INTEGER;
     return is_number && (!call->template->target || returns_length(call) || call_can_fail(call));
 }

@@ -13,4 +13,10 @@ const char *emit_loop(Writer *writer, const char *thunk, const Layout *layout, c
 /* A function that says whether an optional member is there. */
 void emit_presence_test(Writer *writer, const char *name, const Layout *layout, const Method *method);
 
+/* The pieces of a thunk that a proxy has too. They expect each role as a pointer tk_<role>, and tk_ret. */
+void emit_expression(Writer *writer, const Call *call, const char *text);
+void emit_classification(Writer *writer, const Call *call); /* declares tk_class */
+bool shows_result(const Call *call);
+bool has_parts(const Role *role);
+
 #endif

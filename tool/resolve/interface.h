@@ -184,6 +184,13 @@ typedef struct {
 
 typedef LIST(Check *) Checks;
 
+/* As the runtime's tk_rule. */
+typedef struct {
+    const char *kind, *name;
+    const Method *method;
+    const Argument *amount;
+} TraceRule;
+
 /* How a method is reached from $self. */
 typedef struct {
     const CType *self;      /* NULL: there is no handle */
@@ -208,6 +215,9 @@ typedef struct {
     LIST(Subject *) subjects;
     Checks checks, searches, benches, simulations; /* of tiers 1, 2 and 3, 4, and 5 */
     LIST(Check *) codec_checks;
+    Checks replays, rollouts;
+    LIST(TraceRule) trace_rules;
+    const char *threshold; /* a number, or NULL */
     LIST(const Assertion *) invariants;
     Names partitions;     /* what `partition` names, on any method */
     const CType *context; /* of $ctx */

@@ -208,6 +208,7 @@ void plan_checks(Header *header, Interface *interface) {
     plan_interface(&planner);
     plan_model(interface);
     plan_simulation(interface);
+    plan_traces(interface);
     plan_bench(interface);
     plan_codec(interface);
     plan_skips(interface);

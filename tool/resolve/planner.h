@@ -31,6 +31,7 @@ void plan_interface_habits(Planner *planner);
 void plan_lifecycle(Planner *planner);
 
 void plan_model(Interface *interface);
+void plan_traces(Interface *interface);     /* after plan_model */
 void plan_simulation(Interface *interface); /* after plan_model */
 void plan_bench(Interface *interface);
 void plan_codec(Interface *interface);

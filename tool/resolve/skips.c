@@ -11,7 +11,7 @@
 #define IMPLICIT_CHECKS                                                                            \
     "out-of-memory buffer-sizes outputs-written isolation allocator-honoured members model shape " \
     "sequences exhaustive laws agrees corpus workload linearizable hot-path concurrent-4 "         \
-    "schedules scenario recovery campaign"
+    "schedules scenario recovery campaign traces produced generated rollout"
 
 /* `skip latency` covers `latency-within-1ms`, and `skip each` covers `each/RED`. */
 static const char *kind_of(const Check *check) {
@@ -49,9 +49,9 @@ typedef struct {
     size_t count;
 } CheckRange;
 
-/* The checks of tier 1, of tiers 2 and 3, of tier 4, of a codec, and of tier 5. */
+/* The checks of tier 1, of tiers 2 and 3, of tier 4, of a codec, and the three kinds of tier 5. */
 typedef struct {
-    CheckRange tiers[5];
+    CheckRange tiers[7];
 } Scope;
 
 static GHashTable *skippable_names(Scope scope) {
@@ -117,7 +117,9 @@ void plan_skips(const Interface *interface) {
                   {interface->searches.items, interface->searches.count},
                   {interface->benches.items, interface->benches.count},
                   {interface->codec_checks.items, interface->codec_checks.count},
-                  {interface->simulations.items, interface->simulations.count}}},
+                  {interface->simulations.items, interface->simulations.count},
+                  {interface->replays.items, interface->replays.count},
+                  {interface->rollouts.items, interface->rollouts.count}}},
           rest = all;
     apply_skips(interface, NULL, interface->directives, all);
     EACH (method, interface->methods)

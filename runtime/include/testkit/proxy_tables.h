@@ -10,7 +10,7 @@ typedef struct tk_proxy_call {
     const tk_interface *interface;
     const tk_method *method; /* NULL: its arguments fit none, and `function` names it */
     const char *function;
-    const void *instance;
+    uintptr_t instance;
     const void *const *values; /* by role: inputs for tk_proxy_begin, and outputs for tk_proxy_end */
     const void *handle;        /* the address of $h, or of the pointer that is $blk */
     size_t handle_size, block_size;
@@ -22,9 +22,17 @@ typedef struct tk_proxy_call {
     size_t faults;
 } tk_proxy_call;
 
-/* False if the call is not to be recorded. Both leave errno as it is. */
+/* False if the call is not to be recorded. All of these leave errno as it is. */
 _Bool tk_proxy_is_on(tk_recorder *recorder);
 void tk_proxy_begin(tk_proxy_call *call);
 void tk_proxy_end(tk_proxy_call *call, tk_status status);
+
+/* Gives `bytes`, cut at the terminator if it is text; or NULL if it claims more than the call's buffer holds.
+ */
+const tk_bytes *tk_proxy_bytes(const tk_proxy_call *call, tk_bytes *bytes, _Bool is_buffer, _Bool is_text);
+
+/* Around attaching. */
+void tk_proxy_lock(void);
+void tk_proxy_unlock(void);
 
 #endif
