@@ -6,6 +6,7 @@
 #include "model/machine.h"
 #include "subject/taping.h"
 #include "trace/rules.h"
+#include "value/field.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -24,6 +25,20 @@ typedef struct {
 
 static bool is_id(const tk_machine *machine, const tk_method *method, const tk_role *role) {
     return tk_rule_find((tk_scope){machine->interface, method}, TK_RULE_ID, &(tk_path){NULL, role->name});
+}
+
+static void remember_ids(caller *own, tk_scope scope, const tk_path *path, const tk_type *type,
+                         const char *value) {
+    if (tk_rule_find(scope, TK_RULE_ID, path)) {
+        own->ids[own->id_count % REMEMBERED_IDS].type = type;
+        own->ids[own->id_count++ % REMEMBERED_IDS].value = value;
+        return;
+    }
+    for (size_t i = 0; type->kind == TK_KIND_STRUCT && i < type->count; i++) {
+        const tk_field *field = &type->fields[i];
+        if (tk_field_is_named(field) && !field->bits && !field->overlaps)
+            remember_ids(own, scope, &(tk_path){path, field->name}, field->type, value + field->offset);
+    }
 }
 
 static int weigh(const tk_reference *reference, const tk_method *method) {
@@ -48,11 +63,10 @@ static void step(tk_reference *reference, const tk_method *method) {
         if (strcmp(roles[i].name, "val") == 0) inputs.value = own->ids[chosen].value;
     }
     tk_outcome outcome = tk_machine_call(machine, method, inputs);
-    for (size_t i = 0; i < method->call.role_count; i++) {
-        if (!outcome.outputs[i] || !is_id(machine, method, &roles[i])) continue;
-        own->ids[own->id_count % REMEMBERED_IDS].type = roles[i].type;
-        own->ids[own->id_count++ % REMEMBERED_IDS].value = outcome.outputs[i];
-    }
+    for (size_t i = 0; i < method->call.role_count; i++)
+        if (outcome.outputs[i])
+            remember_ids(own, (tk_scope){machine->interface, method}, &(tk_path){NULL, roles[i].name},
+                         roles[i].type, outcome.outputs[i]);
 }
 
 static void add_caller(tk_machine *machine) {

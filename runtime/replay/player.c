@@ -246,7 +246,7 @@ static void play_call(tk_player *player, tk_guest *guest, const tk_method *metho
     void **values = tk_arena_alloc(&instance->arena, method->call.role_count * sizeof(void *), 0);
     const char *obstacle = obstacle_to(guest, method);
     if (!obstacle) obstacle = read_inputs(player, guest, method, &lasting, values);
-    if (!obstacle && method->call.handle_size && !(inputs.handle = take_handle(player, guest, method)))
+    if (!obstacle && tk_handle_identity_size(method) && !(inputs.handle = take_handle(player, guest, method)))
         obstacle = "a handle comes from no call in the trace";
     inputs.all = (const void *const *)values;
     if (!obstacle) make_call(player, guest, &call, inputs);

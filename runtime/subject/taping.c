@@ -233,7 +233,7 @@ void tk_taping_begin(tk_tape_entry *entry, tk_instance *instance, const tk_metho
                  instance->taped, (const void *const *)frame->slots);
     note_time(instance, line);
     tk_line_handle(line, "handle", frame->handle, tk_handle_identity_size(method));
-    if (method->verb >= TK_VERB_ALLOC && method->verb <= TK_VERB_SIZE && frame->handle)
+    if (tk_method_has_block(method) && frame->handle)
         tk_line_number(line, "block", (long long)((const tk_bytes *)frame->handle)->len);
     if (inputs.has_capacity) tk_line_number(line, "capacity", (long long)inputs.capacity);
     if (inputs.nulled) tk_line_number(line, "null", inputs.nulled);

@@ -40,10 +40,13 @@ void tk_taping_begin(tk_tape_entry *entry, tk_instance *instance, const tk_metho
 void tk_taping_end(tk_tape_entry *entry, const tk_instance *instance, const tk_method *method,
                    const tk_outcome *outcome);
 
-/* The bytes of $h that tell one from another. */
+static inline bool tk_method_has_block(const tk_method *method) {
+    return method->verb >= TK_VERB_ALLOC && method->verb <= TK_VERB_SIZE;
+}
+
+/* The bytes of $h or of $blk that tell one from another. */
 static inline size_t tk_handle_identity_size(const tk_method *method) {
-    return method->verb >= TK_VERB_ALLOC && method->verb <= TK_VERB_SIZE ? sizeof(void *)
-                                                                         : method->call.handle_size;
+    return tk_method_has_block(method) ? sizeof(void *) : method->call.handle_size;
 }
 
 #endif

@@ -11,6 +11,7 @@ import generation
 import harness
 import histories
 import idle_build
+import recording
 import resolving
 import scaling
 import searching
@@ -24,7 +25,7 @@ BENCHMARKS = {"generation": generation.figures, "scaling": scaling.figures, "che
               "histories": histories.figures, "searching": searching.figures, "shrinking": shrinking.figures,
               "resolving": resolving.figures, "harness": harness.figures, "regression": harness.regression_figures,
               "examples": examples.figures, "idle_build": idle_build.figures, "stubs": stubs.figures,
-              "simulation": simulation.figures}
+              "simulation": simulation.figures, "recording": recording.figures}
 
 
 def main() -> int:

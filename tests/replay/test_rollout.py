@@ -38,7 +38,7 @@ def test_a_reference_that_crashes_accuses_nobody(shop):
 def test_the_report_is_by_method_and_shrunk(shop):
     report = rollout(shop, "Store", FAULT="miscounts")[2].split("third against")[0]
     assert re.findall(r"  (\w+): \d+ compared, [1-9]\d* diverged", report) == ["count"]
-    assert report.count("    self->") == 3, report
+    assert report.count(" self->") == 3, report
 
 
 @pytest.mark.parametrize("fault, path", [("no-time", "made_at"), ("rounds", "total"), ("other-code", "codes"), ("wrong-id", "id")])
@@ -52,7 +52,7 @@ def test_a_threshold_and_the_fixtures_own_equivalence(own_shop):
         const Receipt *const *pair = hook->argument;
         hook->done = pair[0]->order.cents == pair[1]->order.cents && pair[0]->made_at;
     }"""
-    own_shop.edit("nomem=-ENOMEM", "nomem=-ENOMEM\n//testkit:rollout threshold=5%")
+    own_shop.edit("nomem=-ENOMEM", "nomem=-ENOMEM\n//testkit:rollout threshold=1%")
     own_shop.build("rollout", "differential-rollout", fixture=fixture)
     status, _, report = rollout(own_shop, "Store", FAULT="miscounts")
     assert status == 0 and re.search(r"count: \d+ compared, [1-9]", report), report
@@ -62,7 +62,7 @@ def test_a_threshold_and_the_fixtures_own_equivalence(own_shop):
 
 def test_calls_may_come_from_a_trace(shop, tmp_path):
     path = tmp_path / "churn.jsonl"
-    shop.run("program", "churn", "record", path)
+    shop.run("program", "churn", "record", path, 200)
     path.write_text(path.read_text().replace('"miss"', '"invalid"'))  # only its calls count
     assert shop.run("rollout", "rollout/Store/traces", TESTKIT_TRACES=path)[0] == 0
     assert verdicts(shop.run("rollout", "rollout/Store/traces", TESTKIT_TRACES=path, FAULT="stale")[1]) == {

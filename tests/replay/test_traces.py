@@ -55,7 +55,7 @@ def test_a_call_under_a_fault_is_marked(recorded):
 def test_a_divergence_is_shrunk_and_saved(shop, recorded, tmp_path, fault, says, calls):
     status, report = shop.replay("Store/new", recorded, FAULT=fault, TESTKIT_ARTIFACTS=tmp_path)
     assert status == 1 and re.search(r"calls\.jsonl:\d+: divergence: " + re.escape(says), report), report
-    assert report.count("    self->") == calls, report
+    assert report.count(" self->") == calls, report
     saved = tmp_path / "replay.Store.new.traces.calls.jsonl"
     assert shop.replay("Store/new", saved, FAULT=fault)[0] == 1 and shop.replay("Store/new", saved)[0] == 0
 
@@ -65,7 +65,7 @@ def test_without_an_oracle_the_last_write_stays(own_shop, tmp_path):
     noise = "".join(call("put", key=f"k{i}", val="x") + call("get", key=f"k{i}", out="x") for i in range(50))
     status, report = own_shop.replay("Store/new", trace(tmp_path, HEADER + noise + OVERWRITE), FAULT="stale")
     assert status == 1 and re.findall(r'self->(\w+)\(self, "a"(?:, "(.)")?', report) == [("put", "1"), ("put", "2"), ("get", "")]
-    assert report.count("    self->") == 3
+    assert report.count(" self->") == 3
 
 
 def test_a_hang_is_reported(shop, tmp_path):
