@@ -21,7 +21,7 @@ def offered(folder, *words):
 
 
 def commands(folder):
-    return re.findall(r"^  (\w+) ", folder.accepts("--help"), re.M)
+    return re.findall(r"^  ([\w-]+) ", folder.accepts("--help"), re.M)
 
 
 def options(folder, command):

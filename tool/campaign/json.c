@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static void write_string(GString *json, const char *raw) {
+void json_add_string(GString *json, const char *raw) {
     g_autofree char *text = g_utf8_make_valid(raw, -1);
     g_string_append_c(json, '"');
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
@@ -67,10 +67,10 @@ static void write_value(GString *json, const cyaml_schema_value_t *schema, const
     else if (schema->type == CYAML_SEQUENCE)
         write_list(json, schema->sequence.entry, data, count, depth);
     else if (schema->type == CYAML_STRING)
-        write_string(json, data);
+        json_add_string(json, data);
     else
         memcpy(&number, data, sizeof number);
-    if (schema->type == CYAML_ENUM) write_string(json, schema->enumeration.strings[number].str);
+    if (schema->type == CYAML_ENUM) json_add_string(json, schema->enumeration.strings[number].str);
     if (schema->type == CYAML_UINT) g_string_append_printf(json, "%u", number);
 }
 

@@ -10,4 +10,6 @@
  * enums and integers of the size of an `int`. */
 const GString *json_text(const cyaml_schema_value_t *schema, const void *object);
 
+void json_add_string(GString *json, const char *raw);
+
 #endif

@@ -35,6 +35,7 @@ const Option options[OPTION_COUNT] = {
     [OPTION_BENCH] = {"bench", 0, "FILE",
                       "a program of benchmarks, in place of those of the build; may be repeated"},
     [OPTION_CAPTURE] = {"capture", 0, NULL, "make the benchmarks' results the new baseline"},
+    [OPTION_SARIF] = {"sarif", 0, "FILE", "write the findings there too, as SARIF"},
     [OPTION_JSON] = {"json", 0, NULL, "print the merged report as JSON"},
     [OPTION_CAMPAIGN_DIRECTORY] = {"output", 'o', "DIR",
                                    "run: the directory for the campaign, which must be empty or absent"},
@@ -113,9 +114,10 @@ const Command commands[] = {
      "Copy a build's generated files to the source tree, to be committed", 1ULL << OPTION_HELP,
      .run = run_copy},
     {"validate", "NAME... [-- FILE.c PLACE...]",
-     "Check the project: 'structural' finds stale committed output, 'quality' slower benchmarks",
+     "Check the project with the named validators, or groups of them",
      1ULL << OPTION_BUILD_DIRECTORY | 1ULL << OPTION_SOURCE_DIRECTORY | 1ULL << OPTION_CONFIG |
-         1ULL << OPTION_REGENERATED | 1ULL << OPTION_BENCH | 1ULL << OPTION_CAPTURE | 1ULL << OPTION_HELP,
+         1ULL << OPTION_REGENERATED | 1ULL << OPTION_BENCH | 1ULL << OPTION_CAPTURE | 1ULL << OPTION_SARIF |
+         1ULL << OPTION_HELP,
      run_validate, .choices = validator_names},
     {"campaign",
      "run HEADER [NAME] | check SOURCE.c... | replay CASE HEADER | verify DIR... [-- COMPILER_FLAGS]",

@@ -5,12 +5,14 @@
 #include "config/paths.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
+#include "validate/findings.h"
 #include "validate/program.h"
 #include "validate/validator.h"
 
 /* These carry the user's choices through the build, whose targets take no arguments. */
 #define CHOSEN_NAMES "_TESTKIT_VALIDATE_NAMES"
 #define CHOSEN_CAPTURE "_TESTKIT_VALIDATE_CAPTURE"
+#define CHOSEN_SARIF "_TESTKIT_VALIDATE_SARIF"
 #define CHOSEN_CONFIG "_TESTKIT_VALIDATE_CONFIG"
 
 ExitStatus run_copy(const Invocation *invocation) {
@@ -35,7 +37,8 @@ static ExitStatus check_usage(const Invocation *invocation) {
         !is_about_benchmarks)
         return usage_error(command, "--capture and --bench are for 'bench-regression' alone");
     if (!values[OPTION_REGENERATED] &&
-        (invocation->flags.count || (values[OPTION_SOURCE_DIRECTORY] && !values[OPTION_BENCH])))
+        (invocation->flags.count || (values[OPTION_SOURCE_DIRECTORY] && !values[OPTION_BENCH] &&
+                                     validators_need_build(invocation->operands))))
         return usage_error(command, "--source-dir and what follows '--' need --regenerated; "
                                     "without it, the build supplies them");
     if (invocation->flags.count % 2) return usage_error(command, "pairs of FILE.c and PLACE follow '--'");
@@ -53,17 +56,33 @@ static void explain_missing_target(const char *build_directory, const char *targ
              cmake ? "call testkit_add_checks() in CMakeLists.txt" : "add that run_target to meson.build");
 }
 
-/* Only the build knows its rules, and can bring their output up to date. It runs this command again. */
+/* Only the build knows its rules, and can bring their output up to date. It runs this command again: once for
+ * each group that needs it, and the last time with the names of the other groups too. */
 static bool ask_build(const Invocation *invocation, const char *build_directory) {
-    const char *path = invocation->values[OPTION_CONFIG];
+    const char *path = invocation->values[OPTION_CONFIG], *sarif = invocation->values[OPTION_SARIF];
     if (!config_read(path)) return false;
     if (path) g_setenv(CHOSEN_CONFIG, pool_take(g_canonicalize_filename(path, NULL)), true);
     if (invocation->values[OPTION_CAPTURE]) g_setenv(CHOSEN_CAPTURE, "1", true);
+    Names groups = {0}, rest = {0};
+    EACH (name, invocation->operands) {
+        const char *group = validator_groups(WORDS(name)).items[0];
+        if (!validators_need_build(WORDS(name)))
+            PUSH(rest, name);
+        else if (!names_contain(groups, group))
+            PUSH(groups, group);
+    }
+    if (sarif && groups.count > 1) {
+        error_at(NOWHERE, "the build checks %s apart, so each needs its own --sarif",
+                 names_join(groups, " and "));
+        return false;
+    }
+    if (sarif) g_setenv(CHOSEN_SARIF, pool_take(g_canonicalize_filename(sarif, NULL)), true);
     bool passed = true;
-    EACH (group, validator_groups(invocation->operands)) {
-        Names names = {0};
+    EACH (group, groups) {
+        Names names = group_at == groups.items + groups.count - 1 ? rest : (Names){0};
         EACH (name, invocation->operands)
-            if (names_contain(validator_groups(WORDS(name)), group)) PUSH(names, name);
+            if (validators_need_build(WORDS(name)) && names_contain(validator_groups(WORDS(name)), group))
+                PUSH(names, name);
         g_setenv(CHOSEN_NAMES, names_join(names, " "), true);
         const char *target = pool_format("testkit-check-%s", group);
         if (program_run(build_command(build_directory, target))) continue;
@@ -73,36 +92,60 @@ static bool ask_build(const Invocation *invocation, const char *build_directory)
     return passed;
 }
 
+/* CMake's cache names the sources. Otherwise they are where the command runs. */
+static const char *source_directory_of(const char *build_directory) {
+    const char key[] = "\nCMAKE_HOME_DIRECTORY:INTERNAL=";
+    const GString *cache = file_text(path_join(build_directory, "CMakeCache.txt"));
+    const char *line = cache ? strstr(cache->str, key) : NULL;
+    return line ? pool_span(line + strlen(key), strcspn(line + strlen(key), "\n")) : ".";
+}
+
 static bool examine(const Invocation *invocation, const char *build_directory) {
     const char *source = invocation->values[OPTION_SOURCE_DIRECTORY];
     if (source && !g_file_test(source, G_FILE_TEST_IS_DIR)) {
         error_at(NOWHERE, "'%s' is not a directory", source);
         return false;
     }
-    Project project = {path_real(source ? source : "."),
+    Project project = {path_real(source ? source : source_directory_of(build_directory)),
                        path_real(build_directory),
-                       NULL,
-                       copies_of(invocation->flags),
-                       invocation->benches,
-                       invocation->values[OPTION_CAPTURE] || g_getenv(CHOSEN_CAPTURE)};
-    const char *path = g_getenv(CHOSEN_CONFIG), *chosen = g_getenv(CHOSEN_NAMES);
+                       .copies = copies_of(invocation->flags),
+                       .benches = invocation->benches,
+                       .is_regenerated = invocation->values[OPTION_REGENERATED] || invocation->benches.count,
+                       .captures = invocation->values[OPTION_CAPTURE] || g_getenv(CHOSEN_CAPTURE)};
+    const char *path = g_getenv(CHOSEN_CONFIG), *chosen = g_getenv(CHOSEN_NAMES),
+               *sarif = g_getenv(CHOSEN_SARIF);
     if (!path) path = invocation->values[OPTION_CONFIG];
+    if (!sarif) sarif = invocation->values[OPTION_SARIF];
     project.config = config_read(path ? path : config_find(project.source_directory));
     if (error_count()) return false;
     Names names = chosen && *chosen ? words_split(chosen) : invocation->operands;
-    return print_text(validators_run(&project, names)->str) && !error_count();
+    bool is_printed = print_text(validators_run(&project, names)->str);
+    const GString *report =
+        sarif ? findings_as_sarif(validators_chosen(names), project.source_directory) : NULL;
+    g_autoptr(GError) error = NULL;
+    if (report && !g_file_set_contents(sarif, report->str, (gssize)report->len, &error))
+        error_at(NOWHERE, "cannot write '%s': %s", sarif, error->message);
+    return is_printed && !error_count() && !findings_standing();
+}
+
+static bool is_described(const char *directory) {
+    return is_build_tree(directory) || path_has(directory, "compile_commands.json");
 }
 
 ExitStatus run_validate(const Invocation *invocation) {
     ExitStatus status = check_usage(invocation);
     if (status != EXIT_DONE) return status;
     const char *build = invocation->values[OPTION_BUILD_DIRECTORY];
-    if (!build) build = !is_build_tree(".") && is_build_tree("build") ? "build" : ".";
+    if (!build) build = !is_build_tree(".") && is_described("build") ? "build" : ".";
     bool has_all = invocation->values[OPTION_REGENERATED] || invocation->benches.count;
-    if (!is_build_tree(build) && !invocation->benches.count) {
+    bool wants_build = !has_all && validators_need_build(invocation->operands), is_named = false;
+    EACH (name, invocation->operands)
+        is_named |= validators_need_build(WORDS(name)) && !same(validator_groups(WORDS(name)).items[0], name);
+    if (wants_build && (is_named ? !is_build_tree(build) : !is_described(build))) {
         error_at(NOWHERE, "'%s' is not a build tree of CMake or Meson; name one with -p", build);
         return EXIT_FAULT;
     }
-    bool passed = has_all ? examine(invocation, build) : ask_build(invocation, build);
+    bool passed =
+        wants_build && is_build_tree(build) ? ask_build(invocation, build) : examine(invocation, build);
     return passed ? EXIT_DONE : EXIT_FAULT;
 }

@@ -33,18 +33,33 @@ const char *config_stub_type(const Config *config, const char *name) {
     return fill(fill(config->stub_type, "{name}", name), "{Name}", camel->str);
 }
 
-bool config_excludes(const Config *config, const char *path) {
+bool config_matches(const Config *config, Names patterns, const char *path) {
     const char *relative = config->path ? path_within(path, config->directory) : NULL;
     if (!relative) return false;
-    EACH (written, config->excluded) {
+    EACH (written, patterns) {
         const char *pattern = pool_take(g_canonicalize_filename(written, "/")) + 1;
         if (!*pattern || fnmatch(pattern, relative, FNM_PATHNAME | FNM_LEADING_DIR) == 0) return true;
     }
     return false;
 }
 
-double config_threshold(const Config *config) {
+bool config_excludes(const Config *config, const char *path) {
+    return config_matches(config, config->excluded, path);
+}
+
+const Layer *config_layer_of(const Config *config, const char *path) {
+    EACH (layer, config->layers)
+        if (config_matches(config, layer->paths, path)) return layer;
+    return NULL;
+}
+
+double config_percentage(const char *text) {
     char *end = NULL;
-    double percent = g_ascii_strtod(config->threshold ? config->threshold : "5%", &end);
-    return strcmp(end + strspn(end, " "), "%") == 0 && percent > 0 && percent <= 10000 ? percent / 100 : -1;
+    double percent = g_ascii_strtod(text, &end);
+    return end != text && strcmp(end + strspn(end, " "), "%") == 0 && percent >= 0 ? percent : -1;
+}
+
+double config_threshold(const Config *config) {
+    double percent = config_percentage(config->threshold ? config->threshold : "5%");
+    return percent > 0 && percent <= 10000 ? percent / 100 : -1;
 }

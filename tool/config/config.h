@@ -6,12 +6,20 @@
 
 #define CONFIG_NAME ".testkit.yaml"
 
+/* A part of the project. Its figures are percentages, or NULL. */
+typedef struct {
+    const char *name;
+    Names paths, uses, portable;
+    const char *lines, *branches, *efficacy, *reach;
+} Layer;
+
 /* Whatever the file does not set is NULL or empty. */
 typedef struct {
     const char *path, *directory; /* absolute; NULL without a file */
     const char *output_directory, *comment;
     const char *stub_type;
-    Names excluded;
+    Names excluded, tests;
+    LIST(const Layer *) layers;
     const char *baseline, *threshold;
 } Config;
 
@@ -30,5 +38,14 @@ double config_threshold(const Config *config);
 
 /* Whether validators pass over the file at this real path. */
 bool config_excludes(const Config *config, const char *path);
+
+/* Whether one of these patterns, relative to the file, covers the real path. */
+bool config_matches(const Config *config, Names patterns, const char *path);
+
+/* The first layer that covers it, or NULL. */
+const Layer *config_layer_of(const Config *config, const char *path);
+
+/* From text such as 7.5%. Negative if it is malformed. */
+double config_percentage(const char *text);
 
 #endif

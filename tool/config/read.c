@@ -20,8 +20,14 @@ typedef struct {
 } NamingSection;
 
 typedef struct {
-    char **exclude;
-    unsigned exclude_count;
+    char *name, **paths, **uses, **portable, *lines, *branches, *efficacy, *reach;
+    unsigned paths_count, uses_count, portable_count;
+} LayerEntry;
+
+typedef struct {
+    char **exclude, **tests;
+    LayerEntry *layers;
+    unsigned exclude_count, tests_count, layers_count;
 } ValidateSection;
 
 typedef struct {
@@ -39,6 +45,8 @@ typedef struct {
 /* A key may be empty or null, as it is when the lines below it are commented out. */
 #define MAY_BE_EMPTY (CYAML_FLAG_OPTIONAL | CYAML_FLAG_POINTER_NULL_STR)
 #define TEXT(key, Type, member) CYAML_FIELD_STRING_PTR(key, MAY_BE_EMPTY, Type, member, 0, CYAML_UNLIMITED)
+#define TEXTS(key, Type, member) \
+    CYAML_FIELD_SEQUENCE(key, MAY_BE_EMPTY, Type, member, &text_schema, 0, CYAML_UNLIMITED)
 #define SECTION(member) CYAML_FIELD_MAPPING_PTR(#member, MAY_BE_EMPTY, Document, member, member##_keys)
 
 /* NOLINTBEGIN(bugprone-sizeof-expression): in libcyaml's macros */
@@ -48,8 +56,20 @@ static const cyaml_schema_field_t output_keys[] = {TEXT("directory", OutputSecti
                                                    TEXT("comment", OutputSection, comment), CYAML_FIELD_END};
 static const cyaml_schema_field_t naming_keys[] = {TEXT("stub-type", NamingSection, stub_type),
                                                    CYAML_FIELD_END};
+static const cyaml_schema_field_t layer_keys[] = {TEXT("name", LayerEntry, name),
+                                                  TEXTS("paths", LayerEntry, paths),
+                                                  TEXTS("uses", LayerEntry, uses),
+                                                  TEXTS("portable", LayerEntry, portable),
+                                                  TEXT("lines", LayerEntry, lines),
+                                                  TEXT("branches", LayerEntry, branches),
+                                                  TEXT("efficacy", LayerEntry, efficacy),
+                                                  TEXT("reach", LayerEntry, reach),
+                                                  CYAML_FIELD_END};
+static const cyaml_schema_value_t layer_schema = {
+    CYAML_VALUE_MAPPING(CYAML_FLAG_DEFAULT, LayerEntry, layer_keys)};
 static const cyaml_schema_field_t validate_keys[] = {
-    CYAML_FIELD_SEQUENCE("exclude", MAY_BE_EMPTY, ValidateSection, exclude, &text_schema, 0, CYAML_UNLIMITED),
+    TEXTS("exclude", ValidateSection, exclude), TEXTS("tests", ValidateSection, tests),
+    CYAML_FIELD_SEQUENCE("layers", MAY_BE_EMPTY, ValidateSection, layers, &layer_schema, 0, CYAML_UNLIMITED),
     CYAML_FIELD_END};
 static const cyaml_schema_field_t bench_keys[] = {
     TEXT("baseline", BenchSection, baseline), TEXT("threshold", BenchSection, threshold), CYAML_FIELD_END};
@@ -93,8 +113,13 @@ static const char *place_of(Names log) {
 
 static const char *keys_of(const char *section) {
     const cyaml_schema_field_t *keys = document_keys;
-    for (const cyaml_schema_field_t *field = document_keys; field->key; field++)
-        if (same(field->key, section)) keys = field->value.mapping.fields;
+    g_auto(GStrv) steps = g_strsplit(section ? section : "", ".", -1);
+    for (char **step = steps; *step; step++)
+        for (const cyaml_schema_field_t *field = keys; field->key; field++) {
+            const cyaml_schema_value_t *value =
+                field->value.type == CYAML_SEQUENCE ? field->value.sequence.entry : &field->value;
+            if (same(field->key, *step) && value->type == CYAML_MAPPING) keys = value->mapping.fields;
+        }
     Names names = {0};
     for (; keys->key; keys++) PUSH(names, keys->key);
     return names_join(names, ", ");
@@ -128,6 +153,24 @@ static const char *reword(Names log) {
 
 static const char *kept(const char *text) { return text ? pool_string(text) : NULL; }
 
+static Names kept_list(char *const *texts, unsigned count) {
+    Names names = {0};
+    for (unsigned i = 0; i < count; i++) PUSH(names, kept(texts[i]));
+    return names;
+}
+
+#define KEPT_LIST(owner, member) kept_list((owner)->member, (owner)->member##_count)
+
+static void take_validation(Config *config, const ValidateSection *section) {
+    config->excluded = KEPT_LIST(section, exclude);
+    config->tests = KEPT_LIST(section, tests);
+    for (const LayerEntry *entry = section->layers; entry && entry < section->layers + section->layers_count;
+         entry++)
+        PUSH(config->layers, NEW(Layer, kept(entry->name), KEPT_LIST(entry, paths), KEPT_LIST(entry, uses),
+                                 KEPT_LIST(entry, portable), kept(entry->lines), kept(entry->branches),
+                                 kept(entry->efficacy), kept(entry->reach)));
+}
+
 static void take_settings(Config *config, const Document *document) {
     if (document->output) {
         config->output_directory = kept(document->output->directory);
@@ -138,8 +181,7 @@ static void take_settings(Config *config, const Document *document) {
         config->threshold = kept(document->bench->threshold);
     }
     if (document->naming) config->stub_type = kept(document->naming->stub_type);
-    for (unsigned i = 0; document->validate && i < document->validate->exclude_count; i++)
-        PUSH(config->excluded, kept(document->validate->exclude[i]));
+    if (document->validate) take_validation(config, document->validate);
 }
 
 static const char *version_problem(const char *version) {
@@ -157,6 +199,36 @@ static bool is_relative(const char *path) { return *path && *path != '~' && !g_p
 static bool is_boolean(const char *text) {
     return text &&
            names_contain(words_split("true false yes no on off"), pool_take(g_ascii_strdown(text, -1)));
+}
+
+static const char *pattern_problem(const char *key, Names patterns) {
+    EACH (pattern, patterns)
+        if (!is_relative(pattern) || strstr(pattern, "**") || strstr(pool_format("/%s/", pattern), "/../") ||
+            *pattern == '!')
+            return pool_format("'%s' takes paths below this file, with '*', '?' and '[]' as wildcards", key);
+    return NULL;
+}
+
+static const char *layers_problem(const Config *config) {
+    Names names = {0};
+    EACH (layer, config->layers) {
+        if (!layer->name || !layer->paths.count)
+            return "each of 'validate.layers' needs a 'name' and 'paths'";
+        if (names_contain(names, layer->name)) return pool_format("there are two layers '%s'", layer->name);
+        PUSH(names, layer->name);
+        const char *const figures[] = {layer->lines, layer->branches, layer->efficacy, layer->reach};
+        for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+            if (figures[i] && (config_percentage(figures[i]) < 0 || config_percentage(figures[i]) > 100))
+                return pool_format("the layer '%s' needs a percentage such as 90%%, not '%s'", layer->name,
+                                   figures[i]);
+        if (pattern_problem("validate.layers.paths", layer->paths))
+            return pattern_problem("validate.layers.paths", layer->paths);
+    }
+    EACH (layer, config->layers)
+        EACH (used, layer->uses)
+            if (!names_contain(names, used))
+                return pool_format("the layer '%s' uses '%s', which is no layer", layer->name, used);
+    return NULL;
 }
 
 static const char *value_problem(const Config *config) {
@@ -178,11 +250,9 @@ static const char *value_problem(const Config *config) {
         return "'bench.baseline' must be a path relative to this file";
     if (config_threshold(config) < 0)
         return "'bench.threshold' must be a percentage above zero, such as 5% or 7.5%";
-    EACH (pattern, config->excluded)
-        if (!is_relative(pattern) || strstr(pattern, "**") || strstr(pool_format("/%s/", pattern), "/../") ||
-            *pattern == '!')
-            return "'validate.exclude' takes paths below this file, with '*', '?' and '[]' as wildcards";
-    return NULL;
+    const char *problem = pattern_problem("validate.exclude", config->excluded);
+    if (!problem) problem = pattern_problem("validate.tests", config->tests);
+    return problem ? problem : layers_problem(config);
 }
 
 static Attempt load(const char *text, size_t length, const cyaml_schema_field_t *keys) {

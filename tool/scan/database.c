@@ -1,4 +1,4 @@
-/* Reads one file's flags from compile_commands.json. */
+/* Reads compile_commands.json. */
 #include "scan/flags.h"
 
 #include "scan/clang.h"
@@ -61,18 +61,45 @@ static CXCompilationDatabase load_quietly(const char *directory, CXCompilationDa
     return database;
 }
 
-bool flags_from_database(const char *build_directory, Names sources, Names *flags) {
+static CXCompilationDatabase load(const char *build_directory) {
     const char *path = pool_format("%s/compile_commands.json", build_directory);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         error_at(NOWHERE, "there is no '%s'; -p needs a configured build directory", path);
-        return false;
+        return NULL;
     }
     CXCompilationDatabase_Error status = CXCompilationDatabase_NoError;
     CXCompilationDatabase database = load_quietly(build_directory, &status);
     if (status != CXCompilationDatabase_NoError) {
         error_at(NOWHERE, "'%s' is not a compilation database; configure the build again", path);
-        return false;
+        return NULL;
     }
+    return database;
+}
+
+bool compilations_read(const char *build_directory, Compilations *compilations) {
+    CXCompilationDatabase database = load(build_directory);
+    if (!database) return false;
+    CXCompileCommands commands = clang_CompilationDatabase_getAllCompileCommands(database);
+    for (unsigned i = 0, count = clang_CompileCommands_getSize(commands); i < count; i++) {
+        CXCompileCommand command = clang_CompileCommands_getCommand(commands, i);
+        const char *directory =
+            pool_take(g_canonicalize_filename(scan_string(clang_CompileCommand_getDirectory(command)), NULL));
+        Compilation *entry =
+            NEW(Compilation, identity(scan_string(clang_CompileCommand_getFilename(command)), directory),
+                directory, .flags = flags_of(command, directory));
+        for (unsigned word = 0; word < clang_CompileCommand_getNumArgs(command); word++)
+            PUSH(entry->words, scan_string(clang_CompileCommand_getArg(command, word)));
+        PUSH(*compilations, entry);
+    }
+    clang_CompileCommands_dispose(commands);
+    clang_CompilationDatabase_dispose(database);
+    return true;
+}
+
+bool flags_from_database(const char *build_directory, Names sources, Names *flags) {
+    const char *path = pool_format("%s/compile_commands.json", build_directory);
+    CXCompilationDatabase database = load(build_directory);
+    if (!database) return false;
     CXCompileCommands commands = clang_CompilationDatabase_getAllCompileCommands(database);
     bool found = false;
     EACH (source, sources) found = found || find_entry(commands, source, flags);

@@ -16,4 +16,16 @@ Names flags_include_directories(Names flags);
  * compile_commands.json. False, after saying why, if none has. */
 bool flags_from_database(const char *build_directory, Names sources, Names *flags);
 
+/* An entry of compile_commands.json. */
+typedef struct {
+    const char *path, *directory; /* absolute, without links in their directories */
+    Names words;                  /* the whole command */
+    Names flags;                  /* for scanning */
+} Compilation;
+
+typedef LIST(const Compilation *) Compilations;
+
+/* False, after saying why, if the build directory has no such file or it is damaged. */
+bool compilations_read(const char *build_directory, Compilations *compilations);
+
 #endif

@@ -3,10 +3,13 @@
 
 #include "support/diagnostic.h"
 #include "support/words.h"
+#include "validate/findings.h"
 
 static const Validator validators[] = {
-    {"committed-output", "structural", "generated files in the source tree", validate_committed_output},
-    {"bench-regression", "quality", "benchmarks with a baseline", validate_bench_regression},
+    {"committed-output", "structural", "generated files in the source tree", validate_committed_output,
+     .needs_build = true},
+    {"bench-regression", "quality", "benchmarks with a baseline", validate_bench_regression,
+     .needs_build = true},
 };
 
 static bool is_chosen(const Validator *validator, Names names) {
@@ -30,14 +33,36 @@ Names validator_groups(Names names) {
     return groups;
 }
 
+bool validators_need_build(Names names) {
+    for (size_t i = 0; i < G_N_ELEMENTS(validators); i++)
+        if (is_chosen(&validators[i], names) && validators[i].needs_build) return true;
+    return false;
+}
+
+Names validators_chosen(Names names) {
+    Names chosen = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(validators); i++)
+        if (is_chosen(&validators[i], names)) PUSH(chosen, validators[i].name);
+    return chosen;
+}
+
 static const char *verdict(const Validator *validator, const Project *project, bool named) {
+    if (validator->needs_build && !project->is_regenerated)
+        return "not applicable (it needs a build tree of CMake or Meson)";
     unsigned earlier = error_count();
-    size_t examined = validator->run(project);
+    size_t standing = findings_standing(), found = findings_so_far().count;
+    findings_begin(validator->name);
+    size_t examined = validator->run(project), waived = findings_so_far().count - found;
+    if (findings_standing() > standing) return "failed";
     if (!examined && named && error_count() == earlier)
         error_at(NOWHERE, "%s has nothing to examine: there are no %s", validator->name, validator->examines);
-    if (error_count() > earlier) return "failed";
-    return examined ? pool_format("passed (%zu %s)", examined, validator->examines)
-                    : pool_format("not applicable (nothing to examine: no %s)", validator->examines);
+    if (error_count() > earlier) {
+        finding_reported(pool_format("%s has failed; its messages are in the log", validator->name));
+        return "failed";
+    }
+    if (!examined) return pool_format("not applicable (nothing to examine: no %s)", validator->examines);
+    return pool_format("passed (%zu %s%s)", examined, validator->examines,
+                       waived ? pool_format(", %zu waived", waived) : "");
 }
 
 const GString *validators_run(const Project *project, Names names) {

@@ -9,15 +9,18 @@ typedef struct {
     const char *source_directory, *build_directory; /* real paths */
     const Config *config;
     Copies copies;
-    Names benches; /* the programs of benchmarks */
-    bool captures; /* their results are to be the new baseline */
+    Names benches;       /* the programs of benchmarks */
+    bool is_regenerated; /* the build has supplied those two */
+    bool captures;       /* their results are to be the new baseline */
 } Project;
 
 typedef struct {
     const char *name, *group;
     const char *examines; /* what it counts, in the plural */
-    /* Reports its findings as errors, and returns how many things it examined. */
+    /* Reports with finding_at, or with error_at what keeps it from looking. Returns how many things it
+     * examined. */
     size_t (*run)(const Project *project);
+    bool needs_build; /* to have just run, and to say what it has made */
 } Validator;
 
 /* Of groups and validators. */
@@ -26,7 +29,11 @@ Names validator_names(void);
 /* The groups that `names` are, or are in. */
 Names validator_groups(Names names);
 
-/* Runs those that `names` choose, and returns a line on each. A failure is also an error. */
+/* Whether any that `names` choose needs the build. */
+bool validators_need_build(Names names);
+Names validators_chosen(Names names);
+
+/* Runs those that `names` choose, and returns a line on each. A failure is also an error or a finding. */
 const GString *validators_run(const Project *project, Names names);
 
 size_t validate_committed_output(const Project *project);

@@ -1,0 +1,143 @@
+/* Finds and parses the project's files. */
+#include "validate/sources.h"
+
+#include "config/paths.h"
+#include "emit/writer.h"
+#include "scan/clang.h"
+#include "scan/overflow.h"
+#include "support/diagnostic.h"
+#include "support/words.h"
+
+#include <stdio.h>
+
+static bool has_generated_mark(const char *path) {
+    char line[256] = "";
+    FILE *file = fopen(path, "re");
+    if (!file) return false;
+    bool has_mark = fgets(line, sizeof line, file) && strstr(line, GENERATED_MARK);
+    (void)fclose(file);
+    return has_mark;
+}
+
+static bool is_generated(const Project *project, const char *path) {
+    bool is_built_in_place = path_within(project->source_directory, project->build_directory) ||
+                             same(project->source_directory, project->build_directory);
+    return (is_built_in_place ? strstr(path, "/CMakeFiles/") != NULL
+                              : path_within(path, project->build_directory) != NULL) ||
+           has_generated_mark(path);
+}
+
+bool project_owns(const Project *project, const char *path) {
+    const char *relative = path ? path_within(path, project->source_directory) : NULL;
+    return relative && !g_str_has_prefix(relative, "subprojects/") &&
+           !config_excludes(project->config, path) && !is_generated(project, path);
+}
+
+bool project_is_test(const Project *project, const char *path) {
+    if (project->config->tests.count) return config_matches(project->config, project->config->tests, path);
+    const char *relative = path_within(path, project->source_directory), *name = strrchr(path, '/') + 1;
+    const char *folders = pool_format("/%s", relative ? relative : name),
+               *stem = pool_span(name, strcspn(name, "."));
+    return strstr(folders, "/test/") || strstr(folders, "/tests/") || g_str_has_prefix(stem, "test_") ||
+           same(stem, "test") || g_str_has_suffix(stem, "_test") || g_str_has_suffix(stem, "_tests") ||
+           g_str_has_suffix(stem, "_fixture");
+}
+
+/* CMake writes objects to CMakeFiles/TARGET.dir, and Meson to FILE.p. */
+static const char *target_of(const Compilation *compilation) {
+    for (size_t i = 0; i + 1 < compilation->words.count; i++) {
+        if (!same(compilation->words.items[i], "-o")) continue;
+        const char *object = compilation->words.items[i + 1], *end = strstr(object, ".dir/");
+        if (!end) end = strstr(object, ".p/");
+        const char *folder = end ? pool_span(object, (size_t)(end - object)) : NULL;
+        return folder && strrchr(folder, '/') ? strrchr(folder, '/') + 1 : folder;
+    }
+    return NULL;
+}
+
+Sources project_sources(const Project *project) {
+    Sources sources = {0};
+    Compilations compilations = {0};
+    GHashTable *seen = pool_names();
+    compilations_read(project->build_directory, &compilations);
+    EACH (compilation, compilations) {
+        const char *path = path_real(compilation->path);
+        if (!g_str_has_suffix(path, ".c") || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+            !g_hash_table_add(seen, (gpointer)path))
+            continue;
+        bool generated = is_generated(project, path);
+        if (generated || project_owns(project, path))
+            PUSH(sources, NEW(Source, path, target_of(compilation), compilation,
+                              project_is_test(project, path), generated));
+    }
+    return sources;
+}
+
+static int by_name(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static void add_files(const Project *project, const char *directory, const char *ending, Names *files) {
+    g_autoptr(GDir) entries = g_dir_open(directory, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        const char *path = path_join(directory, name);
+        if (*name == '.' || g_file_test(path, G_FILE_TEST_IS_SYMLINK) ||
+            config_excludes(project->config, path))
+            continue;
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+            if (g_str_has_suffix(name, ending) && project_owns(project, path)) PUSH(*files, path);
+        } else if (!is_build_tree(path)) {
+            add_files(project, path, ending, files);
+        }
+    }
+}
+
+Names project_files(const Project *project, const char *ending) {
+    Names files = {0};
+    add_files(project, project->source_directory, ending, &files);
+    if (files.count) qsort(files.items, files.count, sizeof *files.items, by_name);
+    return files;
+}
+
+const char *cursor_name(CXCursor cursor) { return scan_string(clang_getCursorSpelling(cursor)); }
+
+static Spot spot_of(CXSourceLocation location) {
+    CXFile file = NULL;
+    Spot spot = {0};
+    clang_getExpansionLocation(location, &file, &spot.line, &spot.column, NULL);
+    const char *path = file ? scan_string(clang_File_tryGetRealPathName(file)) : NULL;
+    spot.path = path && !*path ? path_real(scan_string(clang_getFileName(file))) : path;
+    return spot;
+}
+
+Spot cursor_spot(CXCursor cursor) { return spot_of(clang_getCursorLocation(cursor)); }
+
+static const char *first_error(CXTranslationUnit translation) {
+    const char *message = NULL;
+    for (unsigned i = 0; !message && i < clang_getNumDiagnostics(translation); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(translation, i);
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
+            message = scan_string(clang_formatDiagnostic(diagnostic, CXDiagnostic_DisplaySourceLocation));
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return message;
+}
+
+CXTranslationUnit source_parse(const Source *source) {
+    static CXIndex index;
+    if (!index) index = clang_createIndex(false, false);
+    Names arguments = words_split("-xc -w -fno-spell-checking -resource-dir");
+    PUSH(arguments, TESTKIT_CLANG_RESOURCE_DIR);
+    EACH (flag, source->compilation->flags) PUSH(arguments, flag);
+    overflow_blame(source->path);
+    CXTranslationUnit translation = NULL;
+    enum CXErrorCode code =
+        clang_parseTranslationUnit2(index, source->path, arguments.items, (int)arguments.count, NULL, 0,
+                                    CXTranslationUnit_DetailedPreprocessingRecord, &translation);
+    const char *problem = code == CXError_Success ? first_error(translation) : "libclang refuses its flags";
+    if (!problem) return translation;
+    error_at(NOWHERE, "cannot examine '%s'; build first, or add it to 'validate.exclude': %s", source->path,
+             problem);
+    if (translation) clang_disposeTranslationUnit(translation);
+    return NULL;
+}
