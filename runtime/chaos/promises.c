@@ -33,12 +33,12 @@ struct tk_debtor {
 
 static unsigned bit(unsigned state) { return 1U << state; }
 
-static uint64_t draw_below(uint64_t count) {
+uint64_t tk_draw_below(uint64_t count) {
     TK_SCHEDULER_SCOPE(NULL);
     return tk_decide(TK_DECIDE_DRAW, tk_dice(count)) % count;
 }
 
-static bool one_in(uint64_t odds) { return draw_below(odds) == odds - 1; }
+static bool one_in(uint64_t odds) { return tk_draw_below(odds) == odds - 1; }
 
 /* Ordinary values are so short that they would seldom be torn. */
 static void *long_value(tk_instance *instance, const tk_method *writer, const tk_role *role) {
@@ -107,8 +107,8 @@ tk_debtor *tk_debtor_new(tk_world *world, tk_promises *promises) {
     for (size_t i = 0; i < interface->method_count; i++)
         debtor->needs_flush |= interface->methods[i].flushes && interface->methods[i].verb != TK_VERB_COMMIT;
     if (!debtor->table_count && !debtor->pusher)
-        TK_SKIP_CHECK(
-            t, "it needs a map that can say that a key is absent, or a queue that can say that it is empty");
+        TK_SKIP_CHECK(t, "it needs a map that can say that a key is absent, a queue that can say that it is "
+                         "empty, or a device that can be read");
     return debtor;
 }
 
@@ -154,11 +154,11 @@ static void intend(tk_cell *cell, unsigned state, bool is_in_transaction) {
 
 static bool change_key(tk_debtor *debtor, table *in, bool is_in_transaction) {
     tk_map *map = in->map;
-    size_t key = (size_t)draw_below(map->count);
+    size_t key = (size_t)tk_draw_below(map->count);
     tk_cell *cell = &in->cells[key];
     tk_inputs inputs = {.key = map->entries[key].key};
     bool is_present = cell->now != ABSENT, replaces = map->writer->verb == TK_VERB_PUT && map->value_role;
-    unsigned value = map->value_role ? 1 + (unsigned)draw_below(TK_PROMISED_VALUES) : 1;
+    unsigned value = map->value_role ? 1 + (unsigned)tk_draw_below(TK_PROMISED_VALUES) : 1;
     if (map->clearer && one_in(CLEAR_ODDS)) {
         for (size_t i = 0; i < map->count; i++) intend(&in->cells[i], ABSENT, is_in_transaction);
         return succeeds(debtor, in, map->clearer, (tk_inputs){0});
@@ -193,7 +193,7 @@ static bool transact(tk_debtor *debtor, table *in) {
     /* One that is optional and cannot be aborted may only be a batch. */
     bool is_atomic = in->aborter || in->map->writer->in_transaction, was_sure = true;
     if (!begin(debtor, in)) return false;
-    for (uint64_t left = 1 + draw_below(LONGEST_TRANSACTION); left; left--)
+    for (uint64_t left = 1 + tk_draw_below(LONGEST_TRANSACTION); left; left--)
         if (!change_key(debtor, in, is_atomic)) return false;
     for (tk_cell *cell = in->cells; cell < in->cells + in->map->count; cell++) {
         was_sure &= !cell->is_in_transaction || cell->possible == bit(cell->before);
@@ -225,12 +225,12 @@ static bool change_queue(tk_debtor *debtor) {
 }
 
 bool tk_debtor_work(tk_debtor *debtor) {
-    size_t part = (size_t)draw_below(debtor->table_count + (debtor->pusher != NULL));
+    size_t part = (size_t)tk_draw_below(debtor->table_count + (debtor->pusher != NULL));
     table *in = part < debtor->table_count ? &debtor->tables[part] : NULL;
     bool transacts = in && in->opener && (needs_transaction(in->map) || one_in(2));
     if (!(transacts ? transact(debtor, in) : in ? change_key(debtor, in, false) : change_queue(debtor)))
         return false;
-    return (debtor->needs_flush && draw_below(FLUSH_ODDS)) || flush(debtor);
+    return (debtor->needs_flush && tk_draw_below(FLUSH_ODDS)) || flush(debtor);
 }
 
 /* A stall has made the subject give up, so there is nothing to judge. */

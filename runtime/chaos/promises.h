@@ -21,6 +21,9 @@ typedef struct tk_promises {
     bool is_committing; /* a transaction whose keys were sure before it, so it must be whole or absent */
 } tk_promises;
 
+/* A number that is one of the run's decisions. */
+uint64_t tk_draw_below(uint64_t count);
+
 typedef struct tk_debtor tk_debtor;
 
 /* Skips the test unless the subject is a map or a queue that can tell what it holds. */

@@ -1,6 +1,7 @@
 /* The `recovery` check: one process after another opens a durable subject over the same disk, finds what the
  * last had promised, and works until it dies. */
 #include "chaos/checks.h"
+#include "chaos/extents.h"
 #include "chaos/promises.h"
 #include "concurrent/observer.h"
 #include "disk/drive.h"
@@ -16,7 +17,10 @@ static struct {
     const tk_trial *trial;
     tk_source source;
     tk_promises *promises;
+    tk_extent_promises *extents;
     tk_instance *instance;
+    tk_scribe *scribe; /* this or the next */
+    tk_debtor *debtor;
     unsigned fault; /* zero where a life ends in good order */
     unsigned life;
     uint64_t odds; /* of a death at each call that changes or syncs the disk */
@@ -70,28 +74,31 @@ static void take_disk_as_synced(void) {
 }
 
 /* Nothing says what a subject that is being created may leave, so the faults begin once it stands. */
-static tk_debtor *open_subject(bool may_die) {
+static void open_subject(bool may_die) {
     tk_test *t = tk_sched.t;
     take_disk_as_synced();
     tk_observer_begin(run.trial, false);
     set_mortal(may_die && run.life);
     tk_world *world = tk_life_begin(t, run.source, run.life ? death() : "in an empty directory");
     set_mortal(false);
-    tk_debtor *debtor = tk_debtor_new(world, run.promises);
-    run.life ? tk_debtor_audit(debtor, death()) : take_disk_as_synced();
     run.instance = world->instance;
-    return debtor;
+    run.scribe = tk_scribe_new(run.instance, run.trial->suite->capacity, run.extents);
+    if (!run.scribe) run.debtor = tk_debtor_new(world, run.promises);
+    if (run.life)
+        run.scribe ? tk_scribe_audit(run.scribe, death()) : tk_debtor_audit(run.debtor, death());
+    else
+        take_disk_as_synced();
 }
 
 static void work(void *unused) {
     (void)unused;
-    tk_debtor *debtor = open_subject(true);
+    open_subject(true);
     set_mortal(true);
     uint64_t planned = 1 + tk_dice(MOST_OPERATIONS);
     for (unsigned i = 0; i < MOST_OPERATIONS; i++) {
         if (!is_made(1 + i, i < planned)) continue;
         tk_sched.record->state.tally.operations++;
-        if (!tk_debtor_work(debtor)) break;
+        if (!(run.scribe ? tk_scribe_work(run.scribe) : tk_debtor_work(run.debtor))) break;
     }
     enter_part(1 + MOST_OPERATIONS);
     if (run.fault) die();
@@ -110,6 +117,7 @@ static void run_lives(tk_test *t, const void *trial) {
     run.source.is_modelled = true;
     run.source.directory = tk_sim_disk(t, .fsync_keeps_name = true);
     run.promises = tk_child_share(t, sizeof *run.promises);
+    run.extents = tk_child_share(t, sizeof *run.extents);
     run.fault = tk_sched.plan.chaos;
     run.odds = (uint64_t)4 << tk_dice(4);
     tk_world_begin(t);

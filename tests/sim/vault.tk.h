@@ -1,4 +1,5 @@
-/* The descriptions of the vault. */
+/* The descriptions of the vault and the slab. */
+#include "slab.h"
 #include "vault.h"
 
 //testkit:interface plain model=map self=(vault *) key=int val=(const char *)
@@ -65,3 +66,36 @@
 //testkit:op free vault_close($self)
 //testkit:op push vault_push($self, $val)
 //testkit:op pop vault_take($self, 1, &$out)
+
+//testkit:interface bytes model=file self=(slab *)
+//testkit:search cases=30
+//testkit:chaos power-loss
+//testkit:subject file $self = slab_open($tmpfile); durable
+//testkit:op free slab_close
+//testkit:op read slab_read
+//testkit:op write slab_write
+//testkit:op truncate slab_truncate($self, $n)
+//testkit:op size slab_size
+//testkit:op sync slab_sync
+
+//testkit:interface blocks model=blockdev self=(slab *)
+//testkit:search cases=30
+//testkit:chaos power-loss
+//testkit:domain val len=SLAB_BLOCK..SLAB_BLOCK
+//testkit:domain off range=0..(SLAB_BLOCKS - 1)
+//testkit:subject file $self = slab_open($tmpfile); durable
+//testkit:op free slab_close
+//testkit:op read slab_load($self, $off, $out.ptr)
+//testkit:op write slab_store($self, $off, $val.ptr)
+//testkit:op sync slab_sync
+
+//testkit:interface flash model=blockdev self=(slab *)
+//testkit:search cases=30
+//testkit:chaos power-loss
+//testkit:domain val len=SLAB_BLOCK..SLAB_BLOCK
+//testkit:domain off range=(SLAB_BLOCKS - 2)..(SLAB_BLOCKS - 1)
+//testkit:subject file $self = slab_open($tmpfile); durable
+//testkit:op free slab_close
+//testkit:op read slab_load($self, $off, $out.ptr)
+//testkit:op write slab_program($self, $off, $val.ptr)
+//testkit:op erase slab_erase($self, $off)
