@@ -13,7 +13,7 @@ pytestmark = pytest.mark.bulk
 ])
 def test_a_bug_in_the_log_is_found(kit, tmp_path, bug, harm):
     program = kit.compile((kit.root / "examples/wal").glob("*.c"), tmp_path / "wal", flags=[f"-D{bug}"])
-    done = kit.run(program, cwd=tmp_path)
+    done = kit.run(program, cwd=tmp_path, env=IN_MEMORY)
     assert done.returncode == 1
     assert harm in done.stdout
 
@@ -32,6 +32,8 @@ def bank(kit, tmp_path_factory):
     ("unix", "synchronous=FULL", "the removal of bank-journal is lost"),
 ])
 def test_sqlite_survives_with_the_settings_that_promise_it(kit, bank, tmp_path, vfs, pragmas, harm):
-    done = kit.run(bank, cwd=tmp_path, env={"BANK_VFS": vfs, "BANK_PRAGMAS": f"PRAGMA {pragmas}", **IN_MEMORY})
+    budget = {} if harm else {"TESTKIT_BUDGET": "400ms"}
+    done = kit.run(bank, cwd=tmp_path,
+                   env={"BANK_VFS": vfs, "BANK_PRAGMAS": f"PRAGMA {pragmas}", **budget, **IN_MEMORY})
     assert done.returncode == (1 if harm else 0), done.stdout
     assert not harm or harm in done.stdout

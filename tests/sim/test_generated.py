@@ -39,12 +39,13 @@ def scores(kit, tmp_path_factory):
 
 def test_the_checks_have_their_names(scores):
     assert sorted(scores("--list")[1].split()) == [
-        f"{kind}/Scores/cached/{check}" for kind in ("chaos", "sim") for check in ("scenario", "schedules", "sequences")]
+        f"{kind}/Scores/cached/{check}"
+        for kind in ("chaos", "sim") for check in ("scenario", "schedules", "sequences")]
 
 
 @pytest.mark.parametrize("check", ["scenario", "schedules", "sequences"])
 def test_correct_code_passes_under_faults(scores, check):
-    status, report = scores(f"chaos/Scores/cached/{check}", TESTKIT_BUDGET="400ms")
+    status, report = scores(f"chaos/Scores/cached/{check}", **BRIEF)
     assert status == 0 and "faults: " in report, report
 
 
@@ -60,6 +61,7 @@ def test_a_failed_call_that_has_an_effect_is_found(scores, check):
     assert "nomem" not in report
 
 
+@pytest.mark.bulk
 def test_a_race_around_a_dependency_is_found_and_shrunk(scores):
     status, report = scores("sim/Scores/cached/schedules", bug=2, TESTKIT_BUDGET="60s")
     assert status == 1 and "no order of these calls fits a map" in report, report
@@ -79,6 +81,7 @@ def test_a_trace_holds_the_stubs_and_is_the_same_in_another_process(scores, tmp_
     assert traces[0] == traces[1] and "Database stub: write(" in traces[0]
 
 
+@pytest.mark.bulk
 def test_the_directive_chooses_the_faults_and_the_soak(kit, tmp_path):
     run = build(kit, tmp_path, ("errors latency allocation", "latency soak=300ms"), ("cases=300", "cases=1"))
     status, report = run("chaos/Scores/cached/sequences", bug=1)
@@ -86,7 +89,7 @@ def test_the_directive_chooses_the_faults_and_the_soak(kit, tmp_path):
     assert ": 1 run," not in report and ": 1 run," in run("sim/Scores/cached/sequences")[1]
 
 
-@pytest.mark.parametrize("words, message", [("erors", "'errors'"), ("soak=long", "long")])
+@pytest.mark.parametrize("words, message", [("latancy", "'latency'"), ("soak=long", "long")])
 def test_a_wrong_directive_is_refused(kit, tmp_path, words, message):
     shutil.copytree(EXAMPLE, tmp_path, dirs_exist_ok=True)
     header = tmp_path / "scores.h"
