@@ -81,6 +81,9 @@ bool tk_test_call(tk_test *t, void (*body)(tk_test *t, void *context), void *con
 size_t tk_test_mark(tk_test *t);
 void tk_test_unwind(tk_test *t, size_t mark);
 
+/* Removes all that is in a directory from tk_tmpdir. */
+void tk_tmpdir_empty(const char *path);
+
 /* Runs all clean-ups; the verdict is final afterwards. Safe after a foreign longjmp out of the body. */
 void tk_test_finish(tk_test *t);
 

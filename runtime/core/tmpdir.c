@@ -21,6 +21,15 @@ static void remove_tree(void *path) {
     nftw(path, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
+static int remove_inner_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    return walk->level ? remove_entry(path, status, kind, walk) : 0;
+}
+
+void tk_tmpdir_empty(const char *path) {
+    TK_RUNTIME_SCOPE;
+    nftw(path, remove_inner_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
 const char *tk_tmpdir(tk_test *t) {
     TK_RUNTIME_SCOPE;
     const char *parent = getenv("TMPDIR");

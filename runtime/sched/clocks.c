@@ -16,15 +16,27 @@ static tk_time offset_of(clockid_t clock) {
     return is_wall ? tk_sched.skew[tk_sched.running->node] : UPTIME - TK_EPOCH;
 }
 
+/* The kernel makes the number of a processor-time clock from a thread's or a process's. */
+static tk_time time_worked(clockid_t clock) {
+    enum { OF_A_THREAD = 4, ID_SHIFT = 3 };
+    if (clock == CLOCK_THREAD_CPUTIME_ID) return tk_sched.running->worked;
+    pid_t id = clock < 0 && clock & OF_A_THREAD ? ~clock >> ID_SHIFT : 0;
+    tk_time sum = 0;
+    for (const tk_thread *each = tk_sched.threads; each < tk_sched.threads + tk_sched.thread_count; each++)
+        if (!id || each->id == id) sum += each->worked;
+    return sum;
+}
+
 /* To look takes time, so two readings differ and a loop that watches the clock ends. It is no ordinary point,
  * since a sanitizer's allocator reads the clock under its lock. */
 static tk_time read_clock(clockid_t clock) {
     tk_thread *me = tk_sched.running;
     if (!tk_inside_runtime) {
-        tk_time_passes(TK_MICROSECONDS(1));
+        tk_time_is_worked(TK_MICROSECONDS(1));
         if (++me->clock_reads >= READS_A_TURN && !me->unswitchable) tk_yield();
     }
-    return tk_sched.t->now + offset_of(clock);
+    bool counts_work = clock < 0 || clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
+    return counts_work ? time_worked(clock) : tk_sched.t->now + offset_of(clock);
 }
 
 static tk_time length_of(const struct timespec *given) {
@@ -58,6 +70,7 @@ static int sleep_until(tk_time deadline) {
 }
 
 TK_DETOUR(int, clock_gettime, 18, (clockid_t clock, struct timespec *into), (clock, into)) {
+    if (clock > CLOCK_TAI) return tk_fail_with_errno(EINVAL);
     *into = tk_time_to_timespec(read_clock(clock));
     return 0;
 }
@@ -81,7 +94,7 @@ TK_DETOUR(time_t, time, 9, (time_t * into), (into)) {
 }
 
 TK_DETOUR(clock_t, clock, 10, (void), ()) {
-    return (clock_t)((read_clock(CLOCK_MONOTONIC) - UPTIME) / (TK_SECONDS(1) / CLOCKS_PER_SEC));
+    return (clock_t)(read_clock(CLOCK_PROCESS_CPUTIME_ID) / (TK_SECONDS(1) / CLOCKS_PER_SEC));
 }
 
 TK_DETOUR(int, nanosleep, 14, (const struct timespec *duration, struct timespec *left), (duration, left)) {

@@ -38,8 +38,9 @@ extern tk_diversion tk_thread_detours[], tk_lock_detours[], tk_wait_detours[], t
     tk_clock_detours[], tk_entropy_detours[], tk_readiness_detours[], tk_transfer_detours[],
     tk_escape_detours[], tk_signal_detours[];
 
-/* readiness.c. Waits until the descriptor has one of poll's events, unless it is non-blocking. */
-void tk_descriptor_await(int descriptor, short events);
+/* readiness.c. Waits until the descriptor has one of poll's events, unless it is non-blocking. False,
+ * with errno set, if a socket's own timeout comes first. */
+bool tk_descriptor_await(int descriptor, short events);
 
 /* entropy.c. Whether it is /dev/random or /dev/urandom. */
 bool tk_descriptor_is_entropy(int descriptor);

@@ -34,7 +34,18 @@ void tk_lock_released(const volatile void *lock) {
 
 typedef enum { MUTEX, READER, WRITER, SPIN } lock_kind;
 
+/* The real lock never sees a writer wait. */
+static bool lets_writer_go_first(lock_kind kind, volatile void *lock) {
+    if (kind != READER ||
+        ((pthread_rwlock_t *)lock)->__data.__flags != PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP)
+        return false;
+    for (size_t i = 0; i < tk_sched.live_count; i++)
+        if (tk_sched.live[i]->wants_to_write == lock) return true;
+    return false;
+}
+
 static int attempt(lock_kind kind, volatile void *lock) {
+    if (lets_writer_go_first(kind, lock)) return EBUSY;
     int error = kind == MUTEX    ? pthread_mutex_trylock((pthread_mutex_t *)lock)
                 : kind == READER ? pthread_rwlock_tryrdlock((pthread_rwlock_t *)lock)
                 : kind == WRITER ? pthread_rwlock_trywrlock((pthread_rwlock_t *)lock)
@@ -68,7 +79,13 @@ static int acquire(lock_kind kind, volatile void *lock, tk_time deadline) {
         if (refuses_its_holder(kind, lock)) return EDEADLK;
         if (deadline == TK_BAD_DEADLINE) return EINVAL;
         if (is_first) TK_TELL_SYNC(lock, "waits for " TK_OBJECT);
-        if (!tk_await((tk_wait){lock, deadline, .is_for_lock = true})) return ETIMEDOUT;
+        tk_sched.running->wants_to_write = kind == WRITER ? lock : NULL;
+        bool is_in_time =
+            tk_await((tk_wait){lock, deadline, .is_for_lock = !lets_writer_go_first(kind, lock)});
+        tk_sched.running->wants_to_write = NULL;
+        if (is_in_time) continue;
+        if (kind == WRITER) tk_wake_all(lock);
+        return ETIMEDOUT;
     }
 }
 

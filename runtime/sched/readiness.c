@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 typedef struct {
@@ -28,11 +29,25 @@ static void await_readiness(bool (*is_over)(const void *context), const void *co
             return;
 }
 
-void tk_descriptor_await(int descriptor, short events) {
+static tk_time socket_deadline(int descriptor, short events) {
+    struct timeval limit = {0};
+    int before = errno;
+    getsockopt(descriptor, SOL_SOCKET, events & POLLIN ? SO_RCVTIMEO : SO_SNDTIMEO, &limit,
+               &(socklen_t){sizeof limit});
+    errno = before;
+    return limit.tv_sec || limit.tv_usec
+               ? tk_deadline_within(&(struct timespec){limit.tv_sec, limit.tv_usec * 1000})
+               : TK_FOREVER;
+}
+
+bool tk_descriptor_await(int descriptor, short events) {
     poll_set set = {&(struct pollfd){descriptor, events, 0}, 1};
-    if (descriptor < 0 || poll_is_over(&set) || fcntl(descriptor, F_GETFL) & O_NONBLOCK) return;
+    if (descriptor < 0 || poll_is_over(&set) || fcntl(descriptor, F_GETFL) & O_NONBLOCK) return true;
     if (descriptor == STDIN_FILENO) tk_run_escape("waiting for standard input");
-    await_readiness(poll_is_over, &set, TK_FOREVER);
+    await_readiness(poll_is_over, &set, socket_deadline(descriptor, events));
+    if (poll_is_over(&set)) return true;
+    errno = EAGAIN;
+    return false;
 }
 
 static tk_time deadline_in(int milliseconds) {

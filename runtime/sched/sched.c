@@ -107,6 +107,11 @@ void tk_time_passes(tk_time duration) {
     }
 }
 
+void tk_time_is_worked(tk_time duration) {
+    tk_sched.running->worked += duration;
+    tk_time_passes(duration);
+}
+
 /* The next in turn, which is the running thread only if no other is ready. */
 static tk_thread *next_ready(void) {
     tk_thread *first = NULL;
@@ -165,7 +170,7 @@ static void give_way(tk_thread *next, tk_time duration) {
     tk_thread *me = tk_sched.running;
     me->turn = me->repeats = me->clock_reads = 0;
     if (next != me) TK_TELL(TK_MOMENT_SYNC, 0, NULL, "gives way to %s", tk_thread_name(next));
-    tk_time_passes(duration);
+    tk_time_is_worked(duration);
     switch_to(next);
 }
 

@@ -7,6 +7,7 @@
 #include "sched/record.h"
 
 #include <testkit/sim.h>
+#include <ucontext.h>
 
 enum { TK_MOST_HELD = 64, TK_MOST_NODES = 64, TK_RECENT = 8 };
 
@@ -44,9 +45,11 @@ typedef struct tk_thread {
     tk_wait wait;
     uint64_t waits_since;
     bool has_timed_out;
-    unsigned unswitchable; /* while above zero, it is not pre-empted */
-    unsigned spared;       /* the kinds of fault that do not strike it */
-    unsigned harms;        /* how many allocations and stubs have failed it */
+    const volatile void *wants_to_write; /* the read-write lock that it is taking */
+    tk_time worked;                      /* its processor time */
+    unsigned unswitchable;               /* while above zero, it is not pre-empted */
+    unsigned spared;                     /* the kinds of fault that do not strike it */
+    unsigned harms;                      /* how many allocations and stubs have failed it */
 
     int64_t priority;
     unsigned turn, repeats, clock_reads; /* since it last gave way */
@@ -151,6 +154,7 @@ size_t tk_waiter_count(const volatile void *object);
 void tk_sleep(tk_time duration);
 tk_time tk_deadline_after(tk_time duration);
 void tk_time_passes(tk_time duration);
+void tk_time_is_worked(tk_time duration); /* it passes, as processor time of the caller */
 tk_time tk_next_deadline(void);
 bool tk_others_wait(void);
 /* Waits until other threads have run and all wait again, or for the deadline. */
@@ -225,5 +229,13 @@ void tk_signals_study(void); /* before the forks */
 void tk_signals_catch(void);
 void tk_signals_admit(void); /* on each new thread */
 bool tk_is_system_code(const void *address);
+
+/* stepping.c. From a signal's handler: has the interrupted thread trap after each instruction of the system's
+ * code. It gives up where that is long or unsafe, and on a processor that cannot. */
+void tk_stepping_begin(ucontext_t *context, const void *return_address);
+/* From the handler of SIGTRAP. */
+typedef enum tk_trap { TK_TRAP_FOREIGN, TK_TRAP_ON_THE_WAY, TK_TRAP_RETURNED } tk_trap;
+tk_trap tk_stepping_follow(ucontext_t *context);
+bool tk_is_stepping(void);
 
 #endif

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <ucontext.h>
 
-enum { MOST_RANGES = 16, SAMPLES = 16, ALTERNATE_STACK_BYTES = 1 << 17 };
+enum { MOST_RANGES = 16, SAMPLES = 16, LARGEST_FRAME = 1 << 13, ALTERNATE_STACK_BYTES = 1 << 17 };
 
 /* The code of the C library, the loader and the sanitizers, which take locks that no detour sees. */
 static struct { uintptr_t start, size; } ranges[MOST_RANGES];
@@ -53,8 +53,22 @@ static size_t interrupted_frames(void **frames, const void *return_path) {
 
 static unsigned pulse, sample_count; /* when the running thread was last probed, and how often since */
 
+/* Code that is not optimised keeps a loop's counter in its frame. */
+__attribute__((no_sanitize("address"))) static uint64_t hash_of_frame(const ucontext_t *context) {
+    uint64_t hash = 0;
+#if defined(__x86_64__)
+    uintptr_t top = (uintptr_t)context->uc_mcontext.gregs[REG_RSP],
+              size = (uintptr_t)context->uc_mcontext.gregs[REG_RBP] - top;
+    for (size_t i = 0; size <= LARGEST_FRAME && i < size; i++)
+        hash = tk_key_of(hash, ((const unsigned char *)top)[i]);
+#else
+    (void)context;
+#endif
+    return hash;
+}
+
 /* A loop that changes no register is waiting for another thread. */
-static bool repeats_itself(const ucontext_t *context) {
+static bool repeats_itself(const ucontext_t *context, uint64_t hash) {
     static uint64_t samples[SAMPLES];
 #if defined(__x86_64__)
     const void *registers = context->uc_mcontext.gregs;
@@ -66,7 +80,6 @@ static bool repeats_itself(const ucontext_t *context) {
     const void *registers = &context->uc_mcontext;
     size_t size = sizeof context->uc_mcontext;
 #endif
-    uint64_t hash = 0;
     for (size_t i = 0; i < size; i++) hash = tk_key_of(hash, ((const unsigned char *)registers)[i]);
     if (pulse != tk_sched.record->state.pulse) sample_count = 0;
     pulse = tk_sched.record->state.pulse;
@@ -83,7 +96,50 @@ static _Noreturn void escape_from(void *const *frames, size_t count) {
         Dl_info found;
         if (dladdr(frames[i], &found) && found.dli_sname) name = found.dli_sname;
     }
+    Dl_info library;
+    if (count && !tk_is_system_code(frames[0]) && dladdr(frames[0], &library))
+        tk_run_end(TK_ENDING_ESCAPE, "a direct system call in %s escapes the scheduler's control",
+                   basename(library.dli_fname));
     tk_run_escape(name);
+}
+
+static void break_spin(void) {
+    tk_thread *me = tk_sched.running;
+    me->site = NULL; /* it varies from run to run */
+    tk_yield_unseen();
+    if (me->cancels_at_once) tk_cancellation_point();
+}
+
+static _Noreturn void end_in_crash(int number, const void *return_path) {
+    tk_is_controlled = false;
+    void *frames[TK_MOST_FRAMES];
+    /* A site is a return address, which lies after its instruction. */
+    if (tk_sched.plan.narrates && interrupted_frames(frames, return_path) && !tk_is_system_code(frames[0]))
+        tk_sched.record->state.culprit = (const char *)frames[0] + 1;
+    tk_run_end(TK_ENDING_CRASH, "crashed with SIG%s", sigabbrev_np(number));
+}
+
+static void notice_crash(int number) { end_in_crash(number, __builtin_return_address(0)); }
+
+static void notice_trap(int number, siginfo_t *details, void *context) {
+    (void)details;
+    int error = errno;
+    TK_SCHEDULER_SCOPE(NULL);
+    tk_trap trap = tk_stepping_follow(context);
+    if (trap == TK_TRAP_FOREIGN) end_in_crash(number, __builtin_return_address(0));
+    if (trap == TK_TRAP_RETURNED && (tk_sched.record->state.probe == TK_PROBE_LONG_BUSY ||
+                                     repeats_itself(context, hash_of_frame(context))))
+        break_spin();
+    errno = error;
+}
+
+static void break_spin_on_return(ucontext_t *context, void *const *frames, size_t count) {
+    struct sigaction trap;
+    if (tk_sched.live_count == 1 || sigaction(SIGTRAP, NULL, &trap) != 0 || trap.sa_sigaction != notice_trap)
+        return;
+    size_t caller = 0;
+    while (caller < count && tk_is_system_code(frames[caller])) caller++;
+    if (caller < count) tk_stepping_begin(context, frames[caller]);
 }
 
 __attribute__((weak)) int __asan_report_present(void);
@@ -94,7 +150,7 @@ static void answer_probe(int number, siginfo_t *details, void *context) {
     TK_SCHEDULER_SCOPE(NULL);
     tk_thread *me = tk_sched.running;
     tk_probe probe = tk_sched.record->state.probe;
-    if (probe == TK_PROBE_BUSY && !(tk_was_controlled && repeats_itself(context))) return;
+    if (probe == TK_PROBE_BUSY && !(tk_was_controlled && repeats_itself(context, 0))) return;
     if (!pthread_equal(me->handle, pthread_self())) return;
     if (__asan_report_present && __asan_report_present()) return; /* it may wait for its symbolizer */
     void *frames[TK_MOST_FRAMES];
@@ -107,32 +163,23 @@ static void answer_probe(int number, siginfo_t *details, void *context) {
             me->site = (const char *)frames[0] + 1;
         tk_run_end_stuck(TK_ENDING_HANG);
     }
-    if (!is_the_users || me->unswitchable) return;
-    me->site = NULL; /* it varies from run to run */
-    tk_yield_unseen();
-    if (me->cancels_at_once) tk_cancellation_point();
+    if (!tk_was_controlled || tk_inside_runtime || me->unswitchable || tk_is_stepping()) return;
+    is_the_users ? break_spin() : break_spin_on_return(context, frames, count);
     errno = error;
-}
-
-static void notice_crash(int number) {
-    tk_is_controlled = false;
-    void *frames[TK_MOST_FRAMES];
-    /* A site is a return address, which lies after its instruction. */
-    if (tk_sched.plan.narrates && interrupted_frames(frames, __builtin_return_address(0)) &&
-        !tk_is_system_code(frames[0]))
-        tk_sched.record->state.culprit = (const char *)frames[0] + 1;
-    tk_run_end(TK_ENDING_CRASH, "crashed with SIG%s", sigabbrev_np(number));
 }
 
 __attribute__((weak)) void __asan_init(void);
 
 /* AddressSanitizer says more about a bad address. */
 void tk_signals_catch(void) {
-    static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGABRT, SIGILL, SIGTRAP};
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGABRT, SIGILL};
     for (size_t i = __asan_init ? 3 : 0; i < sizeof fatal / sizeof *fatal; i++)
         sigaction(fatal[i],
                   &(struct sigaction){.sa_handler = notice_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND},
                   NULL);
+    struct sigaction trap = {.sa_sigaction = notice_trap, .sa_flags = SA_SIGINFO};
+    sigaddset(&trap.sa_mask, TK_PROBE_SIGNAL);
+    sigaction(SIGTRAP, &trap, NULL);
     sigaction(TK_PROBE_SIGNAL,
               &(struct sigaction){.sa_sigaction = answer_probe, .sa_flags = SA_SIGINFO | SA_RESTART}, NULL);
 }

@@ -26,10 +26,10 @@ static medium medium_of(int descriptor) {
     return is_stream ? STREAM : OTHER;
 }
 
-static void begin(int descriptor, short events, int flags) {
+static bool begin(int descriptor, short events, int flags) {
     tk_point(TK_POINT_SYNC, (const void *)(intptr_t)descriptor);
     tk_cancellation_point();
-    if (!(flags & MSG_DONTWAIT)) tk_descriptor_await(descriptor, events);
+    return flags & MSG_DONTWAIT || tk_descriptor_await(descriptor, events);
 }
 
 static ssize_t end(ssize_t result) {
@@ -55,7 +55,7 @@ static size_t shortened(int descriptor, size_t size, bool is_write) {
 }
 
 static ssize_t read_some(int descriptor, void *bytes, size_t size) {
-    begin(descriptor, POLLIN, 0);
+    if (!begin(descriptor, POLLIN, 0)) return -1;
     if (!tk_descriptor_is_entropy(descriptor))
         return end(read(descriptor, bytes, shortened(descriptor, size, false)));
     tk_entropy_fill(bytes, size);
@@ -64,7 +64,7 @@ static ssize_t read_some(int descriptor, void *bytes, size_t size) {
 
 /* A call that waits until all is moved is made in pieces that need no wait. */
 static ssize_t write_all(int descriptor, const char *bytes, size_t size, const int *flags) {
-    begin(descriptor, POLLOUT, flags ? *flags : 0);
+    if (!begin(descriptor, POLLOUT, flags ? *flags : 0)) return -1;
     size = shortened(descriptor, size, true);
     medium kind = size > PIPE_BUF ? medium_of(descriptor) : OTHER;
     bool may_wait = (kind == PIPE || kind == STREAM) && !(fcntl(descriptor, F_GETFL) & O_NONBLOCK) &&
@@ -76,8 +76,7 @@ static ssize_t write_all(int descriptor, const char *bytes, size_t size, const i
                   : tk_drives_wrote(descriptor, TK_AT_POSITION, write(descriptor, bytes + done, piece));
         if (moved < 0) return end(done ? (ssize_t)done : moved);
         done += (size_t)moved;
-        if (!may_wait || done == size) return end((ssize_t)done);
-        tk_descriptor_await(descriptor, POLLOUT);
+        if (!may_wait || done == size || !tk_descriptor_await(descriptor, POLLOUT)) return end((ssize_t)done);
     }
 }
 
@@ -85,7 +84,7 @@ static ssize_t receive(int descriptor, char *bytes, size_t size, int flags) {
     bool wants_all =
         (flags & (MSG_WAITALL | MSG_PEEK | MSG_DONTWAIT)) == MSG_WAITALL && medium_of(descriptor) == STREAM;
     for (size_t done = 0;;) {
-        begin(descriptor, POLLIN, flags);
+        if (!begin(descriptor, POLLIN, flags)) return done ? (ssize_t)done : -1;
         ssize_t moved = end(
             recv(descriptor, bytes + done, shortened(descriptor, size - done, false), flags & ~MSG_WAITALL));
         if (moved <= 0) return done ? (ssize_t)done : moved;
@@ -133,14 +132,14 @@ POSITIONED(pwrite64, 13, const void *, off64_t, true)
 
 TK_DETOUR(ssize_t, writev, 11, (int descriptor, const struct iovec *parts, int count),
           (descriptor, parts, count)) {
-    begin(descriptor, POLLOUT, 0);
+    if (!begin(descriptor, POLLOUT, 0)) return -1;
     return end(tk_drives_wrote(descriptor, TK_AT_POSITION, writev(descriptor, parts, count)));
 }
 
 /* These wait until the descriptor is ready, and are then made as they are. */
 #define WHEN_READY(Result, name, length, events, flags, parameters, arguments) \
     TK_DETOUR(Result, name, length, parameters, arguments) {                   \
-        begin(descriptor, events, flags);                                      \
+        if (!begin(descriptor, events, flags)) return -1;                      \
         return (Result)end(name arguments);                                    \
     }
 

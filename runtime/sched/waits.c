@@ -154,11 +154,15 @@ TK_DETOUR(int, pthread_once, 17, (pthread_once_t * once, void (*routine)(void)),
     return 0;
 }
 
-static long futex(const uint32_t *word, int operation, uint32_t value, const struct timespec *timeout) {
+static long futex(const uint32_t *word, int operation, uint32_t value, const struct timespec *timeout,
+                  uint32_t bits) {
     int command = operation & FUTEX_CMD_MASK;
     tk_point(TK_POINT_SYNC, word);
     if (command == FUTEX_WAKE || command == FUTEX_WAKE_BITSET) {
         long woken = 0;
+        /* A waiter must bear being woken in vain, so all stand in for those whose bits match. */
+        if (command == FUTEX_WAKE_BITSET && bits != FUTEX_BITSET_MATCH_ANY) woken = (long)tk_wake_all(word);
+        if (woken > value) woken = value;
         while (woken < value && tk_wake_one(word)) woken++;
         TK_TELL_SYNC(word, "wakes %ld on " TK_OBJECT, woken);
         return woken;
@@ -179,7 +183,7 @@ static long futex(const uint32_t *word, int operation, uint32_t value, const str
 TK_DETOUR(long, syscall, 12, (long number, long a, long b, long c, long d, long e, long f),
           (number, a, b, c, d, e, f)) {
     if (number == SYS_futex)
-        return futex((const uint32_t *)a, (int)b, (uint32_t)c, (const struct timespec *)d);
+        return futex((const uint32_t *)a, (int)b, (uint32_t)c, (const struct timespec *)d, (uint32_t)f);
     tk_drives_system_call(number, a);
     if (number != SYS_getrandom) return syscall(number, a, b, c, d, e, f);
     tk_entropy_fill((void *)a, (size_t)b);

@@ -149,6 +149,7 @@ tk_ending tk_watcher_run(tk_watcher *watcher, tk_run_plan plan) {
     plan.chaos = watcher->system->chaos;
     plan.may_exit = watcher->system->is_program;
     tk_decisions_sort(plan.given);
+    tk_tmpdir_empty(watcher->temporary);
     pid_t child = tk_child_fork_again(watcher->t, watcher->temporary);
     if (child == 0) {
         tk_interrupt_release();

@@ -10,8 +10,8 @@ from simulated import SIM, Simulated, build, build_bugs
 
 @pytest.fixture(scope="session")
 def subjects_program(kit: Kit, tmp_path_factory: pytest.TempPathFactory) -> Path:
-    return build(kit, tmp_path_factory.mktemp("subjects") / "subjects", [SIM / "primitives.c", SIM / "worlds.c"],
-                 [SIM / "endings.c"])
+    plain = [SIM / name for name in ("primitives.c", "idioms.c", "worlds.c")]
+    return build(kit, tmp_path_factory.mktemp("subjects") / "subjects", plain, [SIM / "endings.c"])
 
 
 @pytest.fixture(scope="session")

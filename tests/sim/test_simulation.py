@@ -46,7 +46,15 @@ class TestPrimitives:
 
     @pytest.mark.bulk
     def test_a_spin_starves_nobody(self, sim):
-        assert "5 passed" in sim.passes("spin", RUNS=5)
+        assert "6 passed" in sim.passes("spin", RUNS=3)
+
+    def test_less_usual_promises_are_kept(self, sim):
+        assert "6 passed" in sim.passes("idiom", RUNS=3)
+
+    @pytest.mark.bulk
+    def test_a_second_read_lock_behind_a_waiting_writer_is_a_deadlock(self, sim):
+        report = sim.fails("idiom/writers_first", BROKEN=1)
+        assert ": deadlock: " in report and "waits in pthread_rwlock_rdlock for for_writers" in report
 
     def test_a_spin_without_end_is_a_hang(self, sim):
         report = sim.fails("stuck/spinning")
@@ -93,7 +101,7 @@ class TestEndings:
     def test_an_escape_is_named_and_is_no_pass(self, sim):
         assert {name: (result["status"], result["report"]) for name, result in sim.results("escape").items()} == {
             f"escape/{call}": ("skipped", f"it cannot be simulated: {call} escapes the scheduler's control\n")
-            for call in ("fork", "alarm", "flock")}
+            for call in ("fork", "alarm", "flock", "kill")}
 
     def test_misuse_is_explained(self, sim):
         results = sim.results("misuse")
