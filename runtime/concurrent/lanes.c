@@ -53,8 +53,8 @@ void tk_simulated_lanes_run(tk_turn_plan plan) {
     for (unsigned i = 0; i < plan.lanes; i++) {
         numbers[i] = i;
         unsigned lane = tk_sched.is_settled ? 0 : tk_lane_new("caller %u", i + 1);
-        int error = tk_thread_start((tk_thread_request){&threads[i], NULL, run_lane, &numbers[i]}, 0, lane,
-                                    tk_key_new());
+        int error = tk_thread_start((tk_thread_request){&threads[i], NULL, run_lane, .argument = &numbers[i]},
+                                    0, lane, tk_key_new());
         if (error) tk_run_end(TK_ENDING_ESCAPE, "cannot start a thread: %s", strerror(error));
     }
     for (unsigned i = 0; i < plan.lanes; i++) tk_thread_join(threads[i], NULL, TK_FOREVER);

@@ -39,6 +39,8 @@ typedef struct tk_thread_request {
     const pthread_attr_t *attributes;
     void *(*routine)(void *);
     void *argument;
+    /* What makes the thread, if a sanitizer has seen the request and must not see it again. */
+    tk_diverted_function *maker;
 } tk_thread_request;
 
 /* False leaves the request to the runner. */

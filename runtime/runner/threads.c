@@ -46,7 +46,9 @@ static create_function *next_create(void) {
 __attribute__((weak)) int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                                          void *(*routine)(void *), void *argument) {
     int error = 0;
-    if (tk_thread_creator && tk_thread_creator((tk_thread_request){thread, attributes, routine, argument}, __builtin_return_address(0), &error))
+    if (tk_thread_creator &&
+        tk_thread_creator((tk_thread_request){thread, attributes, routine, .argument = argument},
+                          __builtin_return_address(0), &error))
         return error;
     create_function *create = next_create();
     if (!create) return ENOSYS;

@@ -55,8 +55,8 @@ void tk_sched_begin(tk_test *t, tk_run_plan plan, tk_run_record *record, struct 
     tk_threads_prepare();
     on_exit(notice_exit, NULL);
     pthread_t handle;
-    int error =
-        tk_thread_start((tk_thread_request){&handle, NULL, body, argument}, 0, tk_lane_new("main"), 0);
+    int error = tk_thread_start((tk_thread_request){&handle, NULL, body, .argument = argument}, 0,
+                                tk_lane_new("main"), 0);
     if (error) tk_run_end(TK_ENDING_FAILURE, "cannot start a thread: %s", strerror(error));
     sigset_t all;
     sigfillset(&all);

@@ -28,7 +28,7 @@ TK_DETOUR(int, thrd_create, 16, (thrd_t * thread, thrd_start_t routine, void *ar
           (thread, routine, argument)) {
     launch *given = tk_own_alloc(sizeof *given, 0);
     *given = (launch){routine, argument};
-    return status_of(tk_thread_create((tk_thread_request){thread, NULL, start, given}));
+    return status_of(tk_thread_create((tk_thread_request){thread, NULL, start, .argument = given}));
 }
 
 TK_DETOUR(int, thrd_join, 14, (thrd_t thread, int *result), (thread, result)) {

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <ucontext.h>
 
-enum { MOST_RANGES = 16, SAMPLES = 16, LARGEST_FRAME = 1 << 13, ALTERNATE_STACK_BYTES = 1 << 17 };
+enum { MOST_RANGES = 16, SAMPLES = 16, LARGEST_FRAME = 1 << 11, ALTERNATE_STACK_BYTES = 1 << 17 };
 
 /* The code of the C library, the loader and the sanitizers, which take locks that no detour sees. */
 static struct { uintptr_t start, size; } ranges[MOST_RANGES];
@@ -68,8 +68,9 @@ __attribute__((no_sanitize("address"))) static uint64_t hash_of_frame(const ucon
 }
 
 /* A loop that changes no register is waiting for another thread. */
-static bool repeats_itself(const ucontext_t *context, uint64_t hash) {
+static bool repeats_itself(const ucontext_t *context) {
     static uint64_t samples[SAMPLES];
+    uint64_t hash = hash_of_frame(context);
 #if defined(__x86_64__)
     const void *registers = context->uc_mcontext.gregs;
     size_t size = (REG_RIP + 1) * sizeof(greg_t);
@@ -127,8 +128,8 @@ static void notice_trap(int number, siginfo_t *details, void *context) {
     TK_SCHEDULER_SCOPE(NULL);
     tk_trap trap = tk_stepping_follow(context);
     if (trap == TK_TRAP_FOREIGN) end_in_crash(number, __builtin_return_address(0));
-    if (trap == TK_TRAP_RETURNED && (tk_sched.record->state.probe == TK_PROBE_LONG_BUSY ||
-                                     repeats_itself(context, hash_of_frame(context))))
+    if (trap == TK_TRAP_RETURNED &&
+        (tk_sched.record->state.probe == TK_PROBE_LONG_BUSY || repeats_itself(context)))
         break_spin();
     errno = error;
 }
@@ -150,7 +151,7 @@ static void answer_probe(int number, siginfo_t *details, void *context) {
     TK_SCHEDULER_SCOPE(NULL);
     tk_thread *me = tk_sched.running;
     tk_probe probe = tk_sched.record->state.probe;
-    if (probe == TK_PROBE_BUSY && !(tk_was_controlled && repeats_itself(context, 0))) return;
+    if (probe == TK_PROBE_BUSY && !(tk_was_controlled && repeats_itself(context))) return;
     if (!pthread_equal(me->handle, pthread_self())) return;
     if (__asan_report_present && __asan_report_present()) return; /* it may wait for its symbolizer */
     void *frames[TK_MOST_FRAMES];

@@ -65,7 +65,8 @@ int tk_thread_start(tk_thread_request request, tk_node node, unsigned lane, uint
     pthread_mutexattr_init(&robust);
     pthread_mutexattr_setrobust(&robust, PTHREAD_MUTEX_ROBUST);
     pthread_mutex_init(&thread->alive, &robust);
-    int error = pthread_create(request.thread, request.attributes, run_thread, thread);
+    int error = (request.maker ? (__typeof__(&pthread_create))request.maker
+                               : pthread_create)(request.thread, request.attributes, run_thread, thread);
     if (error) return error;
     thread->handle = *request.thread;
     tk_sched.live[tk_sched.live_count++] = thread;
@@ -85,11 +86,13 @@ int tk_thread_create(tk_thread_request request) {
     return error;
 }
 
+static int create_for_program(tk_thread_request request);
+
 static bool create_for_runner(tk_thread_request request, const void *caller, int *error) {
     TK_SCHEDULER_SCOPE(NULL);
     if (!tk_was_controlled) return false;
     tk_sched_enter("pthread_create", caller);
-    *error = tk_thread_create(request);
+    *error = create_for_program(request);
     return true;
 }
 
@@ -137,7 +140,13 @@ int tk_thread_join(pthread_t handle, void **result, tk_time deadline) {
 TK_DETOUR(int, pthread_create, 19,
           (pthread_t * thread, const pthread_attr_t *attributes, void *(*routine)(void *), void *argument),
           (thread, attributes, routine, argument)) {
-    return tk_thread_create((tk_thread_request){thread, attributes, routine, argument});
+    return create_for_program((tk_thread_request){thread, attributes, routine, .argument = argument});
+}
+
+/* A sanitizer that is linked statically comes before both the runner and the detour. */
+static int create_for_program(tk_thread_request request) {
+    if (&tk_behind_sanitizer_pthread_create) request.maker = real_pthread_create;
+    return tk_thread_create(request);
 }
 
 TK_DETOUR(int, pthread_join, 17, (pthread_t thread, void **result), (thread, result)) {

@@ -9,7 +9,8 @@ struct tk_world tk_world;
 
 void tk_node_spawn(tk_node node, unsigned lane, uint64_t key, void *(*routine)(void *), void *argument) {
     pthread_t handle;
-    int error = tk_thread_start((tk_thread_request){&handle, NULL, routine, argument}, node, lane, key);
+    int error =
+        tk_thread_start((tk_thread_request){&handle, NULL, routine, .argument = argument}, node, lane, key);
     if (error) tk_run_end(TK_ENDING_FAILURE, "cannot start a thread: %s", strerror(error));
     pthread_detach(handle);
 }

@@ -76,18 +76,19 @@ def test_a_files_sync_may_keep_its_name(kit, program, tmp_path):
 
 @pytest.mark.bulk
 def test_a_crash_keeps_what_was_written_and_frees_the_locks(kit, program, tmp_path):
-    done = kit.must(program, "--filter", "nodes/crash", "--verbose", cwd=tmp_path, env={"TESTKIT_VERIFY": "1"})
+    done = kit.must(program, "--filter", "nodes/crash", "--verbose", cwd=tmp_path,
+                    env={"TESTKIT_VERIFY": "1", **IN_MEMORY})
     assert int(re.search(r"(\d+) crashes", done.stdout + done.stderr)[1]) > 20
 
 
 @pytest.mark.bulk
 def test_a_node_loses_only_its_own_writes(kit, program, tmp_path):
-    kit.must(program, "--filter", "nodes/apart", cwd=tmp_path)
+    kit.must(program, "--filter", "nodes/apart", cwd=tmp_path, env=IN_MEMORY)
 
 
 def harm(kit, program, directory, test, **env):
     """The faults in the trace of a test that fails."""
-    done = kit.run(program, "--filter", test, cwd=directory, env=env)
+    done = kit.run(program, "--filter", test, cwd=directory, env={**IN_MEMORY, **env})
     assert done.returncode == 1, done.stdout + done.stderr
     moments = map(json.loads, next(directory.rglob("*.jsonl")).read_text().splitlines()[1:])
     return [moment["text"] for moment in moments if moment["kind"] == "fault"]

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from simulated import SIM
+from simulated import SIM, Simulated
 
 CHAOS = {name: 1 << int(bit) for name, bit in re.findall(
     r"TK_CHAOS_(\w+) = 1 << (\d+)", (SIM.parents[1] / "runtime/include/testkit/sim.h").read_text())}
@@ -55,6 +55,11 @@ class TestPrimitives:
     def test_a_second_read_lock_behind_a_waiting_writer_is_a_deadlock(self, sim):
         report = sim.fails("idiom/writers_first", BROKEN=1)
         assert ": deadlock: " in report and "waits in pthread_rwlock_rdlock for for_writers" in report
+
+    @pytest.mark.plain_only
+    def test_a_sanitizer_that_is_linked_statically_sees_each_thread_once(self, kit, tmp_path):
+        program = kit.compile([SIM / "idioms.c"], tmp_path / "idioms", cc="clang", flags=["-fsanitize=address"])
+        assert "6 passed" in Simulated(kit, program, tmp_path).passes("idiom", RUNS=2)
 
     def test_a_spin_without_end_is_a_hang(self, sim):
         report = sim.fails("stuck/spinning")
