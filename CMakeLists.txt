@@ -22,6 +22,7 @@ endif()
 
 find_package(Threads REQUIRED)
 include(cmake/project/Criterion.cmake)
+include(cmake/project/Vterm.cmake)
 add_subdirectory(runtime)
 
 # A tool built for another machine could not run on this one.

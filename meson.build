@@ -35,4 +35,5 @@ endif
 meson.override_dependency('testkit', testkit_dep)
 meson.override_dependency('testkit-replay', declare_dependency(dependencies: [testkit_dep, jansson]))
 meson.override_dependency('testkit-runtime', testkit_runtime_dep)
+meson.override_dependency('testkit-term', testkit_term_dep)
 meson.override_find_program('testkit', testkit_tool)

@@ -3,6 +3,7 @@
 #   Testkit::testkit   the runtime, the runner and main: what a test program links
 #   Testkit::runtime   the runtime alone, without Criterion
 #   Testkit::malloc    the allocation counter
+#   Testkit::term      the terminal harness, with COMPONENTS term
 #   Testkit::tool      the testkit program
 #   testkit-generate   a build target that regenerates everything
 #
@@ -18,12 +19,6 @@ cmake_policy(VERSION 3.25)
 if(NOT CMAKE_C_COMPILER_LOADED)
   set(Testkit_FOUND FALSE)
   set(Testkit_NOT_FOUND_MESSAGE "Testkit generates C: add C to the languages of project().")
-  return()
-endif()
-
-if(Testkit_FIND_COMPONENTS)
-  set(Testkit_FOUND FALSE)
-  set(Testkit_NOT_FOUND_MESSAGE "Testkit has no components: remove ${Testkit_FIND_COMPONENTS}.")
   return()
 endif()
 
@@ -61,4 +56,5 @@ if(_testkit_problem)
   return()
 endif()
 
+include("${CMAKE_CURRENT_LIST_DIR}/internal/Components.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/TestkitFunctions.cmake")

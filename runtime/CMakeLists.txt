@@ -46,5 +46,14 @@ if(NOT CMAKE_CROSSCOMPILING)
   target_include_directories(testkit_testkit SYSTEM PRIVATE ${TESTKIT_JANSSON_INCLUDE_DIRS})
 endif()
 
+if(TARGET PkgConfig::TESTKIT_VTERM AND NOT TESTKIT_TERM STREQUAL "OFF")
+  _testkit_runtime_library(term testkit-term)
+  _testkit_add_listed_sources(testkit_term term/sources.txt)
+  target_link_libraries(testkit_term PUBLIC testkit_runtime PRIVATE PkgConfig::TESTKIT_VTERM)
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    set_target_properties(testkit_term PROPERTIES EXCLUDE_FROM_ALL ON SYSTEM ON)
+  endif()
+endif()
+
 # Without this, libcriterion's own main wins whenever it comes first on the command line.
 target_link_options(testkit_testkit INTERFACE "LINKER:--undefined=tk_main")

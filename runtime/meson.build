@@ -29,8 +29,12 @@ jansson_header = meson.is_cross_build() ? [] : jansson.partial_dependency(compil
 # cmake/project/Sources.cmake says why.
 uninstrumented_args = ['-fno-sanitize=all', '-fno-lto', '-fno-builtin', '-fno-omit-frame-pointer']
 
+# In a cross build pkg-config may answer for the build machine, so there the harness must be asked for.
+vterm = dependency('vterm', version: '>=0.1', required: get_option('term').disable_auto_if(meson.is_cross_build()))
+optional = vterm.found() ? {'testkit-term': {'lists': ['term/sources.txt'], 'uses': [libc, vterm]}} : {}
+
 libraries = {}
-foreach name, library : {
+foreach name, library : optional + {
   'testkit-runtime': {'lists': runtime_lists, 'uses': libc},
   'testkit-malloc': {'lists': ['interpose/malloc-sources.txt'], 'uses': libc},
   'testkit': {'lists': [runner_list] + replay_lists, 'uses': [libc, criterion, jansson_header]},
@@ -72,3 +76,9 @@ testkit_runtime_dep = declare_dependency(link_with: libraries['testkit-runtime']
 testkit_dep = declare_dependency(link_with: [libraries['testkit'], libraries['testkit-malloc']],
   link_args: '-Wl,--undefined=tk_main', dependencies: [testkit_runtime_dep, criterion],
   variables: {'instrument': '-fsanitize=thread -U__SANITIZE_THREAD__ -fno-lto -g -w'})
+
+testkit_term_dep = dependency('', required: false)
+if vterm.found()
+  testkit_term_dep = declare_dependency(link_with: libraries['testkit-term'],
+    dependencies: [testkit_runtime_dep, vterm])
+endif

@@ -22,6 +22,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Generates conformance suites and stubs from C headers, for CMake and Meson.")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc | c-compiler, cmake (>= 3.25) | meson (>= 1.0)")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libvterm-dev, ncurses-base")
 
 # dpkg-shlibdeps finds the tool's libraries. It cannot know what test programs link, or that libclang needs its
 # builtin headers.

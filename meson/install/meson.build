@@ -19,7 +19,7 @@ values = {
 realpath = find_program('realpath', native: true)
 foreach directory, templates : {
   pkgconfig_dir: files('../../cmake/project/testkit.pc.in', '../../cmake/project/testkit-runtime.pc.in',
-    '../../cmake/project/testkit-replay.pc.in'),
+    '../../cmake/project/testkit-replay.pc.in') + (vterm.found() ? files('../../cmake/project/testkit-term.pc.in') : []),
   package_dir: files('TestkitTargets.cmake.in', 'TestkitConfigVersion.cmake.in'),
 }
   foreach kind : ['bin', 'include', 'lib']

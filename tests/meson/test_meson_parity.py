@@ -9,7 +9,7 @@ from project import Project
 
 pytestmark = pytest.mark.plain_only
 
-ARCHIVES = ("libtestkit.a", "libtestkit-malloc.a", "libtestkit-runtime.a")
+ARCHIVES = ("libtestkit.a", "libtestkit-malloc.a", "libtestkit-runtime.a", "libtestkit-term.a")
 
 
 def installed_files(kit):
