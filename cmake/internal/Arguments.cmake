@@ -60,7 +60,7 @@ endfunction()
 
 # Checks the values that _testkit_parse_arguments has read.
 function(_testkit_check_values function)
-  foreach(keyword IN ITEMS CORPUS OUTPUT_DIRECTORY TIMEOUT TRACES NAME)
+  foreach(keyword IN ITEMS CORPUS GOLDENS OUTPUT_DIRECTORY TIMEOUT TRACES NAME)
     list(LENGTH arg_${keyword} count)
     if(keyword IN_LIST keywords AND count GREATER 1)
       list(JOIN arg_${keyword} " " values)

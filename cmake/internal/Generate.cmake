@@ -60,8 +60,9 @@ endfunction()
 # Has `generator` write `files` before `target` is compiled. The first is its -o and a source of `target`,
 # whose flags the scan takes. Reads arg_TARGET, arg_NAMES, arg_HEADER, arg_NAME and arg_OUTPUT_DIRECTORY.
 # OPTIONS go to the tool, and UNCOMMITTED are more files that it writes, of use to the build alone.
+# SEARCH is a list of sources to read in place of a header, and DEPENDS are then more inputs.
 function(_testkit_generate target generator files)
-  cmake_parse_arguments(PARSE_ARGV 3 extra "" "" "OPTIONS;UNCOMMITTED")
+  cmake_parse_arguments(PARSE_ARGV 3 extra "" "SEARCH" "OPTIONS;UNCOMMITTED;DEPENDS")
   _testkit_work_directory(${target} "$<CONFIG>" work)
   set(outputs ${files} ${extra_UNCOMMITTED})
   list(TRANSFORM outputs PREPEND "${work}/")
@@ -69,7 +70,11 @@ function(_testkit_generate target generator files)
   list(GET files 0 source_name)
   set(stamp "${work}/generated.stamp")
 
-  _testkit_locate_headers(${target} "${work}" header_arguments header_inputs)
+  set(header_arguments --search "${extra_SEARCH}")
+  set(header_inputs "")
+  if(NOT DEFINED extra_SEARCH)
+    _testkit_locate_headers(${target} "${work}" header_arguments header_inputs)
+  endif()
   _testkit_target_arguments(target_arguments)
   set(operands ${header_arguments} ${arg_NAMES} ${target_arguments})
   _testkit_watch_flags(${target} "${work}" flag_inputs)
@@ -92,7 +97,7 @@ function(_testkit_generate target generator files)
     COMMAND ${commit}
     COMMAND ${forget}
     COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
-    DEPENDS "${tool}" ${header_inputs} ${flag_inputs}
+    DEPENDS "${tool}" ${header_inputs} ${flag_inputs} ${extra_SEARCH} ${extra_DEPENDS}
     DEPFILE "${work}/generated.d"
     COMMENT "Generating ${source_name}"
     VERBATIM)

@@ -22,6 +22,7 @@ foreach name, row : {
   'builder-selftest': ['builder', '_builder', ['.gen.c', '.gen.h', '.gen_test.c']],
   'enum': ['enum', '_enum', ['.gen_test.c']],
   'sentinel': ['sentinel', '_errors', ['.gen_test.c']],
+  'smoke': ['smoke', '_smoke', ['.gen_test.c']],
   'stub': ['stub', '_stub', ['.gen.c', '.gen.h']],
   'stub-selftest': ['stub', '_stub', ['.gen.c', '.gen.h', '.gen_test.c']],
 }

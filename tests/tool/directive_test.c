@@ -90,6 +90,8 @@ static const char *const valid[] = {
     "sentinel message=m prefix=\"e:\" is=i unwrap=u macros=E_ ok=OK except=A",
     "sentinel-no-overlap-with a.h sys/b.h",
     "default (1~+~2)",
+    "command add \"remote~add\"; option -l --label value=TEXT; values --label a,b \"c~d\"; required -l",
+    "operands a,b; input-file a \"b\"; never -f; exits ok=0 usage=2; golden a -l b status=1; scrub \"a+\" b",
 };
 
 static const char *with_tildes_as(const char *text, char replacement) {

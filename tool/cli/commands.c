@@ -102,6 +102,8 @@ const Command commands[] = {
      "Generate the checks of an enum's values, names and parser", GENERATING, .run = run_enum},
     {"sentinel", "HEADER [NAME...] [-- COMPILER_FLAGS]",
      "Generate the checks of error codes, their messages and their struct", GENERATING, .run = run_sentinel},
+    {"smoke", "SOURCE... [-- COMPILER_FLAGS]", "Generate the smoke checks of a program's command line",
+     GENERATING, .run = run_smoke},
     {"init", "HEADER [HANDLE] [-- COMPILER_FLAGS]", "Write a sidecar, NAME.tk.h, of guesses to review",
      1ULL << OPTION_SIDECAR | 1ULL << OPTION_HELP, .run = run_init},
     {"scaffold", "suite|stub HEADER [NAME...] [-- COMPILER_FLAGS]",

@@ -92,6 +92,7 @@ ExitStatus run_replay(const Invocation *invocation);
 ExitStatus run_rollout(const Invocation *invocation);
 ExitStatus run_proxy(const Invocation *invocation);
 ExitStatus run_suite(const Invocation *invocation);
+ExitStatus run_smoke(const Invocation *invocation);
 ExitStatus run_stub(const Invocation *invocation);
 ExitStatus run_init(const Invocation *invocation);
 ExitStatus run_scaffold(const Invocation *invocation);

@@ -4,11 +4,13 @@
 #include "cli/conventions.h"
 #include "cli/lookup.h"
 #include "cli/output.h"
+#include "cli/sources.h"
 #include "config/paths.h"
 #include "emit/builder.h"
 #include "emit/constants.h"
 #include "emit/generators.h"
 #include "emit/proxy.h"
+#include "emit/smoke.h"
 #include "emit/stub.h"
 #include "resolve/codec.h"
 #include "scan/flags.h"
@@ -87,6 +89,7 @@ static const char *with_section(const char *report, const char *section) {
 }
 
 ExitStatus run_explain(const Invocation *invocation) {
+    if (names_program(invocation)) return explain_sources(invocation);
     Reading reading = {0};
     ExitStatus status = read_operands(invocation, &reading);
     if (status != EXIT_DONE) return status;
@@ -187,7 +190,7 @@ static void add_output(Job *job, const char *ending, const GString *text, Output
 
 /* CMake rewrites the database whenever it runs, and so watches the flags by its own means. Meson has none. */
 static Names inputs_of(const Job *job) {
-    Names inputs = unit_file_paths(job->reading.header->unit);
+    Names inputs = job->reading.header ? unit_file_paths(job->reading.header->unit) : (Names){0};
     EACH (path, job->other_inputs)
         if (!names_contain(inputs, path)) PUSH(inputs, path);
     if (job->config->path) PUSH(inputs, job->config->path);
@@ -297,6 +300,26 @@ ExitStatus run_enum(const Invocation *invocation) {
 
 ExitStatus run_sentinel(const Invocation *invocation) {
     return run_constants(invocation, DIRECTIVE_SENTINEL, "errors.gen_test.c");
+}
+
+ExitStatus run_smoke(const Invocation *invocation) {
+    Job job = {.invocation = invocation};
+    Names paths = {0};
+    ExitStatus status = program_paths(invocation, &paths);
+    if (status != EXIT_DONE) return status;
+    job.reading.path = paths.items[0];
+    job.config = config_read(config_path(invocation, job.reading.path));
+    if (!job.config) return EXIT_FAULT;
+    const char *source = invocation->values[OPTION_OUTPUT];
+    if (!source) source = default_output(&job, "smoke.gen_test.c");
+    Program program = {0};
+    status = check_options(invocation, source);
+    if (status == EXIT_DONE) status = program_read(invocation, paths, source, &program, &job.other_inputs);
+    if (status != EXIT_DONE) return status;
+    job.stem = pool_span(source, strlen(source) - strlen(".c"));
+    job.names = (OutputNames){.source = base_name(source), .include = base_name(job.reading.path)};
+    add_output(&job, ".c", emit_smoke(&program, &job.names), OUTPUT_SOURCE);
+    return finish_job(&job);
 }
 
 ExitStatus run_stub(const Invocation *invocation) {

@@ -100,7 +100,7 @@ static bool check_value(const DirectiveSpec *spec, const ArgumentRule *rule, con
 static bool take(Directive *directive, const ArgumentRule *rule, const Argument *written) {
     bool valid = true;
     for (const char *at = written->text; at;) {
-        const char *comma = rule->repeats ? syntax_find(at, ",") : NULL;
+        const char *comma = rule->repeats && rule->kind != ARGUMENT_WORD ? syntax_find(at, ",") : NULL;
         Argument *element = pool_copy(written, sizeof *written);
         size_t length = comma ? (size_t)(comma - at) : strlen(at);
         while (length && at[length - 1] == ' ') length--;

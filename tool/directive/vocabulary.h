@@ -94,6 +94,17 @@ typedef enum {
     DIRECTIVE_DROPPED,
     DIRECTIVE_EQUIVALENT,
     DIRECTIVE_ROLLOUT,
+    /* Command lines */
+    DIRECTIVE_COMMAND,
+    DIRECTIVE_OPTION,
+    DIRECTIVE_VALUES,
+    DIRECTIVE_REQUIRED,
+    DIRECTIVE_OPERANDS,
+    DIRECTIVE_INPUT_FILE,
+    DIRECTIVE_NEVER,
+    DIRECTIVE_EXITS,
+    DIRECTIVE_GOLDEN,
+    DIRECTIVE_SCRUB,
     /* Types */
     DIRECTIVE_ENUM,
     DIRECTIVE_SENTINEL,
@@ -110,7 +121,8 @@ typedef enum {
     PLACE_ENUM = 1 << 3,
     PLACE_MACRO = 1 << 4,
     PLACE_FIELD = 1 << 5,
-    PLACE_ANYWHERE = 1 << 6, /* it names what it describes */
+    PLACE_PROGRAM = 1 << 6,
+    PLACE_ANYWHERE = 1 << 7, /* it names what it describes */
 } Place;
 
 typedef enum {
@@ -126,6 +138,7 @@ typedef enum {
     ARGUMENT_POSITIVE, /* 1 or more */
     ARGUMENT_DURATION,
     ARGUMENT_TEXT,
+    ARGUMENT_WORD, /* of a command line: text that a comma does not split */
     ARGUMENT_CHOICE,
 } ArgumentKind;
 

@@ -44,8 +44,9 @@ static unsigned places_of(Declaration *declaration) {
 }
 
 static const char *places_text(unsigned places) {
-    static const char *const names[] = {"an interface", "a method", "a subject",
-                                        "an enum",      "a macro",  "a struct's data field"};
+    static const char *const names[] = {"an interface",  "a method", "a subject",
+                                        "an enum",       "a macro",  "a struct's data field",
+                                        "a command line"};
     Names texts = {0};
     for (size_t bit = 0; bit < G_N_ELEMENTS(names); bit++)
         if (places & 1U << bit) PUSH(texts, names[bit]);

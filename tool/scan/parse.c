@@ -1,6 +1,7 @@
 /* Runs libclang on a header, and passes its errors on. */
 #include "scan/clang.h"
 
+#include "scan/code.h"
 #include "scan/flags.h"
 #include "scan/overflow.h"
 #include "support/bounds.h"
@@ -90,7 +91,7 @@ static void dispose_translation(gpointer translation) { clang_disposeTranslation
 
 /* The header is included from a file beside it, as generated code includes it. As the main file, its
  * `#pragma once` would be ignored. */
-static enum CXErrorCode translate(const char *path, const char *sequel, Names flags,
+static enum CXErrorCode translate(const char *path, const char *sequel, Names flags, bool with_bodies,
                                   CXTranslationUnit *translation) {
     const char *name = strrchr(path, '/') + 1;
     struct CXUnsavedFile includer = {.Filename = pool_format("%.*s<testkit>.c", (int)(name - path), path),
@@ -106,7 +107,9 @@ static enum CXErrorCode translate(const char *path, const char *sequel, Names fl
     guard = (__typeof__(guard)){.running = true};
     enum CXErrorCode code = clang_parseTranslationUnit2(
         index, includer.Filename, arguments.items, (int)arguments.count, &includer, 1,
-        CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_DetailedPreprocessingRecord, translation);
+        (with_bodies ? 0 : CXTranslationUnit_SkipFunctionBodies) |
+            CXTranslationUnit_DetailedPreprocessingRecord,
+        translation);
     guard.running = false;
     if (code == CXError_Success) pool_defer(dispose_translation, *translation);
     return code;
@@ -132,7 +135,7 @@ static Names without_refused_machine_flags(const char *path, Names flags) {
         if (!g_str_has_prefix(flag, "-m")) continue;
         PUSH(kept, flag);
         CXTranslationUnit trial = NULL;
-        enum CXErrorCode code = translate(path, NULL, kept, &trial);
+        enum CXErrorCode code = translate(path, NULL, kept, false, &trial);
         if (refuses_flags(code, trial)) kept.count--;
     }
     return kept;
@@ -166,7 +169,7 @@ static void note_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth,
         PUSH(unit->files, (ScannedFile *)scan_file(unit, file));
 }
 
-static Unit *parse(const char *written, Names flags, bool quietly) {
+static Unit *parse(const char *written, Names flags, bool quietly, bool with_bodies) {
     Unit *unit = NEW(Unit, .directory = pool_take(g_get_current_dir()), .flags = flags,
                      .file_by_handle = pool_addresses());
     const char *path = g_path_is_absolute(written) ? written : pool_format("%s/%s", unit->directory, written);
@@ -176,9 +179,10 @@ static Unit *parse(const char *written, Names flags, bool quietly) {
         return NULL;
     }
     overflow_blame(written);
-    enum CXErrorCode code = translate(path, "", flags, &unit->translation);
+    enum CXErrorCode code = translate(path, "", flags, with_bodies, &unit->translation);
     if (refuses_flags(code, unit->translation))
-        code = translate(path, "", without_refused_machine_flags(path, flags), &unit->translation);
+        code =
+            translate(path, "", without_refused_machine_flags(path, flags), with_bodies, &unit->translation);
     if (code != CXError_Success) {
         if (!quietly)
             error_at(NOWHERE, "libclang refuses to parse '%s' with the flags '%s'", written,
@@ -196,13 +200,15 @@ CXTranslationUnit scan_with_sequel(const Unit *unit, const char *sequel) {
     const char *path = ((const ScannedFile *)unit->header)->absolute_path;
     CXTranslationUnit translation = NULL;
     enum CXErrorCode code =
-        translate(path, sequel, without_refused_machine_flags(path, unit->flags), &translation);
+        translate(path, sequel, without_refused_machine_flags(path, unit->flags), false, &translation);
     return code == CXError_Success ? translation : NULL;
 }
 
-Unit *unit_parse(const char *path, Names flags) { return parse(path, flags, false); }
+Unit *unit_parse(const char *path, Names flags) { return parse(path, flags, false, false); }
 
-Unit *unit_try_parse(const char *path, Names flags) { return parse(path, flags, true); }
+Unit *unit_parse_source(const char *path, Names flags) { return parse(path, flags, false, true); }
+
+Unit *unit_try_parse(const char *path, Names flags) { return parse(path, flags, true, false); }
 
 SourceFile *unit_header(const Unit *unit) { return unit->header; }
 
