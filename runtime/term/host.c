@@ -8,6 +8,9 @@
 #include <testkit/poll.h>
 #include <time.h>
 
+/* Rendering in portions keeps a wait to its deadline. */
+enum { MOST_FRAMES = 50000, FRAMES_AT_A_TIME = 256 };
+
 typedef struct queued {
     struct queued *next;
     tk_term_event event;
@@ -68,11 +71,15 @@ tk_term_event tk_host_read(tk_host *host, tk_time timeout) {
     return event;
 }
 
+static bool is_full(const tk_host *host) {
+    return host->count > MOST_FRAMES || host->bytes > TK_TERM_MOST_BYTES;
+}
+
 void tk_host_draw(tk_host *host, const char *source) {
     LOCKED(host);
     host->drew_null |= !source;
-    if (!source || host->bytes > TK_TERM_MOST_BYTES) return;
-    host->bytes += sizeof(frame) + strlen(source);
+    if (!source || is_full(host)) return;
+    host->bytes += strlen(source);
     if (host->count == host->capacity) {
         host->capacity = 2 * host->capacity + 16;
         host->frames = tk_own_resize(host->frames, host->capacity * sizeof *host->frames);
@@ -116,22 +123,26 @@ static void render(tk_term *term, frame *next) {
     next->source = NULL;
 }
 
-static void pump(tk_term *term) {
+static void render_some(tk_term *term, size_t most) {
     if (term->finished) return;
     tk_host *host = host_of(term);
     LOCKED(host);
-    term->finished = host->returned || host->bytes > TK_TERM_MOST_BYTES;
-    if (host->bytes > TK_TERM_MOST_BYTES) {
-        tk_text_format(&term->problem, "the loop drew more than %d MB of frames", TK_TERM_MOST_MEGABYTES);
+    if (is_full(host)) {
+        tk_text_format(&term->problem, "the loop drew too much: the limits are %d frames and %d MB",
+                       MOST_FRAMES, TK_TERM_MOST_MEGABYTES);
+        term->finished = true;
         return;
     }
     if (host->drew_null && !term->problem.length) tk_text_add(&term->problem, "the loop drew NULL");
     host->drew_null = false;
-    for (; term->drawn < host->count; term->drawn++) {
+    for (; most && term->drawn < host->count; term->drawn++, most--) {
         render(term, &host->frames[term->drawn]);
         tk_test_progress(term->t);
     }
+    term->finished = host->returned && term->drawn == host->count;
 }
+
+static void pump(tk_term *term) { render_some(term, FRAMES_AT_A_TIME); }
 
 static bool deliver(tk_term *term, tk_origin origin, tk_term_event event) {
     (void)origin;
@@ -194,7 +205,7 @@ static void close_host(tk_term *term, tk_text *problems) {
         tk_duration_print(term->timeout, problems);
         tk_text_add(problems, "; it must when it reads TK_TERM_CLOSED");
     }
-    pump(term);
+    render_some(term, SIZE_MAX);
 }
 
 static void destroy(tk_term *term) {
@@ -260,7 +271,9 @@ tk_term *tk_host_start_at(tk_test *t, tk_origin origin, tk_host_options options)
 
 size_t tk_host_frame_count_at(tk_term *term, tk_origin origin) {
     TK_RUNTIME_SCOPE;
-    return tk_term_require_level(term, origin, &level) && tk_term_refresh(term, origin) ? term->drawn : 0;
+    if (!tk_term_require_level(term, origin, &level)) return 0;
+    render_some(term, SIZE_MAX);
+    return tk_term_refresh(term, origin) ? term->drawn : 0;
 }
 
 const char *tk_host_frame_at(tk_term *term, tk_origin origin, size_t index) {

@@ -34,7 +34,8 @@ static bool read_name(size_t at, size_t available, tk_sequence *sequence, tk_seq
         if (!within(byte, ' ', '~') || used == sizeof sequence->name - 1)
             return end_at(sequence, at + (byte != ESC), TK_SEQUENCE_MALFORMED);
         sequence->name[used++] = byte;
-        if (byte > '/') return end_at(sequence, at + 1, kind);
+        if (byte <= '/') continue;
+        return end_at(sequence, at + 1, kind == TK_SEQUENCE_CSI && byte < '@' ? TK_SEQUENCE_MALFORMED : kind);
     }
     return false;
 }

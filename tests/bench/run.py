@@ -18,6 +18,7 @@ import searching
 import shrinking
 import simulation
 import stubs
+import terminal
 from kit import Kit
 from measure import Setting
 
@@ -25,7 +26,7 @@ BENCHMARKS = {"generation": generation.figures, "scaling": scaling.figures, "che
               "histories": histories.figures, "searching": searching.figures, "shrinking": shrinking.figures,
               "resolving": resolving.figures, "harness": harness.figures, "regression": harness.regression_figures,
               "examples": examples.figures, "idle_build": idle_build.figures, "stubs": stubs.figures,
-              "simulation": simulation.figures, "recording": recording.figures}
+              "simulation": simulation.figures, "recording": recording.figures, "terminal": terminal.figures}
 
 
 def main() -> int:
