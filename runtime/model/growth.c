@@ -6,6 +6,7 @@
 
 #include "engine/worker.h"
 #include "process/child.h"
+#include "subject/taping.h"
 
 /* A pool may serve thousands of entries before it asks for more. One allocation may be a complaint's. */
 enum { MOST_WRITES = 20000, CONVINCING = 2 };
@@ -20,6 +21,7 @@ static void fill(tk_stream *stream, const void *context) {
     const probe *given = context;
     tk_source source = given->trial->source;
     source.is_modelled = source.is_quiet = true;
+    tk_taping_redirect(-1); /* a replay would overflow too */
     tk_instance *instance = tk_instance_open(stream->t, source);
     instance->checks_invariants = false;
     tk_time deadline = tk_monotonic_now() + TK_SECONDS(1);

@@ -24,6 +24,7 @@ typedef struct tk_play {
 
 typedef struct tk_method_score {
     size_t compared, diverged;
+    size_t accepted, refused; /* of those that have succeeded in the trace; refused for want of room */
 } tk_method_score;
 
 /* A line of a trace. */
@@ -39,8 +40,8 @@ typedef struct tk_score {
     size_t files; /* that had calls of the interface */
     size_t abandoned;
     tk_spot current, first; /* the first to diverge */
-    bool is_in_subject, is_constructing, keeps_inputs;
-    bool has_concluded, has_failed, is_skipped;
+    bool is_in_subject, is_constructing, keeps_inputs, has_stand_ins;
+    bool has_concluded, has_failed, is_skipped, is_between_readings;
     _Atomic bool is_idle; /* it waits for the next line */
     atomic_bool progressed;
     char difference[1024];  /* at the first */

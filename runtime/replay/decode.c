@@ -270,6 +270,7 @@ void tk_decode_value(tk_decoder *decoder, const tk_path *path, const tk_type *ty
         decoder->obstacle = "an input has a type that only its hooks know";
     } else if (token) {
         stand_in(decoder, type, domain, token, into);
+        decoder->has_stood_in = true;
     } else if (type->kind == TK_KIND_FLOAT) {
         decode_float(decoder, path, type, json, into);
     } else if (type->kind <= TK_KIND_ENUM) {

@@ -12,6 +12,7 @@ typedef struct tk_decoder {
     json_t *aliases;      /* from each recorded id or address, as text, to this subject's; may be NULL */
     tk_arena *lasting;    /* for the blocks that stand in for addresses */
     const char *obstacle; /* is set if a value is sound, and still cannot be made */
+    bool has_stood_in;    /* for a redacted value */
 } tk_decoder;
 
 /* `into` starts zeroed. `domain` may be NULL. */

@@ -18,6 +18,10 @@ static void accuse(tk_test *t, const tk_bout *bout, tk_traces traces) {
     tk_give_evidence(t, bout, traces, others, count, &message);
     if (bout->score->diverged) {
         tk_test_hint(t, "if the two are equivalent, say so with 'equivalent'");
+        if (bout->score->has_stand_ins)
+            tk_test_hint(
+                t,
+                "redacted inputs had stand-ins; an output that depends on one needs 'equivalent PATH any'");
         tk_test_hint(t, "the subject must start with the contents that the recorded one had");
     }
     tk_test_fail_with(t, (tk_origin){0}, &message);

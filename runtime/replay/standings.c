@@ -33,6 +33,7 @@ void tk_standing_add(tk_standing *standing, const tk_bout *bout) {
     for (size_t i = 0; i < standing->source.interface->method_count; i++) {
         standing->methods[i].compared += score->methods[i].compared;
         standing->methods[i].diverged += score->methods[i].diverged;
+        standing->methods[i].refused += score->methods[i].refused;
     }
 }
 
@@ -59,7 +60,15 @@ void tk_standing_show(const tk_standing *standing, tk_text *into) {
         if (own.compared)
             tk_text_format(into, "  %s: %zu compared, %zu diverged\n", interface->methods[i].name,
                            own.compared, own.diverged);
+        if (own.refused)
+            tk_text_format(into, "  %s: %zu refused for want of room\n", interface->methods[i].name,
+                           own.refused);
     }
+    size_t unseen = 0;
+    for (size_t i = 0; standing->calls && i < interface->method_count; i++)
+        if (!standing->methods[i].compared && !interface->methods[i].left_out)
+            tk_text_format(into, "%s%s", unseen++ ? ", " : "  never compared: ", interface->methods[i].name);
+    if (unseen) tk_text_add(into, "\n");
     if (standing->abandoned)
         tk_text_format(into, "  %zu instances were not followed to their end; the first: %s\n",
                        standing->abandoned, standing->first_reason);

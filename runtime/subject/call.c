@@ -16,7 +16,6 @@
 enum {
     /* More than any generated value needs, and still 255 when a callee takes it as a uint8_t. */
     BUFFER_CAPACITY = 0x20ff,
-    UNWRITTEN = 0xa5,
 };
 
 typedef struct {
@@ -172,7 +171,7 @@ static void *output_slot(running_call *running, const tk_role *role, unsigned ch
     if (running->instance->source.is_modelled && method &&
         (method->verb || method->nature == TK_NATURE_READS))
         arena = &running->passing;
-    bytes->ptr = memset(tk_arena_alloc(arena, size, running->inputs.alignment), UNWRITTEN, size);
+    bytes->ptr = memset(tk_arena_alloc(arena, size, running->inputs.alignment), TK_UNWRITTEN, size);
     bytes->len = bytes->cap = running->capacity;
     if (running->inputs.has_capacity) *guard = (unsigned char *)bytes->ptr + running->capacity;
     return bytes;
@@ -299,7 +298,7 @@ tk_outcome tk_instance_evaluate(tk_instance *instance, const tk_callable *call, 
     for (size_t i = 0; inputs.scribbles && i < call->role_count; i++)
         if (call->roles[i].passing == TK_PASS_INPUT && call->roles[i].copied)
             tk_scribble(call->roles[i].type, running.frame.slots[i]);
-    outcome->overran = guard && !is_filled_with(guard, BUFFER_CAPACITY, UNWRITTEN);
+    outcome->overran = guard && !is_filled_with(guard, BUFFER_CAPACITY, TK_UNWRITTEN);
     if (running.passing.count) tk_arena_clear(&running.passing);
     outcome->outputs = running.outputs;
     const tk_role *first = tk_callable_role(call, "out");

@@ -234,8 +234,8 @@ void tk_taping_begin(tk_tape_entry *entry, tk_instance *instance, const tk_metho
     note_time(instance, line);
     tk_line_handle(line, "handle", frame->handle, tk_handle_identity_size(method));
     if (tk_method_has_block(method) && frame->handle)
-        tk_line_number(line, "block", (long long)((const tk_bytes *)frame->handle)->len);
-    if (inputs.has_capacity) tk_line_number(line, "capacity", (long long)inputs.capacity);
+        tk_line_size(line, "block", ((const tk_bytes *)frame->handle)->len);
+    if (inputs.has_capacity) tk_line_size(line, "capacity", inputs.capacity);
     if (inputs.nulled) tk_line_number(line, "null", inputs.nulled);
     entry->faults = tk_injected_faults;
 }

@@ -4,6 +4,9 @@
 
 #include "subject/instance.h"
 
+/* What fills an output buffer before a call, and so stands in a trace where no length is told. */
+enum { TK_UNWRITTEN = 0xa5 };
+
 /* From now on this process tapes to `descriptor`, unredacted; or, if that is negative, not at all. */
 void tk_taping_redirect(int descriptor);
 

@@ -14,6 +14,10 @@ void tk_line_number(tk_text *into, const char *member, long long number) {
     tk_encode_number(into, number);
 }
 
+void tk_line_size(tk_text *into, const char *member, uint64_t size) {
+    tk_line_number(into, member, size > INT64_MAX ? INT64_MAX : (long long)size);
+}
+
 void tk_line_text(tk_text *into, const char *member, const char *text) {
     add_member(into, member);
     tk_encode_bytes(into, text, strlen(text));

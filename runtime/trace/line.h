@@ -22,6 +22,8 @@ void tk_line_outcome(const tk_encoder *encoder, tk_status status, const long lon
 void tk_line_handle(tk_text *into, const char *member, const void *handle, size_t size);
 
 void tk_line_number(tk_text *into, const char *member, long long number);
+/* One that no memory has is cut down to what a JSON integer holds. */
+void tk_line_size(tk_text *into, const char *member, uint64_t size);
 void tk_line_text(tk_text *into, const char *member, const char *text);
 void tk_line_finish(tk_text *into);
 

@@ -51,16 +51,20 @@ static tk_encoder encoder_of(const tk_proxy_call *call) {
     return (tk_encoder){&own.line, {call->interface, call->method}, .redacts = true};
 }
 
-void tk_proxy_begin(tk_proxy_call *call) {
-    TK_RUNTIME_SCOPE;
+static void clear_line(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    int error = errno;
     if (!own.line.data) {
         pthread_once(&once, make_key);
         pthread_setspecific(line_key, &own.line);
     }
-    own.is_in_call = true;
     tk_text_truncate(&own.line, 0);
+}
+
+void tk_proxy_begin(tk_proxy_call *call) {
+    TK_RUNTIME_SCOPE;
+    int error = errno;
+    own.is_in_call = true;
+    clear_line();
     tk_running_call running = {call->instance,
                                .writes = !call->method || !tk_method_is_harmless(call->method)};
     if (call->method) {
@@ -73,8 +77,9 @@ void tk_proxy_begin(tk_proxy_call *call) {
                        call->function);
     }
     tk_line_handle(&own.line, "handle", call->handle, call->handle_size);
-    if (call->block_size) tk_line_number(&own.line, "block", (long long)call->block_size);
-    if (call->has_capacity) tk_line_number(&own.line, "capacity", (long long)call->capacity);
+    if (call->block_size) tk_line_size(&own.line, "block", call->block_size);
+    if (call->has_capacity) tk_line_size(&own.line, "capacity", call->capacity);
+    if (call->has_null_output) tk_text_add(&own.line, ",\"null_output\":true");
     call->faults = tk_injected_faults;
     pthread_mutex_lock(&call->recorder->lock);
     call->slot = take_slot(call->recorder, running);
@@ -96,6 +101,24 @@ void tk_proxy_end(tk_proxy_call *call, tk_status status) {
     tk_line_finish(&own.line);
     tk_recorder_add(call->recorder, call->interface, &own.line);
     pthread_mutex_unlock(&call->recorder->lock);
+    own.is_in_call = false;
+    errno = error;
+}
+
+void tk_proxy_begin_construction(void) { own.is_in_call = true; }
+
+void tk_proxy_end_construction(const tk_proxy_call *call) {
+    TK_RUNTIME_SCOPE;
+    int error = errno;
+    if (call->instance) {
+        clear_line();
+        tk_line_start(&own.line, call->instance);
+        tk_line_text(&own.line, "open", "");
+        tk_line_finish(&own.line);
+        pthread_mutex_lock(&call->recorder->lock);
+        tk_recorder_add(call->recorder, call->interface, &own.line);
+        pthread_mutex_unlock(&call->recorder->lock);
+    }
     own.is_in_call = false;
     errno = error;
 }

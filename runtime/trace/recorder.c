@@ -144,9 +144,10 @@ static void watch_process(void) {
 static int start_shadow(const char *program, pid_t *shadow) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return -1;
-    setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){.tv_sec = SECONDS_OF_PATIENCE}, sizeof(struct timeval));
+    setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){.tv_sec = SECONDS_OF_PATIENCE},
+               sizeof(struct timeval));
     size_t count = 0;
- while (environ[count]) count++;
+    while (environ[count]) count++;
     char **environment = tk_own_alloc((count + 2) * sizeof(char *), 0);
     environment[0] = "TESTKIT_SHADOW=1";
     memcpy(environment + 1, environ, count * sizeof(char *));

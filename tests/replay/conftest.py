@@ -1,4 +1,4 @@
-"""Builds shop.h's programs."""
+"""Builds the programs of shop.h and habits.h."""
 
 import shutil
 from dataclasses import dataclass
@@ -71,3 +71,19 @@ def shop(kit: Kit, tmp_path_factory: pytest.TempPathFactory) -> Shop:
 def own_shop(kit: Kit, tmp_path: Path) -> Shop:
     """One to edit, with nothing built."""
     return copy_shop(kit, tmp_path / "shop")
+
+
+@pytest.fixture(scope="session")
+def habits(kit: Kit, tmp_path_factory: pytest.TempPathFactory) -> Shop:
+    """The replays of habits.h, and in traces/ what habits_test.c has recorded."""
+    folder = tmp_path_factory.mktemp("habits")
+    shutil.copy(HERE / "habits.h", folder)
+    for generator in ("proxy", "replay"):
+        kit.must("testkit", generator, "habits.h", cwd=folder)
+    sources = [folder / "habits_proxy.gen.c", folder / "habits_replay.gen.c", HERE / "habits.c", HERE / "habits_test.c"]
+    kit.compile(sources, folder / "replay", flags=[f"-I{SUPPORT}", f"-I{folder}", f"-Wl,@{folder}/habits_proxy.gen.wrap",
+                                                   *kit.package("--libs", "testkit-replay")])
+    made = Shop(kit, folder)
+    status, report = made.run("replay", "habits/recorded", TESTKIT_RECORD=folder / "traces")
+    assert status == 0, report
+    return made

@@ -73,6 +73,13 @@ static void others(void) {
     pool_free(pool);
 }
 
+static void refused_resize(void) {
+    Pool *pool = pool_old();
+    void *block = pool_take(pool, 8), *moved = pool_resize(pool, block, 1 << 11);
+    pool_give(pool, moved ? moved : block);
+    pool_free(pool);
+}
+
 int main(int argc, char **argv) {
     if (argc < 4) return 2;
     (void)setlocale(LC_ALL, "");
@@ -90,6 +97,7 @@ int main(int argc, char **argv) {
     if (strcmp(argv[1], "threads") == 0) store->put = locked_put, store->get = locked_get;
     if (!store_proxy_attach(store) || !store_proxy_attach(store)) return 3;
     if (strcmp(argv[1], "full") == 0) setrlimit(RLIMIT_FSIZE, &(struct rlimit){5000, 5000});
+    if (strcmp(argv[1], "refused") == 0) refused_resize();
     if (strcmp(argv[1], "odd") == 0)
         odd_values(store), others();
     else

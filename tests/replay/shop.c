@@ -72,7 +72,7 @@ static void close_shelf(Store *self) {
 }
 
 static Store *shelf_new(bool is_new) {
-    Shelf *shelf = fault("unbuilt") && is_new ? NULL : malloc(sizeof *shelf);
+    Shelf *shelf = fault("none-built") || (fault("unbuilt") && is_new) ? NULL : malloc(sizeof *shelf);
     if (shelf) *shelf = (Shelf){{put, get, del, count, each, close_shelf}, .is_new = is_new};
     return (Store *)shelf;
 }
@@ -133,6 +133,9 @@ Pool *pool_old(void) { return &pools[0]; }
 Pool *pool_new(void) { return &pools[1]; }
 void *pool_take(Pool *pool, size_t size) {
     return size > 1 << 20 ? NULL : malloc(size + (pool->is_new ? 32 : 1));
+}
+void *pool_resize(Pool *pool, void *block, size_t size) {
+    return size > 1 << 10 ? NULL : realloc(block, size + (pool->is_new ? 32 : 1));
 }
 void pool_give(Pool *pool, void *block) { (void)pool, free(block); }
 void pool_free(Pool *pool) { (void)pool; }

@@ -74,8 +74,10 @@ typedef struct Pool Pool;
 Pool *pool_old(void); //testkit:subject old
 Pool *pool_new(void); //testkit:subject new
 
-void *pool_take(Pool *pool, size_t size); //testkit:op alloc
-void pool_give(Pool *pool, void *block);  //testkit:op release
-void pool_free(Pool *pool);               //testkit:op free
+void *pool_take(Pool *pool, size_t size); //testkit:op alloc; domain n range=1..SIZE_MAX
+//testkit:op realloc
+void *pool_resize(Pool *pool, void *block, size_t size);
+void pool_give(Pool *pool, void *block); //testkit:op release
+void pool_free(Pool *pool);              //testkit:op free
 
 #endif

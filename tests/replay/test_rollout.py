@@ -35,6 +35,11 @@ def test_a_reference_that_crashes_accuses_nobody(shop):
     assert status == 1 and set(found.values()) == {"reference-infra-failure"} and "signal 6" in report, report
 
 
+def test_both_sides_may_fail(shop):
+    status, found, report = rollout(shop, "Store", FAULT="none-built")
+    assert status == 1 and set(found.values()) == {"both-infra-failure"}, report
+
+
 def test_the_report_is_by_method_and_shrunk(shop):
     report = rollout(shop, "Store", FAULT="miscounts")[2].split("third against")[0]
     assert re.findall(r"  (\w+): \d+ compared, [1-9]\d* diverged", report) == ["count"]

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -196,3 +197,34 @@ def test_a_wrong_directive_is_refused(kit, own_shop, directive, says):
     own_shop.edit("redact card", directive)
     done = kit.run("testkit", "proxy", "shop.h", cwd=own_shop.folder)
     assert done.returncode == 1 and says in done.stderr, done.stderr
+
+
+@pytest.mark.bulk
+def test_what_overflows_on_purpose_is_not_recorded(kit, tmp_path):
+    (tmp_path / "pile.h").write_text("""typedef struct { int count, items[4]; } Pile;
+        //testkit:interface Pile model=stack self=Pile val=int
+        //testkit:search cases=5 steps=20
+        //testkit:subject fixed $self = (Pile){0}
+        //testkit:op push (void)($self.items[$self.count++] = $val)
+        //testkit:op pop (void)($out = $self.items[--$self.count])
+        """)
+    kit.must("testkit", "model", "-o", "model.gen.c", "pile.h", cwd=tmp_path)
+    program = kit.compile([tmp_path / "model.gen.c"], tmp_path / "model")
+    kit.must(program, "model/Pile/fixed/sequences", cwd=tmp_path, env={"TESTKIT_RECORD": "traces"})
+    held = Counter()
+    for path in (tmp_path / "traces").iterdir():
+        for line in lines(path):
+            held[path, line.get("on")] += {"push": 1, "pop": -1}.get(line.get("call"), 0)
+            assert held[path, line.get("on")] <= 4
+    assert held
+
+
+def test_a_refused_resize_keeps_its_block(shop, tmp_path):
+    path = tmp_path / "refused.jsonl"
+    assert "lost 0" in shop.run("program", "refused", "record", path)[1]
+    assert "4 calls, 4 compared, 0 diverged" in shop.replay("Pool/new", path)[1]
+
+
+def test_a_size_beyond_all_memory_is_no_damage(recorded):
+    sizes = [line["block"] for path in recorded.glob("model.Pool.*") for line in lines(path) if "block" in line]
+    assert min(sizes) >= 0 and max(sizes) == 2**63 - 1

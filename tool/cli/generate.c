@@ -215,6 +215,7 @@ static ExitStatus run_checks(const Invocation *invocation, const char *suffix,
     Job job;
     ExitStatus status = start_job(&job, invocation, suffix);
     if (status != EXIT_DONE) return status;
+    job.reading.header->traces_results = generate == generate_replay || generate == generate_rollout;
     Interfaces interfaces = header_resolve(job.reading.header, job.reading.names);
     if (error_count()) return EXIT_FAULT;
     Generated generated = generate(interfaces, &job.names);
@@ -264,6 +265,7 @@ ExitStatus run_proxy(const Invocation *invocation) {
     Job job;
     ExitStatus status = start_job(&job, invocation, "_proxy.gen.c");
     if (status != EXIT_DONE) return status;
+    job.reading.header->traces_results = true;
     Interfaces interfaces = header_resolve(job.reading.header, job.reading.names);
     Proxies proxies = error_count() ? (Proxies){0} : resolve_proxies(job.reading.header, interfaces);
     if (error_count()) return EXIT_FAULT;

@@ -72,6 +72,26 @@ static const char *pointer_declaration(const Intercept *intercept, const char *n
     return declaration_of(intercept, pool_format("(*%s)", name), NULL);
 }
 
+/* Zero stands for no instance, so a number counts from one. */
+static void emit_instance(Writer *writer, const char *value, const CType *type) {
+    emit(writer, "    tk_call.instance = (uintptr_t)%s%s;\n", value, ctype_is_integral(type) ? " + 1" : "");
+}
+
+static void emit_construction(Writer *writer, const Intercept *intercept) {
+    bool has_result = intercept_has_result(intercept);
+    emit(writer, "    tk_proxy_begin_construction();\n    %stk_real(%s);\n",
+         has_result ? "__auto_type tk_ret = " : "", intercept_arguments(intercept));
+    size_t number = intercept->receiver;
+    const CType *type = number ? intercept->type->parameters.items[number - 1] : intercept->type->target;
+    if (intercept->has_receiver_address)
+        emit_instance(writer, pool_format("(tk_a%zu ? *tk_a%zu : 0)", number, number),
+                      ctype_pointee(ctype_decayed(type)));
+    else
+        emit_instance(writer, number ? pool_format("tk_a%zu", number) : "tk_ret", type);
+    emit(writer, "    tk_proxy_end_construction(&tk_call);\n%s}\n\n",
+         has_result ? "    return tk_ret;\n" : "");
+}
+
 /* The function that all calls of the intercept come to, with the real one as its first argument. */
 static void emit_passage(Writer *writer, const Proxy *proxy, const Intercept *intercept) {
     Names entries = {0};
@@ -89,9 +109,13 @@ static void emit_passage(Writer *writer, const Proxy *proxy, const Intercept *in
     emit(writer,
          "    tk_proxy_call tk_call = {.recorder = tk_to, .interface = &tk_%s_interface, .function = %q};\n",
          prefix, intercept->name);
+    if (intercept->constructs) {
+        emit_construction(writer, intercept);
+        return;
+    }
     if (intercept->receiver)
-        emit(writer, "    tk_call.instance = (uintptr_t)tk_a%z%s;\n", intercept->receiver,
-             ctype_is_integral(intercept->type->parameters.items[intercept->receiver - 1]) ? " + 1" : "");
+        emit_instance(writer, pool_format("tk_a%zu", intercept->receiver),
+                      intercept->type->parameters.items[intercept->receiver - 1]);
     for (size_t i = 0; i < entries.count; i++)
         emit_recorded_call(writer, intercept, intercept->methods.items[i], entries.items[i]);
     if (intercept->only_reads)

@@ -31,7 +31,7 @@ static bool is_indirect(const Role *role, const RoleUse *use) {
 
 /* A constant in the template picks the method, and an input that is not there fits none. */
 static void emit_guards(Writer *writer, const Intercept *intercept, const Call *call) {
-    Names arguments = template_arguments(call->template);
+    Names arguments = call_arguments(call->template);
     if (!call->inferred) emit_blame(writer, call->at);
     emit(writer, "    if (1");
     for (size_t i = 0; i < arguments.count; i++) {
@@ -207,6 +207,9 @@ void emit_recorded_call(Writer *writer, const Intercept *intercept, const Method
         emit_local(writer, call, call->roles.items[i]);
         if (call->roles.items[i]->passing == PASS_INPUT) emit_value(writer, call, call->roles.items[i], i);
     }
+    EACH (role, call->roles)
+        if (role->passing != PASS_INPUT && !same(presence_of(call, role), "1"))
+            emit(writer, "        if (!(%s)) tk_call.has_null_output = 1;\n", presence_of(call, role));
     emit_handle(writer, method, false);
     emit(writer, "        tk_proxy_begin(&tk_call);\n        %stk_real(%s);\n",
          has_result ? "__auto_type tk_ret = " : "", intercept_arguments(intercept));

@@ -125,7 +125,9 @@ static size_t read_buffer(Inference *inference, size_t index, const CType *point
 }
 
 static size_t read_bytes(Inference *inference, size_t index, const CType *pointee) {
-    bool text = ctype_is_char(pointee), is_input = ctype_is_const(pointee) || (next_input(inference) && !method_is(inference->method, CODEC_VERBS));
+    bool text = ctype_is_char(pointee),
+         is_input =
+             ctype_is_const(pointee) || (next_input(inference) && !method_is(inference->method, CODEC_VERBS));
     bool sized = is_length_at(inference, index + 1, !text || !is_input);
     if (!is_input)
         return sized ? read_buffer(inference, index, pointee) : read_bare_pointer(inference, index, pointee);
@@ -335,8 +337,9 @@ static bool result_is_compared(const Inference *inference) {
         return method->is_read_back && !ctype_is(result, CTYPE_BOOL) &&
                !method_declares(method, "status errors");
     if (!pointee && !ctype_is(result, CTYPE_FLOAT) && !ctype_is(result, CTYPE_RECORD)) return false;
-    if (!ctype_is_nameable(result) || (!asked && !has_const_receiver(inference->interface, method)))
-        return false;
+    bool is_wanted =
+        asked || inference->header->traces_results || has_const_receiver(inference->interface, method);
+    if (!ctype_is_nameable(result) || !is_wanted) return false;
     if (!pointee) return asked || !value_of(inference->header->values, result)->holds_pointer;
     if (ctype_is_char(pointee))
         return asked || (ctype_is_const(pointee) && !may_be_unterminated(method->name));

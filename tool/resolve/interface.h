@@ -95,7 +95,8 @@ typedef struct {
     const Template *template; /* NULL if there is none */
     Location at;
     bool inferred;
-    Declaration *callee; /* what an inferred template calls */
+    bool has_traced_result; /* it is $out only for traces, and is classed as if it were not */
+    Declaration *callee;    /* what an inferred template calls */
     LIST(Role *) roles;
     ResultKind result;
     const CType *result_type;
@@ -238,6 +239,7 @@ typedef struct {
     GHashTable *uses_by_core;
     GHashTable *files_with_known_aliases, *files_with_known_functions;
     GHashTable *returned; /* the structs that its functions return a pointer to; filled on first use */
+    bool traces_results;  /* for traces: a result that is a value is $out, even where nothing asks for that */
 } Header;
 
 Header *header_read(Unit *unit);

@@ -264,6 +264,11 @@ static void find_template(Header *header, const Interface *interface, Method *me
     if (text) {
         method->call =
             (Call){.template = template_parse(text), .at = method->at, .inferred = true, .callee = callee};
+        Header plain = *header;
+        plain.traces_results = false;
+        method->call.has_traced_result =
+            header->traces_results &&
+            !same(text, infer_template(&plain, interface, method, callee, &problem, &sketch));
         return;
     }
     const char *advice = pool_format("write '//testkit:op %s %s'",

@@ -22,6 +22,11 @@ static Names paths_of(const Interface *interface, const Method *only) {
     EACH (method, interface->methods) {
         if (only && method != only) continue;
         EACH (role, method->call.roles) add_paths(&paths, role->name, role->value, 0);
+        /* Only the generators of traces make such a result $out, and the others read the same directives. */
+        const Call *call = &method->call;
+        if (call->inferred && !call->template->target && call->result_type &&
+            (call->result == RESULT_OTHER || call->result == RESULT_POINTER))
+            add_paths(&paths, "out", value_of(interface->values, call->result_type), 0);
         const Callback *callback = method->call.callback;
         if (callback && callback->key.value) add_paths(&paths, "key", callback->key.value, 0);
         if (callback && callback->value.value) add_paths(&paths, "val", callback->value.value, 0);

@@ -8,6 +8,11 @@ bool use_is_direct(const Template *template, const RoleUse *use) {
     return use == template->target || (!use->assigned && same(use->callee.name, template->callee.name));
 }
 
+Names call_arguments(const Template *template) {
+    Names arguments = template_arguments(template);
+    return arguments.count == 1 && !*arguments.items[0] ? (Names){0} : arguments;
+}
+
 static bool has_direct(const Template *template, const char *role, RolePart part) {
     EACH (use, template->uses)
         if (same(use->role, role) && use->part == part && use_is_direct(template, use)) return true;
@@ -76,13 +81,19 @@ static Intercept *intercept_for(Proxy *proxy, const char *name, const CType *typ
     return made;
 }
 
+/* NULL unless the template is one call of it, with every parameter. */
+static const CType *fixed_type_of(Declaration *callee, const Template *template) {
+    const CType *type = callee ? ctype_function(declaration_type(callee)) : NULL;
+    bool is_fixed = type && !type->variadic && type->has_prototype;
+    return is_fixed && call_arguments(template).count == type->parameters.count ? type : NULL;
+}
+
 static void add_method(Header *header, Proxy *proxy, const Method *method, const char **receiver,
                        bool *has_one_receiver) {
     const Template *template = method->call.template;
     Declaration *callee = callee_of(header, proxy->interface, template);
-    const CType *type = callee ? ctype_function(declaration_type(callee)) : NULL;
-    if (!type || type->variadic || !type->has_prototype ||
-        template_arguments(template).count != type->parameters.count) {
+    const CType *type = fixed_type_of(callee, template);
+    if (!type) {
         if (!only_reads(method) && !method->is_helper)
             warning_at(method->at,
                        "the proxy cannot see '%s': it is not one call of a %s with fixed parameters",
@@ -98,6 +109,45 @@ static void add_method(Header *header, Proxy *proxy, const Method *method, const
     if (own)
         *has_one_receiver &=
             same(own, *receiver) && (ctype_pointee(parameter) || ctype_is_integral(parameter));
+}
+
+static bool sees_destructor(const Proxy *proxy) {
+    EACH (intercept, proxy->intercepts)
+        EACH (method, intercept->methods)
+            if (method_is(method, "free")) return true;
+    return false;
+}
+
+/* An address may be used again without a destructor between, as a local variable's is. Only the constructor
+ * then tells that a new instance begins. */
+static void add_constructor(Header *header, Proxy *proxy, const Subject *subject, const char *receiver) {
+    const Template *template = subject->call.template;
+    Declaration *callee = callee_of(header, proxy->interface, template);
+    const CType *type = fixed_type_of(callee, template);
+    if (!type) return;
+    EACH (known, proxy->intercepts)
+        if (same(known->name, callee->name)) return;
+    size_t number = 0;
+    const char *own = self_argument(template, &number);
+    bool is_in_place = own && same(own, receiver), is_stored = own && same(own, pool_format("&%s", receiver)),
+         is_returned = !own && template->target && same(receiver, "$self");
+    if (!is_in_place && (sees_destructor(proxy) || !(is_stored || is_returned))) return;
+    PUSH(proxy->intercepts, NEW(Intercept, .name = callee->name, .type = type, .receiver = number,
+                                .constructs = true, .has_receiver_address = is_stored));
+}
+
+static void refuse_shared_functions(Proxies earlier, const Proxy *proxy) {
+    EACH (other, earlier)
+        EACH (theirs, other->intercepts)
+            EACH (own, proxy->intercepts) {
+                if (proxy->object || other->object || !same(own->name, theirs->name)) continue;
+                error_at(
+                    proxy->interface->at,
+                    "'%s' and '%s' both call '%s', and a program can wrap a function only once; name one "
+                    "of them",
+                    other->interface->name, proxy->interface->name, own->name);
+                return;
+            }
 }
 
 static void find_object(Proxy *proxy) {
@@ -132,6 +182,10 @@ Proxies resolve_proxies(Header *header, Interfaces interfaces) {
                        interface->name);
         if (!proxy->intercepts.count)
             error_at(interface->at, "'%s' has no method that a proxy can see", interface->name);
+        EACH (subject, interface->subjects)
+            if (!proxy->object && receiver && has_one_receiver)
+                add_constructor(header, proxy, subject, receiver);
+        refuse_shared_functions(proxies, proxy);
         PUSH(proxies, proxy);
     }
     return proxies;

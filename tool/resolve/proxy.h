@@ -11,6 +11,8 @@ typedef struct {
     LIST(const Method *) methods; /* whose roles can all be read from a call */
     bool only_reads;              /* whatever its arguments */
     size_t receiver;              /* the number of the parameter that tells instances apart, from 1 */
+    bool constructs;              /* a subject: in its receiver, or else in its result */
+    bool has_receiver_address;    /* it stores the new instance through that parameter */
 } Intercept;
 
 typedef struct {
@@ -25,6 +27,9 @@ typedef struct {
 typedef LIST(Proxy *) Proxies;
 
 Proxies resolve_proxies(Header *header, Interfaces interfaces);
+
+/* None for `f()`, where the template has one that is empty. */
+Names call_arguments(const Template *template);
 
 /* Whether the role stands as a whole argument of the template's call, or takes its result. */
 bool use_is_direct(const Template *template, const RoleUse *use);

@@ -119,6 +119,7 @@ static bool suits(const Call *call, Rules inherited) {
 
 static bool result_is_role(const Call *call) {
     const RoleUse *target = call->template->target;
+    if (call->has_traced_result) return false;
     return target && (words_contain("self h blk", target->role) ||
                       (g_str_has_prefix(target->role, "out") && target->part != PART_LEN));
 }

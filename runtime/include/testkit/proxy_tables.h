@@ -15,7 +15,7 @@ typedef struct tk_proxy_call {
     const void *handle;        /* the address of $h, or of the pointer that is $blk */
     size_t handle_size, block_size;
     size_t capacity;
-    _Bool has_capacity, has_result;
+    _Bool has_capacity, has_result, has_null_output;
     long long result;
     /* The runtime's own. */
     unsigned slot;
@@ -26,6 +26,10 @@ typedef struct tk_proxy_call {
 _Bool tk_proxy_is_on(tk_recorder *recorder);
 void tk_proxy_begin(tk_proxy_call *call);
 void tk_proxy_end(tk_proxy_call *call, tk_status status);
+
+/* In their place, around a subject's constructor. */
+void tk_proxy_begin_construction(void);
+void tk_proxy_end_construction(const tk_proxy_call *call);
 
 /* Gives `bytes`, cut at the terminator if it is text; or NULL if it claims more than the call's buffer holds.
  */
