@@ -113,7 +113,8 @@ static size_t fire_untimed(const tk_drill *drill, const tk_volley *volley, size_
     tk_turnstile *turnstile = drill->turnstile && drill->turnstile->has_loner ? drill->turnstile : NULL;
     if (turnstile) pthread_rwlock_wrlock(&turnstile->calling);
     TK_USER_SCOPE;
-    size_t done = volley->method->call.loop(volley->frames, count, 1U << TK_STATUS_OK | (volley->method->verb == TK_VERB_FEED) << TK_STATUS_END);
+    size_t done = volley->method->call.loop(
+        volley->frames, count, 1U << TK_STATUS_OK | (volley->method->verb == TK_VERB_FEED) << TK_STATUS_END);
     if (turnstile) pthread_rwlock_unlock(&turnstile->calling);
     return done;
 }

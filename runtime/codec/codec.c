@@ -128,7 +128,7 @@ static void *fenced_input(const tk_codec *codec, tk_instance *instance, const tk
                       : tk_fence_place(fence, input.span.length + is_string, codec->fences_start);
     size_t alignment = role->domain ? role->domain->align : 0;
     if (!start || (alignment && (uintptr_t)start % alignment)) return NULL;
-    memcpy(start, input.span.start, input.span.length);
+    if (input.span.start) memcpy(start, input.span.start, input.span.length);
     void *slot = tk_value_new(role->type, &instance->arena);
     if (is_string) {
         start[input.span.length] = '\0';
@@ -151,7 +151,8 @@ static buffer fenced_buffer(const tk_codec *codec, tk_manner manner) {
                    manner.inverts_filling ? (unsigned char)~FILLING : FILLING};
     if (!made.start)
         tk_fail_at(codec->t, codec->t->origin, "there is no memory for a buffer of %zu bytes", size);
-    memset(made.start, made.filling, size);
+    else
+        memset(made.start, made.filling, size);
     return made;
 }
 
@@ -184,6 +185,7 @@ static tk_datum output_of(const tk_codec *codec, const tk_role *role, tk_outcome
 
 static tk_result call(const tk_codec *codec, tk_instance *instance, const tk_method *method, tk_datum input,
                       tk_manner manner, size_t fence) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no caller passes a method that the codec lacks */
     const tk_role *roles = method->call.roles, *in = tk_codec_input(method), *out = tk_codec_output(method);
     void **slots = tk_arena_alloc(&instance->arena, method->call.role_count * sizeof(void *), 0);
     const void **all = tk_arena_alloc(&instance->arena, method->call.role_count * sizeof(void *), 0);

@@ -24,14 +24,14 @@
 
 typedef enum { WAIT, TRY, UNLOCK } lock_action;
 
-#define DEFINE_DETOUR(name, length, Lock, action, mode) \
-    TK_DIVERTED(name, length); \
-    static int detour_##name(Lock *lock) {                                                               \
-        if (action != UNLOCK) tk_turns_before_lock(action == WAIT ? lock : NULL, TK_LOCK_##mode);        \
-        int error = ((int (*)(Lock *))real_##name)(lock);                                                \
-        if (action != UNLOCK) tk_turns_after_lock(error ? NULL : lock, TK_LOCK_##mode);                  \
-        if (!error && action == UNLOCK) tk_turns_unlocked(lock);                                         \
-        return error;                                                                                    \
+#define DEFINE_DETOUR(name, length, Lock, action, mode)                                           \
+    TK_DIVERTED(name, length);                                                                    \
+    static int detour_##name(Lock *lock) {                                                        \
+        if (action != UNLOCK) tk_turns_before_lock(action == WAIT ? lock : NULL, TK_LOCK_##mode); \
+        int error = ((int (*)(Lock *))real_##name)(lock);                                         \
+        if (action != UNLOCK) tk_turns_after_lock(error ? NULL : lock, TK_LOCK_##mode);           \
+        if (!error && action == UNLOCK) tk_turns_unlocked(lock);                                  \
+        return error;                                                                             \
     }
 
 EACH_LOCK_FUNCTION(DEFINE_DETOUR)

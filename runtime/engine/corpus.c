@@ -53,7 +53,8 @@ static void load_raw(tk_test *t, const char *path, tk_tape *into) {
 
 static int is_visible(const struct dirent *entry) { return entry->d_name[0] != '.'; }
 
-tk_failure tk_corpus_replay(tk_test *t, const char *folder, bool is_raw, tk_worker *worker, tk_time patience) {
+tk_failure tk_corpus_replay(tk_test *t, const char *folder, bool is_raw, tk_worker *worker,
+                            tk_time patience) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_visible, alphasort);
     if (count < 0 && errno != ENOENT)

@@ -11,7 +11,8 @@ const char *tk_corpus_folder(tk_test *t, const char *name);
 /* Tries each file up to the first failure. Skips the test if there is none. */
 tk_failure tk_corpus_replay(tk_test *t, const char *folder, bool is_raw, tk_worker *worker, tk_time patience);
 
-/* A case that is plain bytes: its tape, which is false if they are too many, and reading them back from that. */
+/* A case that is plain bytes: its tape, which is false if they are too many, and reading them back from that.
+ */
 enum { TK_LONGEST_RAW = (1 << 17) - 1 };
 bool tk_tape_from_raw(tk_tape *into, const uint8_t *bytes, size_t size);
 tk_span tk_draw_raw(tk_stream *stream);

@@ -147,8 +147,8 @@ static void search(tk_test *t, const tk_property *property) {
     if (failure) tk_test_hint(t, "the saved reproducer still fails");
     if (!failure) {
         memset(&window->coverage, 0, sizeof window->coverage);
-        failure = property->corpus ? tk_corpus_replay(t, tk_corpus_folder(t, property->corpus), property->is_raw, worker,
-                                                      patience_of(property))
+        failure = property->corpus ? tk_corpus_replay(t, tk_corpus_folder(t, property->corpus),
+                                                      property->is_raw, worker, patience_of(property))
                                    : tk_worker_search(worker, schedule, patience_of(property));
         if (failure && !property->corpus)
             tk_test_hint(t, "found in case %zu with TESTKIT_SEED=%" PRIu64,

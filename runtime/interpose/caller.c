@@ -31,7 +31,8 @@ typedef struct sought {
     unsigned type;
 } sought;
 
-static bool name_from_table(image file, const elf_section *table, const elf_section *strings, sought place, tk_text *into) {
+static bool name_from_table(image file, const elf_section *table, const elf_section *strings, sought place,
+                            tk_text *into) {
     const elf_symbol *symbols = part(file, table->sh_offset, table->sh_size);
     const char *names = part(file, strings->sh_offset, strings->sh_size);
     for (size_t index = 0; symbols && names && index < table->sh_size / sizeof *symbols; index++) {
@@ -88,7 +89,8 @@ void tk_heap_describe_caller(const void *caller, tk_text *into) {
         return;
     }
     uintptr_t address = (uintptr_t)caller - module->l_addr;
-    bool named = name_from_file(*module->l_name ? module->l_name : "/proc/self/exe", (sought){address, STT_FUNC}, into);
+    bool named = name_from_file(*module->l_name ? module->l_name : "/proc/self/exe",
+                                (sought){address, STT_FUNC}, into);
     if (!named && found.dli_sname) {
         tk_text_format(into, "%s+0x%" PRIxPTR, found.dli_sname,
                        (uintptr_t)caller - (uintptr_t)found.dli_saddr);
@@ -106,5 +108,6 @@ bool tk_static_describe(const void *variable, tk_text *into) {
     Dl_info found;
     struct link_map *module = NULL;
     return dladdr1(variable, &found, (void **)&module, RTLD_DL_LINKMAP) &&
-           name_from_file(*module->l_name ? module->l_name : "/proc/self/exe", (sought){(uintptr_t)variable - module->l_addr, STT_OBJECT}, into);
+           name_from_file(*module->l_name ? module->l_name : "/proc/self/exe",
+                          (sought){(uintptr_t)variable - module->l_addr, STT_OBJECT}, into);
 }

@@ -18,6 +18,7 @@ static const char *const style[] = {
     "header{position:sticky;left:0;width:calc(100vw - 20px);padding:14px 20px 8px;overflow-wrap:anywhere}",
     "h1{font-size:19px;margin:0 0 8px}p{margin:6px 0}a{color:#1d5bb8}",
     "pre,code,main,#lanes{font:13px/22px ui-monospace,'DejaVu Sans Mono',monospace}",
+    /* NOLINTNEXTLINE(bugprone-suspicious-missing-comma): a long rule has two lines */
     "pre{margin:8px 0;padding:6px 12px;max-height:40vh;overflow:auto;white-space:pre-wrap;line-height:1.45;"
     "background:#fdeeee;border-left:4px solid #c01c28}",
     "header b{display:inline-block;width:88px}code{white-space:pre-wrap;user-select:all}",

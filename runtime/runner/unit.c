@@ -72,13 +72,13 @@ void tk_unit_assert(struct criterion_assert_stats *stats) {
                    stats->message && *stats->message ? stats->message : "an assertion does not hold");
 }
 
-void tk_unit_assert_tree(const char *file, size_t line, struct cri_assert_node *failed) {
+void tk_unit_assert_tree(const char *file, size_t line, struct cri_assert_node *tree) {
     if (!tk_stream_running() && !tk_simulated_test()) {
-        cri_assert_node_send(file, line, failed);
+        cri_assert_node_send(file, line, tree);
         return;
     }
-    const char *message = failed->message;
-    if ((!message || !*message) && failed->nchild) message = failed->children[0].repr;
+    const char *message = tree->message;
+    if ((!message || !*message) && tree->nchild) message = tree->children[0].repr;
     tk_unit_assert(
         &(struct criterion_assert_stats){.message = message, .line = (unsigned)line, .file = file});
 }

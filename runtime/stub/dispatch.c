@@ -79,7 +79,7 @@ static void finish(const tk_stub_frame *frame) {
             tk_capture_value(tk_result_of(method->info)->type, record + method->result_offset,
                              &method->stub->arena);
     }
-    if (frame->link) tk_stubs_watcher->end(frame);
+    if (tk_stubs_watcher && frame->link) tk_stubs_watcher->end(frame);
     method->stub->running--;
     tk_lock_release(&method->stub->lock);
 }

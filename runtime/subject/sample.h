@@ -8,7 +8,8 @@
  * those values. */
 void *tk_sample_plain(tk_instance *instance, const tk_method *method, const tk_role *role);
 
-/* A copy of what the fixture's `entry` gives for the number or, where that is NULL, the role's own function. */
+/* A copy of what the fixture's `entry` gives for the number or, where that is NULL, the role's own function.
+ */
 void tk_sample_numbered(tk_test *t, const tk_fixture_entry *entry, const tk_role *role, uint64_t number,
                         void *into, tk_arena *arena);
 

@@ -92,6 +92,14 @@ static const char *const valid[] = {
     "default (1~+~2)",
     "command add \"remote~add\"; option -l --label value=TEXT; values --label a,b \"c~d\"; required -l",
     "operands a,b; input-file a \"b\"; never -f; exits ok=0 usage=2; golden a -l b status=1; scrub \"a+\" b",
+    "length T ptr=p len=n",
+    "chaos errors power-loss soak=2s",
+    "redact card order.pin",
+    "formerly Old",
+    "added in.note",
+    "dropped audit",
+    "equivalent out.total unordered within=0.5",
+    "rollout threshold=1%",
 };
 
 static const char *with_tildes_as(const char *text, char replacement) {

@@ -13,7 +13,8 @@ const char *emit_maker(Writer *writer, Hook maker, const Value *value) {
         emit(writer,
              "    *(tk_bytes *)tk_into = (tk_bytes){(void *)tk_text, __builtin_strlen(tk_text), 0};\n}\n\n");
     } else {
-        emit(writer, "    %s tk_value = %s%s(%s);\n", value->spelling, maker.by_address ? "*" : "", maker.name, number);
+        emit(writer, "    %s tk_value = %s%s(%s);\n", value->spelling, maker.by_address ? "*" : "",
+             maker.name, number);
         emit(writer, "    __builtin_memcpy(tk_into, &tk_value, sizeof tk_value);\n}\n\n");
     }
     return name;

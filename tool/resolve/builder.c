@@ -135,8 +135,7 @@ static void add_members(Finder *finder, StructBuilder *builder, Owner owner) {
         if (flexible && same(flexible->name, declaration->name)) {
             add_member(finder, builder, owner, declaration, NULL);
         } else if (field && ctype_resolve(field->value->type)->size != 0 &&
-                   !ctype_is_va_list(field->value->type) &&
-                   !is_reserved(finder->header->unit, declaration)) {
+                   !ctype_is_va_list(field->value->type) && !is_reserved(finder->header->unit, declaration)) {
             BuilderMember *member = add_member(finder, builder, owner, declaration, field);
             if (field->value->kind != VALUE_STRUCT) continue;
             /* Nothing says which member of a union is the one to have its type's defaults. */

@@ -55,9 +55,9 @@ Declaration *codec_encoded_record(Declaration *function, const Directive *op) {
     EACH (declared, ctype_function(declaration_type(function))->parameters) {
         const CType *type = ctype_decayed(declared), *pointee = ctype_pointee(type);
         bool is_bytes = pointee && ctype_is_byte(pointee);
-        bool may_be_value = is_bytes ? ctype_is_const(pointee)
-                                     : !record_behind(type) && (pointee ? ctype_is_const(pointee)
-                                                                        : !follows_buffer);
+        bool may_be_value =
+            is_bytes ? ctype_is_const(pointee)
+                     : !record_behind(type) && (pointee ? ctype_is_const(pointee) : !follows_buffer);
         if (may_be_value && !op->rest) return NULL;
         if (record_behind(type)) record = record_behind(type);
         follows_buffer = is_bytes;

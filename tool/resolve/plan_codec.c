@@ -46,10 +46,11 @@ static void require_sequence(const Method *method, const Role *role) {
     error_at(method->at, "$%s of '%s' is a '%s'; it needs to be bytes, as $%s.ptr and $%s.len, or a string",
              role->name, method->name, ctype_spelling(role->value->type), role->name, role->name);
     if (ctype_is(role->value->type, CTYPE_ARRAY))
-        note_at(method->at, "for a fixed size N, %s",
-                role->passing == PASS_INPUT
-                    ? "pass $in.ptr in a template, and add 'domain in len=N..N'"
-                    : "write the template as '$out.len = (f(..., $out.ptr), N)', and add 'op bound $out = N'");
+        note_at(
+            method->at, "for a fixed size N, %s",
+            role->passing == PASS_INPUT
+                ? "pass $in.ptr in a template, and add 'domain in len=N..N'"
+                : "write the template as '$out.len = (f(..., $out.ptr), N)', and add 'op bound $out = N'");
 }
 
 static void check_call(const Method *method) {

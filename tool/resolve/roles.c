@@ -242,8 +242,8 @@ static bool fills_buffer(const Method *method) {
         if (use->addressed || use->assigned) return false;
         is_passed = true;
     }
-    return is_passed &&
-           (method_is(method, "read " CODEC_VERBS) || (method_is(method, "pop peek") && template_uses(template, "n")));
+    return is_passed && (method_is(method, "read " CODEC_VERBS) ||
+                         (method_is(method, "pop peek") && template_uses(template, "n")));
 }
 
 static void bind(const Binder *binder, Method *method, const char *name, Location at) {

@@ -42,7 +42,7 @@ int tk_main(int argc, char **argv);
 void tk_unit_assert(struct criterion_assert_stats *stats);
 #define criterion_send_assert tk_unit_assert
 struct cri_assert_node;
-void tk_unit_assert_tree(const char *file, size_t line, struct cri_assert_node *failed);
+void tk_unit_assert_tree(const char *file, size_t line, struct cri_assert_node *tree);
 #define cri_assert_node_send tk_unit_assert_tree /* of <criterion/new/assert.h> */
 
 /* The rest serves TK_TEST alone. */

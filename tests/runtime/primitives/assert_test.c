@@ -55,7 +55,7 @@ TK_TEST(holds, strings_pointers_and_the_rest) {
     tk_contains(t, array, "nn");
     tk_null(t, none);
     tk_not_null(t, &user);
-    tk_true(t, 0.5);
+    tk_true(t, 0.5); /* NOLINT(clang-diagnostic-literal-conversion): it must not be cut to 0 */
     tk_false(t, none);
     tk_equal_bytes(t, NULL, 0, "", 0);
     tk_equal_bytes(t, array, 4, "ann", 4);
