@@ -63,6 +63,19 @@ static uses joined(tk_test *t, uses first, uses second) {
 
 static uses slice(uses all, size_t from, size_t to) { return (uses){all.items + from, to - from}; }
 
+/* A server may need two options to start at all. */
+static void skip_if_it_only_starts(const survey *self, uses row, const tk_outcome *outcome) {
+    for (size_t i = 0; i < row.count && may_be_meant(self->smoke, outcome); i++) {
+        if (!run(self, slice(row, i, i + 1)).status) continue;
+        tk_text *line = tk_smoke_text(self->smoke->t);
+        tk_smoke_spell(self->smoke, outcome->line, line);
+        tk_skip(self->smoke->t,
+                "`%s` does not end, and fails with fewer options. If that is meant, add 'never %s'; if not, "
+                "add 'exits ok=0'",
+                line->data, row.items[i].spelling);
+    }
+}
+
 /* Fails with the fewest of the uses that go wrong in the same way. No use does so alone. */
 static void fail_with_fewest(const survey *self, uses row, tk_outcome outcome) {
     for (size_t i = 0; i < row.count && row.count > 2;) {
@@ -73,6 +86,7 @@ static void fail_with_fewest(const survey *self, uses row, tk_outcome outcome) {
         else
             i++;
     }
+    skip_if_it_only_starts(self, row, &outcome);
     judge(self->smoke, &outcome);
 }
 

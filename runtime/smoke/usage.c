@@ -47,7 +47,7 @@ static bool looks_like_help(const tk_smoke *smoke, const tk_outcome *outcome) {
 /* Many programs answer with the usage that they print for a mistake, and with its status. */
 static void ask_for_help(const tk_smoke *smoke, const char *spelling) {
     const int *statuses = smoke->command->help_statuses;
-    tk_line line = tk_smoke_compose(smoke, NULL, 0);
+    tk_line line = tk_smoke_compose_bare(smoke);
     tk_line_add(smoke->t, &line, spelling);
     tk_outcome outcome = tk_smoke_run(smoke, line);
     bool is_silent = !outcome.streams[TK_OUT].length && !outcome.streams[TK_ERR].length;

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -55,6 +56,7 @@ static int classic(int argc, char **argv) {
     static const char letters[] = "h"
                                   "an:";
     bool all = false;
+    opterr = !fault("always-fails");
     for (int flag; (flag = getopt(argc, argv, letters)) != -1;) switch (flag) {
         case 'a': all = true; break;
         case 'n': break;
@@ -64,7 +66,7 @@ static int classic(int argc, char **argv) {
         case 'h':
         default: return usage();
         }
-    if (optind != argc - 1 || access(argv[optind], R_OK) != 0) return usage();
+    if (optind != argc - 1 || access(argv[optind], R_OK) != 0 || fault("always-fails")) return usage();
     while (getchar() != EOF) continue;
     if (all && fault("operand-crashes")) abort();
     return 0;
@@ -94,12 +96,12 @@ static int convert(int argc, char **argv) {
     return seen == 6 && fault("odd-status") ? 9 : 0;
 }
 
-/* So many options run in groups: -z with -y, and -D with -C. -z and -D exclude each other. */
+/* So many options run in groups. -z and -D exclude each other. */
 static int wide(int argc, char **argv) {
     bool has[256] = {false};
     for (int flag; (flag = getopt(argc, argv, "abcdefgijklmnopqrstuvwxyzABCD")) != -1;) has[flag] = true;
     if (has['?'] || (has['z'] && has['D'])) return usage();
-    if (has['y'] && has['C'] && fault("masked-pair-crashes")) abort();
+    if (has['a'] && has['f'] && fault("grouped-pair-crashes")) abort();
     return 0;
 }
 
@@ -110,6 +112,7 @@ static int serve(int argc, char **argv) {
         if (flag == '?') return usage();
         *(flag == 'f' ? &follows : &again) = true;
     }
+    if (fault("needs-both")) return follows && again ? pause() : usage();
     if (follows && fault("waits")) pause();
     if (follows && again && fault("pair-waits")) pause();
     while (follows && fault("floods")) puts("y");
@@ -147,7 +150,18 @@ static const struct command {
                 {wide, "", "wide"},         {serve, "", "serve"},     {report, "", "report"},
                 {destroy, "", "destroy"},   {destroy, "", "rm"},      {NULL, NULL, NULL}};
 
+/* Adds the arguments to $LOG, which stays locked as long as this process or a child of it lives. */
+static void log_run(char **argv) {
+    FILE *log = getenv("LOG") ? fopen(getenv("LOG"), "a") : NULL;
+    if (!log) return;
+    flock(fileno(log), LOCK_SH);
+    while (*++argv) fprintf(log, "%s ", *argv);
+    fputc('\n', log);
+    fflush(log);
+}
+
 int main(int argc, char **argv) {
+    log_run(argv);
     for (int flag; (flag = getopt(argc, argv, "+v")) != -1; is_verbose = true)
         if (flag != 'v') return usage();
     int first = optind;

@@ -163,6 +163,21 @@ static void read_glib_context(const Search *search) {
     if (has_help) option_add(command, (ProgramOption){.name = "help"});
 }
 
+/* `getopt(argc - 1, argv + 1, ...)`, or `optind = 2`. */
+static bool passes_over_a_word(Site site) {
+    if (!g_str_has_prefix(site.call->text, "getopt")) return false;
+    if (code_argument(site.frame, site.call, 1)->parts.count) return true;
+    Codes operations = {0};
+    code_collect(site.frame->body, CODE_OTHER, &operations);
+    EACH (operation, operations) {
+        const Code *const *sides = operation->parts.items;
+        if (operation->parts.count == 2 && same(sides[0]->text, "optind") && sides[1]->number > 1 &&
+            operation->at.offset < site.call->at.offset)
+            return true;
+    }
+    return false;
+}
+
 /* The nearest parser that is handed argv. One further down may serve a single option, or other words. */
 static void read_parsers(const Search *search) {
     ProgramCommand *command = search->command;
@@ -174,12 +189,14 @@ static void read_parsers(const Search *search) {
         if (site.frame != nearest)
             command->doubt =
                 pool_format("both %s and %s parse options", nearest->body->text, site.frame->body->text);
+        if (!command->parent && !command->children.count && passes_over_a_word(site))
+            command->doubt = "its options follow another word";
         read_parser(command, site.frame, site.call);
     }
     if (command->parser && g_str_has_prefix(command->parser, "g_option")) read_glib_context(search);
     EACH (site, search->calls) {
         const char *word = compared_word(site.frame, site.call);
-        if (same(word, "--help") || same(word, "--version"))
+        if (site.frame->depth <= 1 && (same(word, "--help") || same(word, "--version")))
             option_add(command, (ProgramOption){.name = word + 2});
     }
 }

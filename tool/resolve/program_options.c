@@ -170,8 +170,9 @@ static bool holds(const Code *code, CodeKind kind) {
     return found.count;
 }
 
+/* Not __FILE__, as in an assert: it differs from one checkout to the next. */
 static void add_words(const Code *code, GString *words) {
-    if (*code->text) g_string_append_printf(words, " %s", code->text);
+    if (*code->text && !g_str_has_suffix(code->text, ".c")) g_string_append_printf(words, " %s", code->text);
     EACH (part, code->parts) add_words(part, words);
 }
 

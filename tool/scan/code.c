@@ -67,6 +67,13 @@ static enum CXVisitorResult note_field(CXCursor field, CXClientData data) {
     return CXVisit_Continue;
 }
 
+/* Its tag, or else its typedef. One with neither is spelt as a place in a file. */
+static const char *record_name(CXType type) {
+    const char *tag = name_of(clang_getTypeDeclaration(type));
+    const char *name = *tag ? tag : scan_string(clang_getTypeSpelling(type));
+    return strchr(name, '(') ? "" : name;
+}
+
 /* libclang shows an initialiser as it was written. A designation is an unexposed expression of type void,
  * which holds the designators and then the value. */
 static void read_initialiser(Reader *reader, CXCursor cursor, Code *code) {
@@ -74,8 +81,7 @@ static void read_initialiser(Reader *reader, CXCursor cursor, Code *code) {
     Names fields = {0};
     code->kind = type.kind == CXType_Record ? CODE_RECORD : CODE_ARRAY;
     if (code->kind == CODE_RECORD) {
-        CXCursor record = clang_getTypeDeclaration(type);
-        code->text = *name_of(record) ? name_of(record) : scan_string(clang_getTypeSpelling(type));
+        code->text = record_name(type);
         clang_Type_visitFields(type, note_field, &fields);
     }
     size_t next = 0;
