@@ -1,6 +1,10 @@
 # Decides whether to build the component `term`. If so, there is the target PkgConfig::TESTKIT_VTERM.
 
-set(TESTKIT_TERM AUTO CACHE STRING "Build the terminal harness, which needs libvterm: AUTO, ON or OFF")
+if(PROJECT_IS_TOP_LEVEL)
+  set(TESTKIT_TERM AUTO CACHE STRING "Build the terminal harness, which needs libvterm: AUTO, ON or OFF")
+elseif(NOT DEFINED TESTKIT_TERM)
+  set(TESTKIT_TERM AUTO)
+endif()
 if(NOT TESTKIT_TERM MATCHES "^(AUTO|ON|OFF)$")
   message(FATAL_ERROR "TESTKIT_TERM is AUTO, ON or OFF, not '${TESTKIT_TERM}'.")
 endif()

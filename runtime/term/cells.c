@@ -93,14 +93,21 @@ void tk_screen_print_framed(const tk_screen *screen, tk_text *into) {
     tk_text_truncate(into, worth_showing);
 }
 
-bool tk_screen_contains(const tk_screen *screen, const char *text) {
-    bool found = false;
-    for (tk_row_form form = TK_ROWS_TRIMMED; form <= TK_ROWS_PADDED && !found; form++) {
-        tk_text rows = {0};
-        tk_screen_print_all(screen, form, &rows);
-        found = strstr(tk_text_string(&rows), text);
-        tk_text_free(&rows);
+/* A newline also matches the blanks before it. */
+static bool starts_with(const char *rows, const char *text) {
+    for (; *text; rows++, text++) {
+        if (*text == '\n') rows += strspn(rows, " ");
+        if (*rows != *text) return false;
     }
+    return true;
+}
+
+bool tk_screen_contains(const tk_screen *screen, const char *text) {
+    tk_text rows = {0};
+    tk_screen_print_all(screen, TK_ROWS_PADDED, &rows);
+    bool found = false;
+    for (size_t at = 0; at < rows.length && !found; at++) found = starts_with(rows.data + at, text);
+    tk_text_free(&rows);
     return found;
 }
 

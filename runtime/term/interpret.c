@@ -304,7 +304,7 @@ static bool answer(tk_screen *screen, const tk_sequence *sequence) {
     return true;
 }
 
-/* For queries to which silence means "not supported". */
+/* For queries to which silence means "not supported", and for Vim's probe `%m`. */
 static bool stay_silent(tk_screen *screen, const tk_sequence *sequence) {
     (void)screen, (void)sequence;
     return true;
@@ -324,6 +324,13 @@ static bool system_command(tk_screen *screen, const tk_sequence *sequence) {
     /* The icon's name, the directory, a link, the clipboard and a prompt's marks change no cell. */
     default: return number == 1 || number == 7 || number == 8 || number == 52 || number == 133;
     }
+}
+
+/* Queries for capabilities and settings; and the nonsense by which Vim sees whether a DCS is skipped. */
+static bool device_control(tk_screen *screen, const tk_sequence *sequence) {
+    (void)screen;
+    const char *body = sequence->start + 2;
+    return memcmp(body, "+q", 2) == 0 || memcmp(body, "$q", 2) == 0 || strncmp(body, "zz\033", 3) == 0;
 }
 
 /* Names are between bars. */
@@ -348,7 +355,7 @@ static const struct {
     {TK_SEQUENCE_CSI, "|>m|", set_other_keys},
     {TK_SEQUENCE_CSI, "|>u|<u|", stack_keyboard},
     {TK_SEQUENCE_CSI, "|c|>c|n|?$p|", answer},
-    {TK_SEQUENCE_CSI, "|?u|>q|?m|", stay_silent},
+    {TK_SEQUENCE_CSI, "|?u|>q|?m|%m|", stay_silent},
     {TK_SEQUENCE_ESCAPE, "|D|E|H|M|", pass_escape},
     {TK_SEQUENCE_ESCAPE, "|(B|(0|)B|)0|", designate},
     {TK_SEQUENCE_ESCAPE, "|7|", save_cursor},
@@ -356,6 +363,7 @@ static const struct {
     {TK_SEQUENCE_ESCAPE, "|=|>|", set_keypad},
     {TK_SEQUENCE_ESCAPE, "|c|", reset},
     {TK_SEQUENCE_STRING, "|]|", system_command},
+    {TK_SEQUENCE_STRING, "|P|", device_control},
 };
 
 static bool is_listed(const char *names, const char *name) {

@@ -41,6 +41,7 @@ def test_fetch_content_builds_all_of_it_under_the_projects_flags_and_leaves_no_t
                   "add_compile_options(-std=c89 -pedantic-errors -Werror -Werror=conversion -Wpadded)",
                   (kit.root / "tests/consumers/fetched/CMakeLists.txt").read_text())
     project.write("CMakeLists.txt", *opening, "add_subdirectory(external)", *LIBRARIES, *TESTS,
+                  "find_package(Testkit REQUIRED COMPONENTS term)",
                   "if(CMAKE_PROJECT_VERSION OR DEFINED BUILD_TESTING)", 'message(SEND_ERROR "leaked")', "endif()")
     assert "warning" not in project.configure().build()
     assert_nothing_lost(project, usual_results)

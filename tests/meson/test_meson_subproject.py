@@ -71,6 +71,7 @@ def test_a_fetched_wrap_provides_every_name_and_adds_nothing(kit, tmp_path):
     (project.root / "meson.build").write_text("""project('user', 'c')
 assert(dependency('testkit-runtime').type_name() == 'internal')
 assert(dependency('testkit').type_name() == 'internal')
+assert(dependency('testkit-term').type_name() == 'internal')
 assert(find_program('testkit').full_path().startswith(meson.global_build_root()))
 static_library('sensor', 'sensor.c')
 """)

@@ -66,6 +66,12 @@ TK_TEST(pty, sends_keys_as_the_modes_say) {
     tk_pty_wait_output(term, "^[[200~a^Mb^[[201~");
 }
 
+TK_TEST(pty, shows_a_prompt_with_its_blank) {
+    tk_term *term = print(t, "42\n> ");
+    tk_term_shows(term, "42\n> ");
+    tk_term_hides(term, "4\n");
+}
+
 TK_TEST(pty, writes_more_than_the_kernel_holds) {
     enum { SIZE = 100000 };
     tk_term *term = shell(t, "stty raw -echo; printf go; head -c 100000");

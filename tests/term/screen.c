@@ -1,4 +1,4 @@
-/* The screen model, against what xterm's documentation says of each sequence. */
+/* The screen model: what each sequence draws, and which are refused. */
 #include "support.h"
 
 #include <string.h>
@@ -43,6 +43,7 @@ static const struct {
     {"alternate screen", "main\033[?1049h\033[Halt", "alt\n\n\n", 3, 0},
     {"each screen saves its own cursor", "ab\033[?1049h\033[3Hx\0337\033[?1049lc", "abc\n\n\n", 3, 0},
     {"titles draw nothing", "\033]2;title\aa\033]8;;file:///\033\\b", "ab\n\n\n", 2, 0},
+    {"nor do probes", "a\033Pzz\033\\\033[0%m\033P+q544e\033\\\033[?u\033]11;?\ab", "ab\n\n\n", 2, 0},
     {"a soft reset keeps the text", "ab\033(0\033[!pq", "abq\n\n\n", 3, 0},
     {"a hard reset does not", "ab\033[?1049h\033cc", "c\n\n\n", 1, 0},
 };

@@ -40,8 +40,8 @@ const char *tk_host_frame_at(tk_term *term, tk_origin origin, size_t index);
 #define TK_HOST_FOREVER ((tk_time)-1)
 tk_term_event tk_host_read(tk_host *host, tk_time timeout);
 
-/* Replaces the whole screen. The frame is lines of UTF-8, and may have escape sequences. */
-void tk_host_draw(tk_host *host, const char *frame);
+/* Draws a whole frame. `source` is lines of UTF-8, and may have escape sequences. */
+void tk_host_draw(tk_host *host, const char *source);
 
 /* The size changes when the loop reads a TK_TERM_RESIZE. */
 int tk_host_columns(tk_host *host);
