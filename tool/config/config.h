@@ -13,6 +13,11 @@ typedef struct {
     const char *lines, *branches, *efficacy, *reach;
 } Layer;
 
+/* A folder of SQL migrations. */
+typedef struct {
+    const char *directory, *constant, *dialect;
+} Migrations;
+
 /* Whatever the file does not set is NULL or empty. */
 typedef struct {
     const char *path, *directory; /* absolute; NULL without a file */
@@ -20,6 +25,9 @@ typedef struct {
     const char *stub_type;
     Names excluded, tests;
     LIST(const Layer *) layers;
+    LIST(const Migrations *) migrations;
+    Names api, proto_paths;
+    const char *changelog, *requirement_pattern;
     const char *baseline, *threshold;
 } Config;
 

@@ -25,9 +25,16 @@ typedef struct {
 } LayerEntry;
 
 typedef struct {
+    char *directory, *constant, *dialect;
+} MigrationsEntry;
+
+typedef struct {
     char **exclude, **tests;
     LayerEntry *layers;
     unsigned exclude_count, tests_count, layers_count;
+    MigrationsEntry *migrations;
+    char **api, **proto_paths, *changelog, *requirement_pattern;
+    unsigned migrations_count, api_count, proto_paths_count;
 } ValidateSection;
 
 typedef struct {
@@ -67,9 +74,21 @@ static const cyaml_schema_field_t layer_keys[] = {TEXT("name", LayerEntry, name)
                                                   CYAML_FIELD_END};
 static const cyaml_schema_value_t layer_schema = {
     CYAML_VALUE_MAPPING(CYAML_FLAG_DEFAULT, LayerEntry, layer_keys)};
+static const cyaml_schema_field_t migrations_keys[] = {
+    TEXT("directory", MigrationsEntry, directory), TEXT("constant", MigrationsEntry, constant),
+    TEXT("dialect", MigrationsEntry, dialect), CYAML_FIELD_END};
+static const cyaml_schema_value_t migrations_schema = {
+    CYAML_VALUE_MAPPING(CYAML_FLAG_DEFAULT, MigrationsEntry, migrations_keys)};
 static const cyaml_schema_field_t validate_keys[] = {
-    TEXTS("exclude", ValidateSection, exclude), TEXTS("tests", ValidateSection, tests),
+    TEXTS("exclude", ValidateSection, exclude),
+    TEXTS("tests", ValidateSection, tests),
     CYAML_FIELD_SEQUENCE("layers", MAY_BE_EMPTY, ValidateSection, layers, &layer_schema, 0, CYAML_UNLIMITED),
+    CYAML_FIELD_SEQUENCE("migrations", MAY_BE_EMPTY, ValidateSection, migrations, &migrations_schema, 0,
+                         CYAML_UNLIMITED),
+    TEXTS("api", ValidateSection, api),
+    TEXT("changelog", ValidateSection, changelog),
+    TEXTS("proto-paths", ValidateSection, proto_paths),
+    TEXT("requirement-pattern", ValidateSection, requirement_pattern),
     CYAML_FIELD_END};
 static const cyaml_schema_field_t bench_keys[] = {
     TEXT("baseline", BenchSection, baseline), TEXT("threshold", BenchSection, threshold), CYAML_FIELD_END};
@@ -164,6 +183,15 @@ static Names kept_list(char *const *texts, unsigned count) {
 static void take_validation(Config *config, const ValidateSection *section) {
     config->excluded = KEPT_LIST(section, exclude);
     config->tests = KEPT_LIST(section, tests);
+    config->api = KEPT_LIST(section, api);
+    config->proto_paths = KEPT_LIST(section, proto_paths);
+    config->changelog = kept(section->changelog);
+    config->requirement_pattern = kept(section->requirement_pattern);
+    for (unsigned i = 0; i < section->migrations_count; i++) {
+        const MigrationsEntry *entry = &section->migrations[i];
+        PUSH(config->migrations,
+             NEW(Migrations, kept(entry->directory), kept(entry->constant), kept(entry->dialect)));
+    }
     for (const LayerEntry *entry = section->layers; entry && entry < section->layers + section->layers_count;
          entry++)
         PUSH(config->layers, NEW(Layer, kept(entry->name), KEPT_LIST(entry, paths), KEPT_LIST(entry, uses),
@@ -231,6 +259,23 @@ static const char *layers_problem(const Config *config) {
     return NULL;
 }
 
+static const char *records_problem(const Config *config) {
+    EACH (folder, config->migrations) {
+        if (!folder->directory || !is_relative(folder->directory))
+            return "each of 'validate.migrations' needs a 'directory', relative to this file";
+        if (folder->constant && !is_identifier(folder->constant))
+            return "'validate.migrations.constant' must be a C name";
+    }
+    if (config->changelog && !is_relative(config->changelog))
+        return "'validate.changelog' must be a path relative to this file";
+    EACH (path, config->proto_paths)
+        if (!is_relative(path)) return "'validate.proto-paths' takes paths relative to this file";
+    const char *ids = config->requirement_pattern;
+    g_autoptr(GRegex) regex = ids ? g_regex_new(pool_format("(?:%s)", ids), G_REGEX_RAW, 0, NULL) : NULL;
+    if (ids && !regex) return "'validate.requirement-pattern' must be a regular expression";
+    return pattern_problem("validate.api", config->api);
+}
+
 static const char *value_problem(const Config *config) {
     Config rooted = *config;
     rooted.directory = "/";
@@ -252,6 +297,7 @@ static const char *value_problem(const Config *config) {
         return "'bench.threshold' must be a percentage above zero, such as 5% or 7.5%";
     const char *problem = pattern_problem("validate.exclude", config->excluded);
     if (!problem) problem = pattern_problem("validate.tests", config->tests);
+    if (!problem) problem = records_problem(config);
     return problem ? problem : layers_problem(config);
 }
 

@@ -8,6 +8,7 @@
 static const Validator validators[] = {
     {"committed-output", "structural", "generated files in the source tree", validate_committed_output,
      .needs_build = true},
+    {"migration", "structural", "migrations", .run = validate_migration},
     {"bench-regression", "quality", "benchmarks with a baseline", validate_bench_regression,
      .needs_build = true},
 };

@@ -37,6 +37,7 @@ Names validators_chosen(Names names);
 const GString *validators_run(const Project *project, Names names);
 
 size_t validate_committed_output(const Project *project);
+size_t validate_migration(const Project *project);
 size_t validate_bench_regression(const Project *project);
 
 #endif
