@@ -1,4 +1,5 @@
 /* Keeps notes, one a line, in a file. */
+#define _POSIX_C_SOURCE 200809L
 #include <getopt.h>
 #include <stdbool.h>
 #include <stdio.h>

@@ -18,6 +18,7 @@
 #include <unistd.h>
 
 enum { OUTPUT_CAP = 1 << 20, CHUNK = 1 << 16, CANNOT_START = 127, SIGNALLED = 128 };
+enum { MOST_LIMITS = 50 }; /* that a run may wait for a processor or a disk */
 enum { SHORTEST_PAUSE = 50 * 1000, LONGEST_PAUSE = 10 * 1000 * 1000 };
 
 /* testkit_add_smoke defines it. */
@@ -162,17 +163,31 @@ static bool collect(struct pollfd pipes[TK_STREAMS], long pause, tk_outcome *out
     return true;
 }
 
-/* It is runnable, and not just because it has woken from a sleep. */
-static bool is_computing(pid_t child, tk_time limit) {
+static bool is_asleep(pid_t child) {
     tk_text path = {0}, status = {0};
     tk_text_format(&path, "/proc/%d/status", (int)child);
-    bool runs = tk_disk_read(path.data, &status) == 0 && strstr(tk_text_string(&status), "State:\tR");
+    tk_disk_read(path.data, &status);
+    const char *state = strstr(tk_text_string(&status), "State:\t");
+    bool sleeps = !state || !strchr("RDZ", state[strlen("State:\t")]);
     tk_text_free(&path);
     tk_text_free(&status);
+    return sleeps;
+}
+
+static tk_time processor_time(pid_t child) {
     clockid_t clock;
     struct timespec used = {0};
     if (clock_getcpuclockid(child, &clock) == 0) clock_gettime(clock, &used);
-    return runs && TK_SECONDS(used.tv_sec) + used.tv_nsec > limit / 50;
+    return TK_SECONDS(used.tv_sec) + used.tv_nsec;
+}
+
+/* How a child that is still there has overrun its limit, or TK_RUN_EXITED if it has not. A busy machine is
+ * not its fault: while it is runnable, it gets half of the limit on a processor. */
+static tk_run_end overrun(pid_t child, tk_time limit, tk_time elapsed, tk_time last_output) {
+    if (!limit || elapsed < limit) return TK_RUN_EXITED;
+    bool sleeps = is_asleep(child) || elapsed / MOST_LIMITS > limit;
+    if (!sleeps && processor_time(child) < limit / 2) return TK_RUN_EXITED;
+    return last_output > limit / 2 ? TK_RUN_FLOODED : sleeps ? TK_RUN_WAITED : TK_RUN_SPUN;
 }
 
 static void take_end(siginfo_t end, tk_outcome *outcome) {
@@ -187,21 +202,19 @@ static void take_end(siginfo_t end, tk_outcome *outcome) {
 /* The child is reaped only after its group has been killed, so that the number cannot be another's by then.
  * A process that has left the group may hold the pipes open, so their end is not waited for. */
 static void await(const tk_smoke *smoke, pid_t child, struct pollfd pipes[TK_STREAMS], tk_outcome *outcome) {
-    tk_time deadline = tk_monotonic_now() + smoke->time_limit;
+    tk_time start = tk_monotonic_now(), last_output = 0;
     siginfo_t end = {0};
-    for (long pause = SHORTEST_PAUSE; !end.si_pid && (!smoke->time_limit || tk_monotonic_now() < deadline);) {
+    for (long pause = SHORTEST_PAUSE; !end.si_pid && outcome->end == TK_RUN_EXITED;) {
         bool is_open = pipes[TK_OUT].fd >= 0 || pipes[TK_ERR].fd >= 0;
-        collect(pipes, is_open ? LONGEST_PAUSE : pause, outcome);
+        if (collect(pipes, is_open ? LONGEST_PAUSE : pause, outcome))
+            last_output = tk_monotonic_now() - start;
         if (!is_open && pause < LONGEST_PAUSE) pause *= 2;
         tk_test_progress(smoke->t);
         waitid(P_PID, (id_t)child, &end, WEXITED | WNOHANG | WNOWAIT);
+        if (!end.si_pid)
+            outcome->end = overrun(child, smoke->time_limit, tk_monotonic_now() - start, last_output);
     }
-    if (end.si_pid)
-        take_end(end, outcome);
-    else
-        outcome->end = outcome->is_cut                          ? TK_RUN_FLOODED
-                       : is_computing(child, smoke->time_limit) ? TK_RUN_SPUN
-                                                                : TK_RUN_WAITED;
+    if (end.si_pid) take_end(end, outcome);
     kill(-child, SIGKILL);
     kill(child, SIGKILL);
     waitpid(child, NULL, 0);

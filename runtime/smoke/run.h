@@ -32,7 +32,7 @@ typedef enum tk_run_end {
     TK_RUN_CRASHED,
     TK_RUN_SPUN,    /* at the time limit it was computing */
     TK_RUN_WAITED,  /* at the time limit it was asleep */
-    TK_RUN_FLOODED, /* at the time limit it had printed more than the cap */
+    TK_RUN_FLOODED, /* at the time limit it was still printing */
 } tk_run_end;
 
 enum { TK_OUT, TK_ERR, TK_STREAMS };

@@ -13,7 +13,7 @@ from meson_project import ROOT, MesonProject, copy_testkit
 
 
 def build_and_install(project: MesonProject) -> None:
-    for example in ("store", "driver", "cmocka", "journal", "orders"):
+    for example in ("store", "driver", "cmocka", "journal", "orders", "notes"):
         shutil.copytree(ROOT / "examples" / example, project.root, dirs_exist_ok=True)
     shutil.copytree(Path(__file__).parent / "consumer", project.root, dirs_exist_ok=True)
     copy_testkit(project.root / "subprojects/testkit")

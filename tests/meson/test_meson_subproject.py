@@ -39,6 +39,10 @@ def test_the_builder_generator_brings_its_self_test(consumer):
     assert consumer.passed("Order") >= {"builder/Order/copies", "builder/Order/set/items"}
 
 
+def test_the_smoke_generator_reads_a_source(consumer):
+    assert consumer.passed("--suite", "smoke") == {"smoke/notes/list/pairs"}
+
+
 def test_the_runtime_alone_brings_no_criterion(consumer):
     consumer.kit.must(consumer.binary / "greeting_test")
     assert "criterion" not in consumer.kit.must("readelf", "-d", consumer.binary / "greeting_test").stdout

@@ -13,6 +13,7 @@
 static bool fault(const char *name) { return getenv("FAULT") && strcmp(getenv("FAULT"), name) == 0; }
 
 static bool is_verbose;
+static const char *own_path;
 
 static int usage(void) {
     fputs("usage: subject ...\n", stderr);
@@ -132,7 +133,7 @@ static int report(int argc, char **argv) {
     for (int i = 1; i < argc; i++) printf("[%s]", argv[i]);
     printf("\n%sin %s/x, at home in %s\n%s, %s", data, getcwd(place, sizeof place), getenv("HOME"), iso,
            ctime(&now));
-    fprintf(stderr, "%s: pid %d took 0.%ld s%s\n", program_invocation_name, (int)getpid(), (long)clock(),
+    fprintf(stderr, "%s: pid %d took 0.%ld s%s\n", own_path, (int)getpid(), (long)clock(),
             fault("reworded") ? "!" : "");
     return fault("golden-status") ? 0 : 3;
 }
@@ -162,6 +163,7 @@ static void log_run(char **argv) {
 
 int main(int argc, char **argv) {
     log_run(argv);
+    own_path = argv[0];
     for (int flag; (flag = getopt(argc, argv, "+v")) != -1; is_verbose = true)
         if (flag != 'v') return usage();
     int first = optind;

@@ -22,7 +22,8 @@ static bool read_list(const char *list, Names *paths) {
         EACH (directory, directories)
             if (*path && !g_path_is_absolute(path) && path_has(directory, path))
                 path = path_join(directory, path);
-        if (*path) PUSH(*(g_file_test(path, G_FILE_TEST_IS_DIR) ? &directories : paths), path);
+        Names *into = g_file_test(path, G_FILE_TEST_IS_DIR) ? &directories : paths;
+        if (*path) PUSH(*into, path);
     }
     return true;
 }
@@ -63,7 +64,8 @@ ExitStatus program_read(const Invocation *invocation, Names paths, const char *o
         EACH (input, unit_file_paths(unit))
             if (!names_contain(*inputs, input)) PUSH(*inputs, input);
     }
-    if (!error_count()) *program = resolve_program(units, name ? name : default_name(paths.items[0]));
+    if (units.count && !error_count())
+        *program = resolve_program(units, name ? name : default_name(paths.items[0]));
     return error_count() ? EXIT_FAULT : EXIT_DONE;
 }
 

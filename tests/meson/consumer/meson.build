@@ -1,5 +1,5 @@
 # Uses Testkit as a subproject in every way, under settings that Testkit's own code would not survive.
-# The tests add the files of the examples store, driver, cmocka, journal and orders.
+# The tests add the files of the examples store, driver, cmocka, journal, orders and notes.
 project('consumer', 'c', default_options: ['c_std=c99', 'warning_level=3', 'werror=true', 'unity=subprojects'])
 add_project_arguments(get_option('defines'), language: 'c')
 
@@ -28,3 +28,6 @@ test('journal', executable('journal_checks', 'journal.c', generators['enum'].pro
   generators['sentinel'].process('journal.h'), dependencies: testkit), args: '--tap', protocol: 'tap', suite: 'static')
 test('Order', executable('order_selftest', generators['builder-selftest'].process('order.h', extra_args: 'Order'),
   dependencies: testkit), args: '--tap', protocol: 'tap', suite: 'selftest')
+notes = executable('notes', 'notes.c')
+test('notes', executable('notes_smoke', generators['smoke'].process('notes.c'), dependencies: testkit), depends: notes,
+  env: {'TESTKIT_PROGRAM': notes.full_path()}, args: ['--tap', 'smoke/notes/list/pairs'], protocol: 'tap', suite: 'smoke')
