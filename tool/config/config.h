@@ -11,6 +11,7 @@ typedef struct {
     const char *name;
     Names paths, uses, portable;
     const char *lines, *branches, *efficacy, *reach;
+    const char *error_prefix;
 } Layer;
 
 /* A folder of SQL migrations. */
@@ -23,7 +24,7 @@ typedef struct {
     const char *path, *directory; /* absolute; NULL without a file */
     const char *output_directory, *comment;
     const char *stub_type;
-    Names excluded, tests;
+    Names excluded, tests, public_headers;
     LIST(const Layer *) layers;
     LIST(const Migrations *) migrations;
     Names api, proto_paths;

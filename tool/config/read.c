@@ -20,7 +20,7 @@ typedef struct {
 } NamingSection;
 
 typedef struct {
-    char *name, **paths, **uses, **portable, *lines, *branches, *efficacy, *reach;
+    char *name, **paths, **uses, **portable, *lines, *branches, *efficacy, *reach, *error_prefix;
     unsigned paths_count, uses_count, portable_count;
 } LayerEntry;
 
@@ -29,9 +29,9 @@ typedef struct {
 } MigrationsEntry;
 
 typedef struct {
-    char **exclude, **tests;
+    char **exclude, **tests, **public_headers;
     LayerEntry *layers;
-    unsigned exclude_count, tests_count, layers_count;
+    unsigned exclude_count, tests_count, public_headers_count, layers_count;
     MigrationsEntry *migrations;
     char **api, **proto_paths, *changelog, *requirement_pattern;
     unsigned migrations_count, api_count, proto_paths_count;
@@ -71,6 +71,7 @@ static const cyaml_schema_field_t layer_keys[] = {TEXT("name", LayerEntry, name)
                                                   TEXT("branches", LayerEntry, branches),
                                                   TEXT("efficacy", LayerEntry, efficacy),
                                                   TEXT("reach", LayerEntry, reach),
+                                                  TEXT("error-prefix", LayerEntry, error_prefix),
                                                   CYAML_FIELD_END};
 static const cyaml_schema_value_t layer_schema = {
     CYAML_VALUE_MAPPING(CYAML_FLAG_DEFAULT, LayerEntry, layer_keys)};
@@ -82,6 +83,7 @@ static const cyaml_schema_value_t migrations_schema = {
 static const cyaml_schema_field_t validate_keys[] = {
     TEXTS("exclude", ValidateSection, exclude),
     TEXTS("tests", ValidateSection, tests),
+    TEXTS("public", ValidateSection, public_headers),
     CYAML_FIELD_SEQUENCE("layers", MAY_BE_EMPTY, ValidateSection, layers, &layer_schema, 0, CYAML_UNLIMITED),
     CYAML_FIELD_SEQUENCE("migrations", MAY_BE_EMPTY, ValidateSection, migrations, &migrations_schema, 0,
                          CYAML_UNLIMITED),
@@ -183,6 +185,7 @@ static Names kept_list(char *const *texts, unsigned count) {
 static void take_validation(Config *config, const ValidateSection *section) {
     config->excluded = KEPT_LIST(section, exclude);
     config->tests = KEPT_LIST(section, tests);
+    config->public_headers = KEPT_LIST(section, public_headers);
     config->api = KEPT_LIST(section, api);
     config->proto_paths = KEPT_LIST(section, proto_paths);
     config->changelog = kept(section->changelog);
@@ -196,7 +199,7 @@ static void take_validation(Config *config, const ValidateSection *section) {
          entry++)
         PUSH(config->layers, NEW(Layer, kept(entry->name), KEPT_LIST(entry, paths), KEPT_LIST(entry, uses),
                                  KEPT_LIST(entry, portable), kept(entry->lines), kept(entry->branches),
-                                 kept(entry->efficacy), kept(entry->reach)));
+                                 kept(entry->efficacy), kept(entry->reach), kept(entry->error_prefix)));
 }
 
 static void take_settings(Config *config, const Document *document) {
@@ -244,6 +247,9 @@ static const char *layers_problem(const Config *config) {
             return "each of 'validate.layers' needs a 'name' and 'paths'";
         if (names_contain(names, layer->name)) return pool_format("there are two layers '%s'", layer->name);
         PUSH(names, layer->name);
+        if (layer->error_prefix && !is_identifier(layer->error_prefix))
+            return pool_format("the 'error-prefix' of the layer '%s' must be a C name, such as store",
+                               layer->name);
         const char *const figures[] = {layer->lines, layer->branches, layer->efficacy, layer->reach};
         for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
             if (figures[i] && (config_percentage(figures[i]) < 0 || config_percentage(figures[i]) > 100))
@@ -297,6 +303,7 @@ static const char *value_problem(const Config *config) {
         return "'bench.threshold' must be a percentage above zero, such as 5% or 7.5%";
     const char *problem = pattern_problem("validate.exclude", config->excluded);
     if (!problem) problem = pattern_problem("validate.tests", config->tests);
+    if (!problem) problem = pattern_problem("validate.public", config->public_headers);
     if (!problem) problem = records_problem(config);
     return problem ? problem : layers_problem(config);
 }
