@@ -13,7 +13,7 @@ target_compile_definitions(
 target_link_libraries(
   testkit_generator
   PUBLIC PkgConfig::TESTKIT_GLIB
-  PRIVATE TestkitClang::libclang PkgConfig::TESTKIT_CYAML)
+  PRIVATE TestkitClang::libclang PkgConfig::TESTKIT_CYAML PkgConfig::TESTKIT_JANSSON)
 
 add_executable(testkit_tool cli/main.c)
 add_executable(Testkit::tool ALIAS testkit_tool)

@@ -8,7 +8,7 @@ foreach entry : fs.read('sources.txt').split('\n')
 endforeach
 
 tool_libraries = [libclang]
-foreach package : ['glib-2.0', 'libcyaml']
+foreach package : ['glib-2.0', 'libcyaml', 'jansson']
   tool_libraries += dependency(package, native: native_tool)
 endforeach
 

@@ -11,6 +11,7 @@ import generation
 import harness
 import histories
 import idle_build
+import mutating
 import recording
 import resolving
 import scaling
@@ -26,7 +27,8 @@ BENCHMARKS = {"generation": generation.figures, "scaling": scaling.figures, "che
               "histories": histories.figures, "searching": searching.figures, "shrinking": shrinking.figures,
               "resolving": resolving.figures, "harness": harness.figures, "regression": harness.regression_figures,
               "examples": examples.figures, "idle_build": idle_build.figures, "stubs": stubs.figures,
-              "simulation": simulation.figures, "recording": recording.figures, "terminal": terminal.figures}
+              "simulation": simulation.figures, "recording": recording.figures, "terminal": terminal.figures,
+              "mutation": mutating.figures}
 
 
 def main() -> int:

@@ -15,13 +15,22 @@ volatile sig_atomic_t interruption;
 
 static void note_interruption(int number) { interruption = number; }
 
-void catch_interruptions(void) {
+static void handle_interruptions(void (*handler)(int)) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
         struct sigaction before;
         if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(numbers[i], &(struct sigaction){.sa_handler = note_interruption}, NULL);
+            sigaction(numbers[i], &(struct sigaction){.sa_handler = handler}, NULL);
     }
+}
+
+void release_interruptions(void) {
+    handle_interruptions(SIG_DFL);
+    if (interruption) (void)raise(interruption);
+}
+
+void catch_interruptions(void) {
+    handle_interruptions(note_interruption);
     (void)signal(SIGCHLD, SIG_DFL); /* if it is ignored, no status can be had */
 }
 

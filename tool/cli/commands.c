@@ -36,6 +36,11 @@ const Option options[OPTION_COUNT] = {
                       "a program of benchmarks, in place of those of the build; may be repeated"},
     [OPTION_CAPTURE] = {"capture", 0, NULL, "make the benchmarks' results the new baseline"},
     [OPTION_SARIF] = {"sarif", 0, "FILE", "write the findings there too, as SARIF"},
+    [OPTION_CHANGED] = {"changed", 0, "REVISION", "mutation: only the lines changed since branching from it"},
+    [OPTION_MUTANT_SHARD] = {"shard", 0, "I/N", "mutation: try only the Ith of N shares of the mutants"},
+    [OPTION_MERGE] = {"merge", 0, "N", "mutation: judge the results that N shards left in the build tree"},
+    [OPTION_MUTANT_TIMEOUT] = {"timeout", 0, "TIME", "mutation: how long one test may run with a mutant"},
+    [OPTION_REBUILD] = {"rebuild", 0, NULL, "mutation: build each mutant, in place of switching at run time"},
     [OPTION_JSON] = {"json", 0, NULL, "print the merged report as JSON"},
     [OPTION_CAMPAIGN_DIRECTORY] = {"output", 'o', "DIR",
                                    "run: the directory for the campaign, which must be empty or absent"},
@@ -69,6 +74,7 @@ const Option options[OPTION_COUNT] = {
     (READING | 1ULL << OPTION_OUTPUT | 1ULL << OPTION_DEPFILE | 1ULL << OPTION_DEPFILE_TARGET | \
      1ULL << OPTION_NAME | 1ULL << OPTION_CHECK | 1ULL << OPTION_CONFIG)
 
+#define MUTATING ((2ULL << OPTION_REBUILD) - (1ULL << OPTION_CHANGED))
 #define CAMPAIGNING (((2ULL << OPTION_EXPECT) - (1ULL << OPTION_CAMPAIGN_DIRECTORY)) | 1ULL << OPTION_HELP)
 
 static Names scaffolds(void) { return words_split("suite stub"); }
@@ -119,7 +125,7 @@ const Command commands[] = {
      "Check the project with the named validators, or groups of them",
      1ULL << OPTION_BUILD_DIRECTORY | 1ULL << OPTION_SOURCE_DIRECTORY | 1ULL << OPTION_CONFIG |
          1ULL << OPTION_REGENERATED | 1ULL << OPTION_BENCH | 1ULL << OPTION_CAPTURE | 1ULL << OPTION_SARIF |
-         1ULL << OPTION_HELP,
+         MUTATING | 1ULL << OPTION_HELP,
      run_validate, .choices = validator_names},
     {"campaign",
      "run HEADER [NAME] | check SOURCE.c... | replay CASE HEADER | verify DIR... [-- COMPILER_FLAGS]",

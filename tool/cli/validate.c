@@ -3,6 +3,7 @@
 
 #include "cli/output.h"
 #include "config/paths.h"
+#include "directive/directive.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
 #include "validate/findings.h"
@@ -24,6 +25,33 @@ ExitStatus run_copy(const Invocation *invocation) {
     return !error_count() && outputs_write(outputs) ? EXIT_DONE : EXIT_FAULT;
 }
 
+static bool parse_count(const char *text, unsigned least, unsigned *count) {
+    guint64 number = 0;
+    bool is_valid = g_ascii_string_to_unsigned(text, 10, least, G_MAXUINT16, &number, NULL);
+    *count = (unsigned)number;
+    return is_valid;
+}
+
+/* Returns what is wrong with them, or NULL. */
+static const char *read_mutation_choices(const Invocation *invocation, MutationChoices *choices) {
+    const char *const *values = invocation->values;
+    const char *shard = values[OPTION_MUTANT_SHARD], *slash = shard ? strchr(shard, '/') : NULL,
+               *merge = values[OPTION_MERGE], *timeout = values[OPTION_MUTANT_TIMEOUT];
+    *choices = (MutationChoices){values[OPTION_CHANGED], .rebuilds = values[OPTION_REBUILD]};
+    for (int id = OPTION_CHANGED; id <= OPTION_REBUILD; id++)
+        if (values[id] && !same(names_join(invocation->operands, " "), "mutation"))
+            return pool_format("--%s is for 'mutation' alone", options[id].name);
+    if (shard && merge) return "--merge is for after each --shard has run";
+    if (shard && !(slash && parse_count(pool_span(shard, (size_t)(slash - shard)), 1, &choices->shard) &&
+                   parse_count(slash + 1, choices->shard, &choices->shards)))
+        return pool_format("--shard needs a share such as 2/8, not '%s'", shard);
+    if (merge && !parse_count(merge, 1, &choices->shards))
+        return pool_format("--merge needs the number of shards, not '%s'", merge);
+    if (timeout && (!duration_parse(timeout, &choices->timeout) || !choices->timeout))
+        return pool_format("--timeout needs a time such as 500ms or 10s, not '%s'", timeout);
+    return NULL;
+}
+
 static ExitStatus check_usage(const Invocation *invocation) {
     const Command *command = invocation->command;
     const char *const *values = invocation->values;
@@ -32,6 +60,8 @@ static ExitStatus check_usage(const Invocation *invocation) {
     EACH (name, invocation->operands)
         if (!names_contain(validator_names(), name))
             return usage_error(command, "unknown validator '%s'; the names are: %s", name, known);
+    const char *problem = read_mutation_choices(invocation, &(MutationChoices){0});
+    if (problem) return usage_error(command, "%s", problem);
     bool is_about_benchmarks = same(names_join(invocation->operands, " "), "bench-regression");
     if ((values[OPTION_CAPTURE] || (values[OPTION_BENCH] && !values[OPTION_REGENERATED])) &&
         !is_about_benchmarks)
@@ -112,6 +142,7 @@ static bool examine(const Invocation *invocation, const char *build_directory) {
                        .benches = invocation->benches,
                        .is_regenerated = invocation->values[OPTION_REGENERATED] || invocation->benches.count,
                        .captures = invocation->values[OPTION_CAPTURE] || g_getenv(CHOSEN_CAPTURE)};
+    read_mutation_choices(invocation, &project.mutation);
     const char *path = g_getenv(CHOSEN_CONFIG), *chosen = g_getenv(CHOSEN_NAMES),
                *sarif = g_getenv(CHOSEN_SARIF);
     if (!path) path = invocation->values[OPTION_CONFIG];

@@ -101,6 +101,15 @@ void finding_at(Spot at, const char *format, ...) {
     (void)fflush(stdout);
 }
 
+bool finding_is_waived(Spot at) {
+    const char *reason = waiver_for(at);
+    return reason && *reason;
+}
+
+void remark_at(Spot at, const char *message) {
+    (void)printf("%s: note: %s [%s]\n", place_of(at), message, state.validator);
+}
+
 void finding_reported(const char *message) { keep((Spot){0}, message, NULL); }
 
 Findings findings_so_far(void) {

@@ -25,6 +25,11 @@ void findings_begin(const char *validator);
  * file that may stand anywhere. A finding that is repeated counts once. */
 void finding_at(Spot at, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+bool finding_is_waived(Spot at);
+
+/* Shows what is worth knowing, and fails nothing. */
+void remark_at(Spot at, const char *message);
+
 /* A failure that has been reported as an error already, and that SARIF should show too. */
 void finding_reported(const char *message);
 

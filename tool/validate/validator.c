@@ -9,6 +9,9 @@ static const Validator validators[] = {
     {"committed-output", "structural", "generated files in the source tree", validate_committed_output,
      .needs_build = true},
     {"migration", "structural", "migrations", .run = validate_migration},
+    {"benchmarks", "quality", "hand-written benchmarks", .run = validate_benchmarks},
+    {"coverage", "quality", "files built with --coverage", .run = validate_coverage},
+    {"mutation", "quality", "layers with 'efficacy' or 'reach'", .run = validate_mutation},
     {"bench-regression", "quality", "benchmarks with a baseline", validate_bench_regression,
      .needs_build = true},
 };

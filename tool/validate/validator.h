@@ -6,12 +6,20 @@
 #include "validate/copies.h"
 
 typedef struct {
+    const char *changed;    /* only the lines that differ from this revision */
+    unsigned shard, shards; /* counted from 1. Shards without a shard: merge their results */
+    guint64 timeout;        /* for one test, in nanoseconds; 0 derives it from the test's own time */
+    bool rebuilds;          /* for each mutant */
+} MutationChoices;
+
+typedef struct {
     const char *source_directory, *build_directory; /* real paths */
     const Config *config;
     Copies copies;
     Names benches;       /* the programs of benchmarks */
     bool is_regenerated; /* the build has supplied those two */
     bool captures;       /* their results are to be the new baseline */
+    MutationChoices mutation;
 } Project;
 
 typedef struct {
@@ -38,6 +46,9 @@ const GString *validators_run(const Project *project, Names names);
 
 size_t validate_committed_output(const Project *project);
 size_t validate_migration(const Project *project);
+size_t validate_benchmarks(const Project *project);
+size_t validate_coverage(const Project *project);
+size_t validate_mutation(const Project *project);
 size_t validate_bench_regression(const Project *project);
 
 #endif

@@ -1,0 +1,12 @@
+# A project whose tests leave known mutants alive.
+cmake_minimum_required(VERSION 3.25)
+project(gauge C)
+enable_testing()
+add_executable(gauge_test gauge_test.c gauge.c)
+target_compile_options(gauge_test PRIVATE -Wall -Wextra -Werror)
+target_compile_definitions(gauge_test PRIVATE "FULL=${FULL}")
+add_test(NAME clamps COMMAND gauge_test)
+add_test(NAME refuses COMMAND gauge_test refuses)
+set_tests_properties(refuses PROPERTIES WILL_FAIL TRUE)
+add_test(NAME broken COMMAND gauge_test refuses)
+set_tests_properties(broken PROPERTIES LABELS "${BROKEN_LABEL}")

@@ -1,0 +1,266 @@
+/* Copies, configures and builds the project, and lists its tests. */
+#include "validate/replica.h"
+
+#include "campaign/process.h"
+#include "config/paths.h"
+#include "support/diagnostic.h"
+#include "support/words.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <glib/gstdio.h>
+#include <jansson.h>
+
+#define COMMAND(...) listed((const char *[]){__VA_ARGS__, NULL})
+#define LABELS_LEFT_OUT "tier4 no-mutation"
+
+static const guint64 patience = 24ULL * 3600 * 1000000000;
+
+static Names listed(const char *const *words) {
+    Names names = {0};
+    while (*words) PUSH(names, *words++);
+    const char *found = pool_take(g_find_program_in_path(names.items[0]));
+    if (found) names.items[0] = found;
+    return names;
+}
+
+static const char *failure_of(Outcome outcome) {
+    return outcome.ending.kind == ENDING_EXIT && !outcome.ending.code
+               ? NULL
+               : pool_format("%s%s", outcome.output->str, outcome.log->str);
+}
+
+/* Its output, or NULL. */
+static const GString *must(const Replica *replica, const char *purpose, Names command) {
+    Outcome outcome = process_run(command, replica->root, patience);
+    if (!failure_of(outcome)) return outcome.output;
+    if (outcome.ending.kind == ENDING_NOT_STARTED)
+        error_at(NOWHERE, "mutation needs %s; install the package %s", command.items[0],
+                 is_cmake_tree(replica->project->build_directory) ? "cmake" : "meson");
+    else if (!interruption)
+        error_at(NOWHERE, "cannot %s the project's copy", purpose), g_printerr("%s", failure_of(outcome));
+    return NULL;
+}
+
+/* Each path in `text` that leads into the project or its build tree leads into the copy instead. */
+static const char *moved(const Replica *replica, const char *text) {
+    const char *const from[] = {replica->project->build_directory, replica->project->source_directory};
+    const char *const to[] = {replica->build_directory, replica->source_directory};
+    GString *result = pool_text();
+    while (*text) {
+        size_t best = 0, length = 0;
+        for (size_t i = 0; i < G_N_ELEMENTS(from); i++)
+            if (g_str_has_prefix(text, from[i]) && strchr("/;:=\"' ", text[strlen(from[i])]) &&
+                strlen(from[i]) >= length)
+                best = i, length = strlen(from[i]);
+        g_string_append_len(result, length ? to[best] : text, length ? -1 : 1);
+        text += MAX(length, 1);
+    }
+    return result->str;
+}
+
+/* What a build tree holds, such as fetched dependencies, is not in the copy, and is used where it is. */
+static const char *moved_if_there(const Replica *replica, const char *path) {
+    const char *copy = moved(replica, path);
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) && !g_file_test(copy, G_FILE_TEST_EXISTS) ? path : copy;
+}
+
+static bool copy_file(const char *from, const char *to, const GStatBuf *status) {
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    return g_file_get_contents(from, &bytes, &size, NULL) &&
+           g_file_set_contents_full(to, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE,
+                                    (int)(status->st_mode & 0777) | 0600, NULL);
+}
+
+static bool copy_tree(const Replica *replica, const char *from, const char *to) {
+    GStatBuf status;
+    bool is_copied = g_lstat(from, &status) == 0;
+    if (is_copied && S_ISLNK(status.st_mode)) is_copied = symlink(moved(replica, path_real(from)), to) == 0;
+    if (is_copied && S_ISREG(status.st_mode)) is_copied = copy_file(from, to, &status);
+    g_autoptr(GDir) entries = is_copied && S_ISDIR(status.st_mode) ? g_dir_open(from, 0, NULL) : NULL;
+    if (entries) is_copied = g_mkdir(to, 0700) == 0;
+    if (!is_copied) error_at(NOWHERE, "cannot copy '%s': %s", from, g_strerror(errno));
+    for (const char *name; is_copied && entries && !interruption && (name = g_dir_read_name(entries));) {
+        const char *path = path_join(from, name);
+        if (!same(name, ".git") && !is_build_tree(path) && !same(path, replica->root))
+            is_copied = copy_tree(replica, path, path_join(to, name));
+    }
+    return is_copied && !interruption;
+}
+
+/* A mutant may well deserve a warning, so there are none. */
+static Names cmake_setup(Replica *replica) {
+    Names command = COMMAND("cmake", "-S", replica->source_directory, "-B", replica->build_directory);
+    const GString *cache = file_text(path_join(replica->project->build_directory, "CMakeCache.txt"));
+    g_auto(GStrv) lines = g_strsplit(cache ? cache->str : "", "\n", 0);
+    for (char **line = lines; *line; line++) {
+        const char *equals = strchr(*line, '=');
+        if (!equals || strchr("#/", **line)) continue;
+        const char *key = pool_span(*line, (size_t)(equals - *line)), *value = pool_string(equals + 1);
+        if (same(key, "CMAKE_GENERATOR:INTERNAL")) PUSH(command, pool_format("-G%s", value));
+        if (g_str_has_prefix(key, "CMAKE_CONFIGURATION_TYPES:") && *value)
+            replica->configuration = pool_span(value, strcspn(value, ";"));
+        if (g_str_has_suffix(key, ":INTERNAL") || g_str_has_suffix(key, ":STATIC")) continue;
+        bool is_flags = g_str_has_prefix(key, "CMAKE_C_FLAGS:") || g_str_has_prefix(key, "CMAKE_CXX_FLAGS:");
+        PUSH(command, pool_format("-D%s=%s%s", key, moved_if_there(replica, value), is_flags ? " -w" : ""));
+    }
+    return command;
+}
+
+static void release_json(gpointer json) { json_decref(json); }
+
+static json_t *json_of(const GString *text) {
+    json_t *json = text ? json_loadb(text->str, text->len, 0, NULL) : NULL;
+    pool_defer(release_json, json);
+    return json;
+}
+
+static json_t *meson_information(const char *build_directory, const char *subject) {
+    return json_of(file_text(pool_format("%s/meson-info/intro-%s.json", build_directory, subject)));
+}
+
+static const char *text_in(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return pool_string(text ? text : "");
+}
+
+static Names texts_of(const json_t *array) {
+    Names texts = {0};
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_is_string(json_array_get(array, i)))
+            PUSH(texts, pool_string(json_string_value(json_array_get(array, i))));
+    return texts;
+}
+
+/* Meson keeps the command line, but not what the environment added to it. */
+static Names meson_setup(const Replica *replica) {
+    const char *build = replica->project->build_directory;
+    const char *lists = "c_args c_link_args cpp_args cpp_link_args pkg_config_path cmake_prefix_path";
+    Names command = COMMAND("env"), setup = COMMAND("meson", "setup", replica->build_directory,
+                                                    replica->source_directory, "-Dwerror=false");
+    json_t *compiler = json_object_get(json_object_get(meson_information(build, "compilers"), "host"), "c");
+    if (compiler)
+        PUSH(command, pool_format("CC=%s", names_join(texts_of(json_object_get(compiler, "exelist")), " ")));
+    EACH (word, setup) PUSH(command, word);
+    g_autoptr(GKeyFile) given = g_key_file_new();
+    g_key_file_load_from_file(given, path_join(build, "meson-private/cmd_line.txt"), G_KEY_FILE_NONE, NULL);
+    g_auto(GStrv) keys = g_key_file_get_keys(given, "options", NULL, NULL);
+    for (char **key = keys; key && *key; key++)
+        if (!same(*key, "werror") && !words_contain(lists, *key))
+            PUSH(command,
+                 pool_format("-D%s=%s", *key,
+                             moved(replica, pool_take(g_key_file_get_value(given, "options", *key, NULL)))));
+    const char *files = pool_take(g_key_file_get_value(given, "properties", "native_file", NULL));
+    g_auto(GStrv) pieces = g_strsplit(files ? files : "", "'", 0);
+    for (guint i = 1; i < g_strv_length(pieces); i += 2)
+        PUSH(command, pool_format("--native-file=%s", pieces[i]));
+    json_t *options = meson_information(build, "buildoptions");
+    for (size_t i = 0; i < json_array_size(options); i++) {
+        const char *name = text_in(json_array_get(options, i), "name");
+        json_t *value = json_object_get(json_array_get(options, i), "value");
+        if (!words_contain(lists, name)) continue;
+        if (words_contain("c_args cpp_args", name)) json_array_append_new(value, json_string("-w"));
+        PUSH(command, pool_format("-D%s=%s", name, pool_take(json_dumps(value, JSON_COMPACT))));
+    }
+    return command;
+}
+
+bool replica_make(const Project *project, Replica *replica) {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *root = g_dir_make_tmp("testkit-mutation-XXXXXX", &error);
+    *replica = (Replica){project, .root = root ? path_real(root) : NULL};
+    if (!root) {
+        error_at(NOWHERE, "%s", error->message);
+        return false;
+    }
+    replica->source_directory = path_join(replica->root, "source");
+    replica->build_directory = path_join(replica->root, "build");
+    if (!copy_tree(replica, project->source_directory, replica->source_directory)) return false;
+    Names setup = is_cmake_tree(project->build_directory) ? cmake_setup(replica) : meson_setup(replica);
+    return must(replica, "configure", setup);
+}
+
+bool replica_write(const Replica *replica, const char *original_path, const GString *text) {
+    g_autoptr(GError) error = NULL;
+    if (!g_file_set_contents_full(moved(replica, original_path), text->str, (gssize)text->len,
+                                  G_FILE_SET_CONTENTS_CONSISTENT, 0600, &error))
+        error_at(NOWHERE, "%s", error->message);
+    return !error;
+}
+
+static Names in_configuration(const Replica *replica, Names command, const char *option) {
+    if (!replica->configuration) return command;
+    PUSH(command, option);
+    PUSH(command, replica->configuration);
+    return command;
+}
+
+const char *replica_build(const Replica *replica) {
+    const char *build = replica->build_directory, *jobs = pool_format("-j%u", g_get_num_processors());
+    Names command = is_cmake_tree(build)
+                        ? in_configuration(replica, COMMAND("cmake", "--build", build, jobs), "--config")
+                        : COMMAND("ninja", "-C", build, "all", "meson-test-prereq");
+    return failure_of(process_run(command, replica->root, patience));
+}
+
+static bool is_left_out(const json_t *labels) {
+    EACH (label, texts_of(labels))
+        if (words_contain(LABELS_LEFT_OUT, strchr(label, ':') ? strchr(label, ':') + 1 : label)) return true;
+    return false;
+}
+
+/* A plain test is run directly, which saves starting CTest. CTest runs any that it would treat specially. */
+static void add_ctest(const Replica *replica, const json_t *entry, size_t number, ReplicaTests *tests) {
+    ReplicaTest test = {text_in(entry, "name"), replica->build_directory,
+                        texts_of(json_object_get(entry, "command")), 0};
+    const json_t *properties = json_object_get(entry, "properties");
+    bool is_plain = test.command.count && g_path_is_absolute(test.command.items[0]);
+    for (size_t i = 0; i < json_array_size(properties); i++) {
+        const json_t *property = json_array_get(properties, i), *value = json_object_get(property, "value");
+        const char *name = text_in(property, "name");
+        if (same(name, "DISABLED") || (same(name, "LABELS") && is_left_out(value))) return;
+        if (same(name, "WORKING_DIRECTORY")) test.directory = text_in(property, "value");
+        if (same(name, "SKIP_RETURN_CODE")) test.skip_status = (int)json_integer_value(value);
+        is_plain &= words_contain("LABELS WORKING_DIRECTORY SKIP_RETURN_CODE TIMEOUT RUN_SERIAL COST", name);
+    }
+    if (!is_plain) {
+        Names ctest = COMMAND("ctest", "--output-on-failure", "-I", pool_format("%zu,%zu", number, number));
+        test = (ReplicaTest){test.name, replica->build_directory, in_configuration(replica, ctest, "-C"), 0};
+    }
+    PUSH(*tests, test);
+}
+
+bool replica_tests(const Replica *replica, ReplicaTests *tests) {
+    const char *build = replica->build_directory;
+    if (is_cmake_tree(build)) {
+        Names command = COMMAND("ctest", "--test-dir", build, "--show-only=json-v1");
+        const GString *listing = must(replica, "list the tests of", in_configuration(replica, command, "-C"));
+        const char *start = listing ? strstr(pool_format("\n%s", listing->str), "\n{") : NULL;
+        const json_t *entries =
+            json_object_get(json_of(g_string_append(pool_text(), start ? start : "")), "tests");
+        for (size_t i = 0; i < json_array_size(entries); i++)
+            add_ctest(replica, json_array_get(entries, i), i + 1, tests);
+        return listing;
+    }
+    const json_t *entries = meson_information(build, "tests");
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const char *name = text_in(json_array_get(entries, i), "name");
+        Names command =
+            COMMAND("meson", "test", "--no-rebuild", "--print-errorlogs", pool_format(":%s", name));
+        if (!is_left_out(json_object_get(json_array_get(entries, i), "suite")))
+            PUSH(*tests, ((ReplicaTest){name, build, command, 0}));
+    }
+    return true;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    (void)g_remove(path);
+    return 0;
+}
+
+void replica_remove(const Replica *replica) {
+    enum { OPEN_DIRECTORIES = 16 };
+    if (replica->root) nftw(replica->root, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
