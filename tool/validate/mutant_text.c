@@ -3,7 +3,7 @@
 
 #include "support/words.h"
 
-unsigned line_at(const Original *file, unsigned offset) {
+unsigned original_line(const Original *file, unsigned offset) {
     unsigned line = 1;
     for (unsigned i = 0; i < offset; i++) line += file->text->str[i] == '\n';
     return line;
@@ -47,7 +47,7 @@ static unsigned line_end(const char *text, unsigned offset) {
 const char *mutant_diff(const Mutant *mutant, const char *name) {
     const char *text = mutant->file->text->str;
     unsigned start = line_start(text, mutant->start), end = line_end(text, mutant->end),
-             above = start ? line_start(text, start - 1) : 0, line = line_at(mutant->file, above);
+             above = start ? line_start(text, start - 1) : 0, line = original_line(mutant->file, above);
     GString *hunk = pool_text();
     unsigned context = add_lines(hunk, ' ', pool_span(text + above, start - above));
     unsigned removed = add_lines(hunk, '-', pool_span(text + start, end - start));
@@ -85,7 +85,7 @@ static void weave_to(Weaving *weaving, unsigned end) {
         g_string_append_printf(weaving->out, "(testkit_mutant(%zu) ? (%s) : %s(", index, mutant->replacement,
                                mutant->drops_statement ? "(void)" : "");
         if (strchr(mutant->replacement, '\n'))
-            g_string_append_printf(weaving->out, "\n#line %u\n", line_at(mutant->file, mutant->start));
+            g_string_append_printf(weaving->out, "\n#line %u\n", original_line(mutant->file, mutant->start));
         weave_to(weaving, mutant->end);
         g_string_append(weaving->out, "))");
     }

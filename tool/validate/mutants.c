@@ -126,7 +126,7 @@ static void add(Search *search, Node node, unsigned offset, Mutant mutant) {
     if (!g_hash_table_add(search->seen, (gpointer)key)) return;
     mutant.file = file;
     mutant.start = node.range.start, mutant.end = node.range.end;
-    mutant.at = (Spot){file->path, line_at(file, offset), 1};
+    mutant.at = (Spot){file->path, original_line(file, offset), 1};
     while (mutant.at.column <= offset && file->text->str[offset - mutant.at.column] != '\n')
         mutant.at.column++;
     const char *text = text_of(search, mutant.start, mutant.end);

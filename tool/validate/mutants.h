@@ -42,6 +42,6 @@ const char *mutant_diff(const Mutant *mutant, const char *name);
 /* The file with each of its switchable mutants behind `testkit_mutant(INDEX)`, which `header` defines. */
 const GString *mutants_switched(Mutants all, const Original *file, const char *header);
 
-unsigned line_at(const Original *file, unsigned offset);
+unsigned original_line(const Original *file, unsigned offset);
 
 #endif
