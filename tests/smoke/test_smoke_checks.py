@@ -26,12 +26,14 @@ def test_commands_that_must_never_run_have_no_check(subject):
     assert sorted(subject.names()) == sorted(CHECKS)
 
 
-@pytest.mark.parametrize("check", [check for check in CHECKS if check != "wide/pairs"])
+@pytest.mark.parametrize("check", [pytest.param(check, marks=[] if "tally" in check else [pytest.mark.bulk])
+                                   for check in CHECKS if check != "wide/pairs"])
 def test_correct_program_passes_and_leaves_nothing(subject, tmp_path, check):
     subject.expect(0, check, TMPDIR=str(tmp_path))
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.bulk
 @pytest.mark.parametrize("fault, check, report", [
     ("help-silent", "tally/help", "`subject tally --help` prints no help"),
     ("help-refused", "tally/help", "exits with 1, and prints no help\n    stderr: no"),
@@ -57,6 +59,7 @@ def test_fault_is_rejected_for_its_reason(subject, fault, check, report):
     assert report in subject.expect(1, check, FAULT=fault)
 
 
+@pytest.mark.bulk
 @pytest.mark.parametrize("fault, check, reason", [
     ("waits", "serve/pairs", "add 'never -f'"),
     ("floods", "serve/pairs", "add 'never -f'"),

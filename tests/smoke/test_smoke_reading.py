@@ -116,6 +116,7 @@ def test_one_run_reports_every_mistake(kit, tmp_path):
     assert not (tmp_path / "smoke.gen_test.c").exists()
 
 
+@pytest.mark.bulk
 @pytest.mark.parametrize("words, status, cause", [
     ("smoke", 2, "SOURCE is missing"), ("smoke absent.c", 1, "cannot read 'absent.c'"),
     ("smoke part.c", 1, "no source defines main"), ("explain part.h", 1, "'never' describes a command line")])
