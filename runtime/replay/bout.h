@@ -75,7 +75,7 @@ typedef struct tk_bout {
 /* The test owns its score. `body` is given that, and `context`. */
 typedef void tk_bout_body(tk_test *t, const void *context, tk_score *score);
 tk_bout tk_bout_start(tk_test *t, tk_source source, tk_bout_body *body, const void *context, bool is_silent);
-tk_bout tk_bout_play(tk_test *t, const tk_play *play, bool is_silent);
+tk_bout tk_bout_play(tk_test *t, const tk_play *given, bool is_silent);
 
 /* Looks once at each, and says whether any still runs. */
 bool tk_bouts_poll(tk_test *t, tk_bout *bouts, size_t count);

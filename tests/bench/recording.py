@@ -15,9 +15,10 @@ def build(setting: Setting) -> None:
     for generator in ("proxy", "replay"):
         kit.must("testkit", generator, HERE / "slots.h", "--", f"-I{HERE}", cwd=work)
     common = ["gcc", "-O2", f"-I{HERE}", "-I.", HERE / "slots.c"]
-    kit.must(*common, HERE / "recording.c", "slots_proxy.gen.c", "-o", "recording",
+    kit.must(*common, HERE / "behaviour" / "recording.c", "slots_proxy.gen.c", "-o", "recording",
              *kit.package("--cflags", "--libs", "testkit-runtime"), cwd=work)
-    kit.must(*common, "slots_replay.gen.c", "-o", "replay", *kit.package("--cflags", "--libs", "testkit-replay"), cwd=work)
+    kit.must(*common, "slots_replay.gen.c", "-o", "replay",
+             *kit.package("--cflags", "--libs", "testkit-replay"), cwd=work)
 
 
 def figures(setting: Setting) -> Iterator[Figure]:
@@ -31,8 +32,9 @@ def figures(setting: Setting) -> Iterator[Figure]:
         nanoseconds(calls, "calls.jsonl")
         return cost_of("env", "TESTKIT_TRACES=calls.jsonl", "./replay", cwd=setting.work)
 
-    bare, idle, recorded = (statistics.median(nanoseconds(10 * USUAL_CALLS, *trace) for _ in range(5))
-                            for trace in ([], [""], ["calls.jsonl"]))
+    ways: list[list[str]] = [[], [""], ["calls.jsonl"]]
+    rounds = [[nanoseconds(10 * USUAL_CALLS, *trace) for trace in ways] for _ in range(5)]
+    bare, idle, recorded = (statistics.median(times[way] for times in rounds) for way in range(len(ways)))
     yield Figure("nanoseconds that a proxy adds without a recorder", idle - bare, 10, f"a bare call takes {bare:.1f}")
     yield Figure("nanoseconds that a proxy adds while it records", recorded - bare, 1000,
                  f"{recorded / bare:.0f} times the bare call")

@@ -34,7 +34,8 @@ class Shop:
     def build(self, name: str, *generators: str, fixture: str = "") -> "Shop":
         (self.folder / "fixture.c").write_text(f'#include "shop.h"\n#include <testkit/fixture.h>\n{fixture}\n')
         sources = [*map(self.generate, generators), self.folder / "shop.c", self.folder / "fixture.c"]
-        self.kit.compile(sources, self.folder / name, flags=[f"-I{SUPPORT}", *self.kit.package("--libs", "testkit-replay")])
+        self.kit.compile(sources, self.folder / name,
+                         flags=[f"-I{SUPPORT}", *self.kit.package("--libs", "testkit-replay")])
         return self
 
     def build_program(self, cc: str = "gcc") -> "Shop":
@@ -56,7 +57,7 @@ class Shop:
 
 def copy_shop(kit: Kit, folder: Path) -> Shop:
     folder.mkdir(exist_ok=True)
-    for name in ("shop.h", "shop.c", "program.c"):
+    for name in ("shop.h", "shop.c", "behaviour/program.c"):
         shutil.copy(HERE / name, folder)
     return Shop(kit, folder)
 
@@ -80,9 +81,10 @@ def habits(kit: Kit, tmp_path_factory: pytest.TempPathFactory) -> Shop:
     shutil.copy(HERE / "habits.h", folder)
     for generator in ("proxy", "replay"):
         kit.must("testkit", generator, "habits.h", cwd=folder)
-    sources = [folder / "habits_proxy.gen.c", folder / "habits_replay.gen.c", HERE / "habits.c", HERE / "habits_test.c"]
-    kit.compile(sources, folder / "replay", flags=[f"-I{SUPPORT}", f"-I{folder}", f"-Wl,@{folder}/habits_proxy.gen.wrap",
-                                                   *kit.package("--libs", "testkit-replay")])
+    sources = [folder / "habits_proxy.gen.c", folder / "habits_replay.gen.c", HERE / "habits.c",
+               HERE / "behaviour" / "habits_test.c"]
+    flags = [f"-I{SUPPORT}", f"-I{folder}", f"-Wl,@{folder}/habits_proxy.gen.wrap"]
+    kit.compile(sources, folder / "replay", flags=[*flags, *kit.package("--libs", "testkit-replay")])
     made = Shop(kit, folder)
     status, report = made.run("replay", "habits/recorded", TESTKIT_RECORD=folder / "traces")
     assert status == 0, report

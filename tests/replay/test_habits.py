@@ -6,7 +6,8 @@ import pytest
 
 
 def write(habits, interface, *calls):
-    lines = [{"format": "testkit-calls", "version": 1, "interface": interface}, *({"on": 1, "status": "ok"} | c for c in calls)]
+    lines = [{"format": "testkit-calls", "version": 1, "interface": interface},
+             *({"on": 1, "status": "ok"} | c for c in calls)]
     (habits.folder / "written.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
     return habits.folder / "written.jsonl"
 
@@ -15,13 +16,15 @@ def put(token, value):
     return {"call": "put", "in": {"key": {"redacted": token}, "val": value}}
 
 
-@pytest.mark.parametrize("subject, says", [("Meter/new", "10 calls, 8 compared"), ("Safe/new", "never compared: get, each")])
+@pytest.mark.parametrize("subject, says", [("Meter/new", "10 calls, 8 compared"),
+                                           ("Safe/new", "never compared: get, each")])
 def test_reused_addresses_null_buffers_and_stand_ins_accuse_nobody(habits, subject, says):
     status, report = habits.replay(subject, habits.folder / "traces")
     assert status == 0 and says in report, report
 
 
-@pytest.mark.parametrize("fault, says", [("mean", 'out is {"f64":"1"}'), ("unit", 'out is "ft"'), ("summary", "out.count is")])
+@pytest.mark.parametrize("fault, says", [("mean", 'out is {"f64":"1"}'), ("unit", 'out is "ft"'),
+                                         ("summary", "out.count is")])
 def test_a_result_that_is_no_integer_is_compared(habits, fault, says):
     status, report = habits.replay("Meter/new", habits.folder / "traces", FAULT=fault)
     assert status == 1 and f"at 'meter_{fault}', {says}" in report, report
@@ -66,7 +69,8 @@ def test_a_singleton_starts_afresh_for_each_trace(habits, tmp_path):
     for name in ("a.jsonl", "b.jsonl"):
         (tmp_path / name).write_bytes(recorded.read_bytes())
     assert "2 traces, 4 calls, 4 compared, 0 diverged" in habits.replay("Ticks", tmp_path)[1]
-    assert "a.jsonl:3: divergence: at 'tick', it crashed with signal 6" in habits.replay("Ticks", tmp_path, FAULT="second-tick")[1]
+    report = habits.replay("Ticks", tmp_path, FAULT="second-tick")[1]
+    assert "a.jsonl:3: divergence: at 'tick', it crashed with signal 6" in report, report
 
 
 def test_a_singleton_that_was_lost_stays_so(habits):

@@ -46,7 +46,8 @@ def test_the_report_is_by_method_and_shrunk(shop):
     assert report.count(" self->") == 3, report
 
 
-@pytest.mark.parametrize("fault, path", [("no-time", "made_at"), ("rounds", "total"), ("other-code", "codes"), ("wrong-id", "id")])
+@pytest.mark.parametrize("fault, path", [("no-time", "made_at"), ("rounds", "total"), ("other-code", "codes"),
+                                         ("wrong-id", "id")])
 def test_an_equivalence_still_discriminates(shop, fault, path):
     status, found, report = rollout(shop, "Till", FAULT=fault)
     assert (status, found) == (1, {"new": "observation-mismatch"}) and f"out.{path} is " in report, report
@@ -82,7 +83,7 @@ def test_calls_may_come_from_a_trace(shop, tmp_path):
 ])
 def test_a_shadow_follows_a_running_program(shop, scene, fault, verdict):
     status, report = shop.run("program", scene, "shadow", shop.folder / "rollout", 2000, FAULT=fault)
-    
+
     assert status == 0 and f"lost 0, Success, shadow {int(verdict != 'match')}" in report, report
     assert f"Store/new against the primary: {verdict}" in report and "third against the primary: match" in report
     assert ("Till/new against the primary: match" in report) == (scene == "odd")

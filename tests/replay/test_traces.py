@@ -45,7 +45,8 @@ def test_what_tests_record_accuses_no_correct_subject(shop, recorded, subject):
 
 
 def test_a_call_under_a_fault_is_marked(recorded):
-    failed = [line for path in recorded.glob("suite.*out-of-memory*") for line in lines(path) if line.get("status") == "nomem"]
+    failed = [line for path in recorded.glob("suite.*out-of-memory*") for line in lines(path)
+              if line.get("status") == "nomem"]
     assert failed and all(line["fault"] for line in failed)
 
 
@@ -62,10 +63,12 @@ def test_a_divergence_is_shrunk_and_saved(shop, recorded, tmp_path, fault, says,
 
 
 def test_without_an_oracle_the_last_write_stays(own_shop, tmp_path):
-    own_shop.edit("//testkit:subject old\nStore", "\nStore").edit("//testkit:subject third", "").build("replay", "replay")
+    own_shop.edit("//testkit:subject old\nStore", "\nStore").edit("//testkit:subject third", "")
+    own_shop.build("replay", "replay")
     noise = "".join(call("put", key=f"k{i}", val="x") + call("get", key=f"k{i}", out="x") for i in range(50))
     status, report = own_shop.replay("Store/new", trace(tmp_path, HEADER + noise + OVERWRITE), FAULT="stale")
-    assert status == 1 and re.findall(r'self->(\w+)\(self, "a"(?:, "(.)")?', report) == [("put", "1"), ("put", "2"), ("get", "")]
+    shown = re.findall(r'self->(\w+)\(self, "a"(?:, "(.)")?', report)
+    assert status == 1 and shown == [("put", "1"), ("put", "2"), ("get", "")]
     assert report.count(" self->") == 3
 
 
@@ -110,7 +113,8 @@ def test_a_full_disk_stops_the_recording_and_not_the_program(shop, tmp_path, sce
     recorded, lost = map(int, re.search(r"recorded (\d+), lost (\d+), File too large", report).groups())
     assert status == 0 and recorded + lost == 3001 and lost > 2900
     status, report = shop.replay("Store/new", path)
-    assert status == 0 and f" {recorded} calls" in report and ("the last line is cut off" in report) == (scene == "full")
+    assert status == 0 and f" {recorded} calls" in report
+    assert ("the last line is cut off" in report) == (scene == "full")
 
 
 def test_a_recorder_replaces_no_file(shop, tmp_path):
@@ -170,11 +174,13 @@ def test_a_failed_write_leaves_its_key_unknown_until_the_next(shop, tmp_path):
     text = HEADER + call("put", key="a", val="0") + call("put", "failure", marks=',"fault":true', key="a", val="1") + \
         call("get", key="a", out="1") + call("count", out={"u64": "9"})
     assert "1 compared, 0 diverged" in shop.replay("Store/new", trace(tmp_path, text))[1]
-    assert shop.replay("Store/new", trace(tmp_path, text + call("put", key="a", val="2") + call("get", key="a", out="3")))[0] == 1
+    text += call("put", key="a", val="2") + call("get", key="a", out="3")
+    assert shop.replay("Store/new", trace(tmp_path, text))[0] == 1
 
 
 def test_hints_bridge_versions_and_a_hook_produces_traces(own_shop, tmp_path):
-    old = SAMPLE.read_text().replace('"Till"', '"Register"').replace('"ring"', '"sell"').replace('"is_gift"', '"wrapped"')
+    old = SAMPLE.read_text().replace('"Till"', '"Register"').replace('"ring"', '"sell"')
+    old = old.replace('"is_gift"', '"wrapped"')
     old += '{"format":"testkit-calls","version":1,"interface":"Register"}\n' + call("audit")
     fixture = f"""#include <stdio.h>
         TK_HOOK(Till, produce, Till *) {{
@@ -191,7 +197,8 @@ def test_hints_bridge_versions_and_a_hook_produces_traces(own_shop, tmp_path):
 
 
 @pytest.mark.parametrize("directive, says", [
-    ("redact crad", "no role or field 'crad'"), ("equivalent id", "needs one of"), ("rollout threshold=5", "percentage"),
+    ("redact crad", "no role or field 'crad'"), ("equivalent id", "needs one of"),
+    ("rollout threshold=5", "percentage"),
 ])
 def test_a_wrong_directive_is_refused(kit, own_shop, directive, says):
     own_shop.edit("redact card", directive)

@@ -15,14 +15,14 @@ int main(int argc, char **argv) {
     char value[SLOT_BYTES] = "sixteen letters.";
     size_t length = 0;
     struct timespec start, end;
-    clock_gettime(CLOCK_MONOTONIC, &start);
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &start);
     for (long i = 0; i < count; i += 2) {
         value[i % 16] = (char)('a' + i % 26);
         slots->put(slots, (unsigned)(i * 7 % SLOTS), value, 16);
         slots->get(slots, (unsigned)(i * 11 % SLOTS), value, sizeof value, &length);
     }
     tk_recorder_state state = tk_recorder_close(recorder);
-    clock_gettime(CLOCK_MONOTONIC, &end);
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &end);
     printf("%f\n", ((double)(end.tv_sec - start.tv_sec) * 1e9 + (double)(end.tv_nsec - start.tv_nsec)) /
                        (double)count);
     return state.error != 0;
