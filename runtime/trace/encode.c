@@ -16,7 +16,7 @@ static void add_digits(tk_text *into, tk_wide magnitude, bool is_negative) {
     do *--start = (char)('0' + rest % 10);
     while (rest /= 10);
     if (is_negative) *--start = '-';
-    tk_text_add_span(into, start, (size_t)(end - start));
+    tk_put_span(into, start, (size_t)(end - start));
 }
 
 void tk_encode_number(tk_text *into, long long number) {
@@ -25,20 +25,20 @@ void tk_encode_number(tk_text *into, long long number) {
 
 void tk_encode_hex(tk_text *into, const void *start, size_t length) {
     char piece[128];
-    tk_text_add(into, "\"");
+    tk_put(into, "\"");
     for (size_t done = 0, used = 0; done < length; used = 0) {
         for (; done < length && used < sizeof piece; done++) {
             piece[used++] = "0123456789abcdef"[((const unsigned char *)start)[done] >> 4];
             piece[used++] = "0123456789abcdef"[((const unsigned char *)start)[done] & 15];
         }
-        tk_text_add_span(into, piece, used);
+        tk_put_span(into, piece, used);
     }
-    tk_text_add(into, "\"");
+    tk_put(into, "\"");
 }
 
 void tk_encode_bytes(tk_text *into, const char *start, size_t length) {
     size_t before = into->length, copied = 0;
-    tk_text_add(into, "\"");
+    tk_put(into, "\"");
     for (size_t at = 0; at < length;) {
         char byte = start[at];
         const char *escape = byte == '"'    ? "\\\""
@@ -49,20 +49,20 @@ void tk_encode_bytes(tk_text *into, const char *start, size_t length) {
         size_t width = byte >= ' ' && byte <= '~' ? 1 : tk_printable_length(start + at, length - at);
         if (!width) {
             tk_text_truncate(into, before);
-            tk_text_add(into, "{\"hex\":");
+            tk_put(into, "{\"hex\":");
             tk_encode_hex(into, start, length);
-            tk_text_add(into, "}");
+            tk_put(into, "}");
             return;
         }
         if (escape) {
-            tk_text_add_span(into, start + copied, at - copied);
-            tk_text_add(into, escape);
+            tk_put_span(into, start + copied, at - copied);
+            tk_put(into, escape);
             copied = at + 1;
         }
         at += width;
     }
-    tk_text_add_span(into, start + copied, length - copied);
-    tk_text_add(into, "\"");
+    tk_put_span(into, start + copied, length - copied);
+    tk_put(into, "\"");
 }
 
 /* Many readers of JSON hold every number as a double, so the wide ones are strings. */
@@ -74,11 +74,11 @@ static void encode_integer(tk_text *into, const tk_type *type, const void *value
         return;
     }
     bool is_negative = tk_wide_is_negative(type, number), is_wide = type->size > sizeof(uint32_t);
-    tk_text_add(into, type->is_signed ? "{\"i" : "{\"u");
+    tk_put(into, type->is_signed ? "{\"i" : "{\"u");
     add_digits(into, (tk_wide)type->size * CHAR_BIT, false);
-    tk_text_add(into, is_wide ? "\":\"" : "\":");
+    tk_put(into, is_wide ? "\":\"" : "\":");
     add_digits(into, is_negative ? -number : number, is_negative);
-    tk_text_add(into, is_wide ? "\"}" : "}");
+    tk_put(into, is_wide ? "\"}" : "}");
 }
 
 /* The program's locale may have any mark, of any length, for the decimal point. */
@@ -94,16 +94,16 @@ static void encode_float(tk_text *into, const tk_type *type, const void *value) 
 
 static void encode_elements(const tk_encoder *encoder, const tk_path *path, tk_elements elements) {
     if (!elements.start) {
-        tk_text_add(encoder->into, "null");
+        tk_put(encoder->into, "null");
     } else if (tk_type_is_byte(elements.type)) {
         tk_encode_bytes(encoder->into, elements.start, elements.count);
     } else {
-        tk_text_add(encoder->into, "[");
+        tk_put(encoder->into, "[");
         for (size_t i = 0; i < elements.count; i++) {
-            if (i) tk_text_add(encoder->into, ",");
+            if (i) tk_put(encoder->into, ",");
             tk_encode_value(encoder, path, elements.type, tk_element(elements, i));
         }
-        tk_text_add(encoder->into, "]");
+        tk_put(encoder->into, "]");
     }
 }
 
@@ -115,9 +115,9 @@ static void redact_from(tk_text *into, size_t start) {
     uint64_t token = tk_secret_token(into->data + start, into->length - start);
     explicit_bzero(into->data + start, into->length - start);
     tk_text_truncate(into, start);
-    tk_text_add(into, "{\"redacted\":");
+    tk_put(into, "{\"redacted\":");
     tk_encode_hex(into, &token, sizeof token);
-    tk_text_add(into, "}");
+    tk_put(into, "}");
 }
 
 /* The members of a union show each other's bytes. */
@@ -145,9 +145,9 @@ static void encode_fields(const tk_encoder *encoder, const tk_path *path, const 
             continue;
         }
         const tk_path inner = {path, field->name};
-        tk_text_add(into, into->data[into->length - 1] == '{' ? "\"" : ",\"");
-        tk_text_add(into, field->name);
-        tk_text_add(into, "\":");
+        tk_put(into, into->data[into->length - 1] == '{' ? "\"" : ",\"");
+        tk_put(into, field->name);
+        tk_put(into, "\":");
         size_t start = into->length;
         if (field->type->kind != TK_KIND_SLICE) {
             tk_encode_value(encoder, &inner, field->type, member);
@@ -169,30 +169,30 @@ bool tk_type_is_sealed(const tk_type *type) {
 
 static void encode_sealed(tk_text *into, const tk_type *type, const void *value) {
     char shown[512] = "";
-    tk_text_add(into, "{\"opaque\":");
+    tk_put(into, "{\"opaque\":");
     if (type->hooks->print) {
         type->hooks->print(value, shown, sizeof shown);
         tk_encode_bytes(into, shown, strnlen(shown, sizeof shown));
     }
-    tk_text_add(into, type->hooks->print ? "}" : "null}");
+    tk_put(into, type->hooks->print ? "}" : "null}");
 }
 
 static void encode_openly(const tk_encoder *encoder, const tk_path *path, const tk_type *type,
                           const void *value) {
     tk_text *into = encoder->into;
     switch (type->kind) {
-    case TK_KIND_BOOL: tk_text_add(into, tk_integer_load(type, value) ? "true" : "false"); break;
+    case TK_KIND_BOOL: tk_put(into, tk_integer_load(type, value) ? "true" : "false"); break;
     case TK_KIND_INTEGER:
     case TK_KIND_ENUM: encode_integer(into, type, value); break;
     case TK_KIND_FLOAT: encode_float(into, type, value); break;
     case TK_KIND_ARRAY: encode_elements(encoder, path, tk_array_elements(type, value)); break;
     case TK_KIND_STRUCT:
-        tk_text_add(into, "{\"struct\":{");
+        tk_put(into, "{\"struct\":{");
         encode_fields(encoder, path, type, value);
-        tk_text_add(into, "}}");
+        tk_put(into, "}}");
         break;
     case TK_KIND_POINTER:
-        tk_text_add(into, tk_pointer_load(value) ? "{\"address\":" : "null");
+        tk_put(into, tk_pointer_load(value) ? "{\"address\":" : "null");
         if (tk_pointer_load(value)) tk_text_format(into, "\"%p\"}", tk_pointer_load(value));
         break;
     case TK_KIND_OPAQUE: tk_encode_bytes(into, value, type->size); break;
@@ -201,7 +201,7 @@ static void encode_openly(const tk_encoder *encoder, const tk_path *path, const 
         if (span.start)
             tk_encode_bytes(into, span.start, span.length);
         else
-            tk_text_add(into, "null");
+            tk_put(into, "null");
     }
     }
 }

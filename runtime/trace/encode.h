@@ -5,11 +5,25 @@
 #include "core/text.h"
 #include "trace/rules.h"
 
+#include <string.h>
+
 typedef struct tk_encoder {
     tk_text *into;
     tk_scope scope;
     bool redacts;
 } tk_encoder;
+
+/* As tk_text_add_span and tk_text_add, but inline while there is room: a line has dozens of pieces. */
+static inline void tk_put_span(tk_text *into, const char *start, size_t length) {
+    if (!length || into->length + length >= into->capacity) {
+        tk_text_add_span(into, start, length);
+        return;
+    }
+    memcpy(into->data + into->length, start, length);
+    into->data[into->length += length] = 0;
+}
+
+static inline void tk_put(tk_text *into, const char *text) { tk_put_span(into, text, strlen(text)); }
 
 void tk_encode_value(const tk_encoder *encoder, const tk_path *path, const tk_type *type, const void *value);
 

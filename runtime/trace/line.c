@@ -4,9 +4,9 @@
 #include <string.h>
 
 static void add_member(tk_text *into, const char *member) {
-    tk_text_add(into, into->data[into->length - 1] == '{' ? "\"" : ",\"");
-    tk_text_add(into, member);
-    tk_text_add(into, "\":");
+    tk_put(into, into->data[into->length - 1] == '{' ? "\"" : ",\"");
+    tk_put(into, member);
+    tk_put(into, "\":");
 }
 
 void tk_line_number(tk_text *into, const char *member, long long number) {
@@ -23,10 +23,10 @@ void tk_line_text(tk_text *into, const char *member, const char *text) {
     tk_encode_bytes(into, text, strlen(text));
 }
 
-void tk_line_finish(tk_text *into) { tk_text_add(into, "}\n"); }
+void tk_line_finish(tk_text *into) { tk_put(into, "}\n"); }
 
 void tk_line_header(tk_text *into, const char *interface, const char *source) {
-    tk_text_add(into, "{\"format\":\"testkit-calls\"");
+    tk_put(into, "{\"format\":\"testkit-calls\"");
     tk_line_number(into, "version", TK_TRACE_VERSION);
     tk_line_text(into, "interface", interface);
     if (source) tk_line_text(into, "test", source);
@@ -34,7 +34,7 @@ void tk_line_header(tk_text *into, const char *interface, const char *source) {
 }
 
 void tk_line_start(tk_text *into, uint64_t instance) {
-    tk_text_add(into, "{");
+    tk_put(into, "{");
     tk_line_number(into, "on", (long long)instance);
 }
 
@@ -54,7 +54,7 @@ static uint64_t add_roles(const tk_encoder *encoder, bool are_inputs, const void
     for (size_t i = 0; i < call->role_count; i++) {
         const tk_role *role = &call->roles[i];
         if ((role->passing == TK_PASS_INPUT) != are_inputs || !values[i]) continue;
-        if (!has_any) tk_text_add(into, are_inputs ? ",\"in\":{" : ",\"out\":{");
+        if (!has_any) tk_put(into, are_inputs ? ",\"in\":{" : ",\"out\":{");
         has_any = true;
         add_member(into, role->name);
         size_t start = into->length;
@@ -63,7 +63,7 @@ static uint64_t add_roles(const tk_encoder *encoder, bool are_inputs, const void
         while (start < into->length) hash = hash * 131 + (unsigned char)into->data[start++];
         hash |= (uint64_t)1 << 63;
     }
-    if (has_any) tk_text_add(into, "}");
+    if (has_any) tk_put(into, "}");
     return hash;
 }
 
