@@ -86,9 +86,11 @@ def test_changed_lines_and_waivers_under_meson(kit, gauge):
     assert "efficacy none" in mutate(gauge, "--changed=main").stdout
     assert "no commit that 'mian' and HEAD share" in mutate(gauge, "--changed=mian").stderr
     edit(gauge, "gauge.c", "full : level; }", "full : level; } /* testkit-waive mutation: the same at full */")
+    # Compilers take this constant, but not with a switch in it.
+    edit(gauge, "gauge.h", "return number + number;", "const int k = 3 - 1; static int n = k; return n + number;")
     done = mutate(gauge, "--changed=main")
-    assert done.returncode == 0 and "efficacy 100.0% (1 of 1)" in done.stdout, done.stdout + done.stderr
-    assert "1 waived" in done.stdout
+    assert done.returncode == 0 and "efficacy 100.0% (3 of 3)" in done.stdout, done.stdout + done.stderr
+    assert "1 waived" in done.stdout and "2 of them need a build each" in done.stderr
 
 
 @pytest.mark.bulk

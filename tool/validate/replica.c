@@ -1,13 +1,14 @@
 /* Copies, configures and builds the project, and lists its tests. */
 #include "validate/replica.h"
 
+#include "campaign/files.h"
 #include "campaign/process.h"
 #include "config/paths.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
+#include "validate/scratch.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <glib/gstdio.h>
 #include <jansson.h>
 
@@ -167,13 +168,8 @@ static Names meson_setup(const Replica *replica) {
 }
 
 bool replica_make(const Project *project, Replica *replica) {
-    g_autoptr(GError) error = NULL;
-    g_autofree char *root = g_dir_make_tmp("testkit-mutation-XXXXXX", &error);
-    *replica = (Replica){project, .root = root ? path_real(root) : NULL};
-    if (!root) {
-        error_at(NOWHERE, "%s", error->message);
-        return false;
-    }
+    *replica = (Replica){project, .root = scratch_folder()};
+    if (!replica->root) return false;
     replica->source_directory = path_join(replica->root, "source");
     replica->build_directory = path_join(replica->root, "build");
     if (!copy_tree(replica, project->source_directory, replica->source_directory)) return false;
@@ -254,13 +250,6 @@ bool replica_tests(const Replica *replica, ReplicaTests *tests) {
     return true;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    (void)g_remove(path);
-    return 0;
-}
-
 void replica_remove(const Replica *replica) {
-    enum { OPEN_DIRECTORIES = 16 };
-    if (replica->root) nftw(replica->root, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    if (replica->root) tree_remove(replica->root);
 }
