@@ -21,12 +21,14 @@ def test_gates_reports_and_the_baseline(kit, tmp_path):
                   "static PortStub *port;", "TK_SUBJECT(Meter, stubbed, Meter *) {", "    static Meter meter;",
                   "    port = port_stub_new(t);", "    meter.port = &port->iface;", "    *self = &meter;", "}",
                   "TK_BENCH(Meter, meter_read, own, Meter *) {", "    tk_bench *bench = tk_bench_begin(t);",
+                  "    tk_bench_max_allocs(bench, 1);",
                   "    while (tk_bench_loop(bench)) meter_read(*self);", "    tk_bench_end(bench);",
                   '    if (getenv("ASKS")) tk_last_call(port->read);', "}")
     project.write("own.c", "#include <testkit/bench.h>", "TK_BENCHMARK(idle, loop) {",
-                  "    tk_bench *bench = tk_bench_begin(t);", "    while (tk_bench_loop(bench)) tk_bench_keep(1);",
-                  "    tk_bench_end(bench);", "}")
-    project.describe("add_library(meter meter.c meter.h port.h)", "testkit_add_stub(meter Port)",
+                  "    tk_bench *bench = tk_bench_begin(t);", "    tk_bench_max_allocs(bench, 0);",
+                  "    while (tk_bench_loop(bench)) tk_bench_keep(1);", "    tk_bench_end(bench);", "}")
+    project.describe("set(CMAKE_EXPORT_COMPILE_COMMANDS ON)", "add_library(meter meter.c meter.h port.h)",
+                     "testkit_add_stub(meter Port)",
                      "testkit_add_bench(meter Meter FIXTURE fixture.c LINK meter_Port_stub)",
                      "testkit_add_test(own SOURCES own.c BENCH)", "testkit_add_checks()")
     assert "p99" in project.build("--target", "testkit-bench")

@@ -77,12 +77,12 @@ static const char *name_of(const Project *project, const Mutant *mutant) {
 /* The same in every checkout of the same code. */
 static const char *fingerprint_of(const Project *project, Mutants all) {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
-    const Original *file = NULL;
+    GHashTable *summed = pool_addresses();
     EACH (mutant, all) {
-        const char *text = pool_format("%s%s:%u:%s\n", mutant->file == file ? "" : mutant->file->text->str,
+        bool is_first = g_hash_table_add(summed, (gpointer)mutant->file);
+        const char *text = pool_format("%s%s:%u:%s\n", is_first ? mutant->file->text->str : "",
                                        name_of(project, mutant), mutant->start, mutant->replacement);
         g_checksum_update(sum, (const guchar *)text, -1);
-        file = mutant->file;
     }
     return pool_string(g_checksum_get_string(sum));
 }

@@ -1,5 +1,8 @@
 /* The code under mutation. Its mutants are listed in test_mutation.py. */
-#define TWO 1 + 1
+#ifndef FULL
+#define FULL 0 /* fails the tests, so that the copy must have the build's own */
+#endif
+#define TWO 1 + 1 /* NOLINT(bugprone-macro-parentheses): on purpose */
 int clamp(int level);
 int steps(unsigned count);
 int is_odd(int number);
