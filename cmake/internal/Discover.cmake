@@ -12,6 +12,14 @@ function(_testkit_add_program program sources libraries)
   target_compile_features(${program} PRIVATE c_std_11)
 endfunction()
 
+# The targets that build what validators ask for a list of tests: every program, and those that have a corpus.
+function(_testkit_need_programs_targets)
+  if(NOT TARGET testkit_programs)
+    add_custom_target(testkit_programs)
+    add_custom_target(testkit_searches)
+  endif()
+endfunction()
+
 # Registers the tests of `program`, with `prefix` before each name. Until it is built, a failing test with
 # `placeholder_labels` stands in for them. Reads arg_LABELS, arg_TIMEOUT and arg_STRICT.
 function(_testkit_discover program prefix placeholder_labels)
@@ -35,6 +43,8 @@ function(_testkit_discover program prefix placeholder_labels)
     COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${program}>" "-DEMULATOR=${emulator}"
             "-DLISTING=${listing}" -P "${scripts}/ListTests.cmake"
     VERBATIM)
+  _testkit_need_programs_targets()
+  add_dependencies(testkit_programs ${program})
   _testkit_register_program(${program} "${prefix}" "${placeholder_labels}" "")
 endfunction()
 

@@ -70,8 +70,8 @@ function(_testkit_write_search_list target file named_headers)
   file(GENERATE OUTPUT "${file}" CONTENT "${content}" CONDITION "$<COMPILE_LANGUAGE:C>" TARGET ${target})
 endfunction()
 
-# Once `library` is complete: records its headers on `target`, and puts them on `target`'s include path.
-function(_testkit_collect_headers target library)
+# Once `library` is complete: records its headers on `target`. Sets `listed` and `directories`.
+function(_testkit_record_headers target library)
   _testkit_join_properties(${library} "HEADER_SETS;INTERFACE_HEADER_SETS" sets)
   list(TRANSFORM sets PREPEND HEADER_SET_)
   _testkit_listed_headers(${library} "${sets}" file_sets)
@@ -82,9 +82,15 @@ function(_testkit_collect_headers target library)
   set_target_properties(
     ${target} PROPERTIES _TESTKIT_FILE_SETS "${file_sets}" _TESTKIT_PUBLIC_HEADER "${public}"
                          _TESTKIT_SOURCES "${sources}" _TESTKIT_DIRECTORIES "${directories}")
+  set(listed "${file_sets};${public};${sources}" PARENT_SCOPE)
+  set(directories "${directories}" PARENT_SCOPE)
+endfunction()
 
+# Records the headers of `library`, and puts them on `target`'s include path.
+function(_testkit_collect_headers target library)
+  _testkit_record_headers(${target} ${library})
   get_property(named TARGET ${target} PROPERTY _TESTKIT_NAMED)
-  set(headers ${named} ${file_sets} ${public} ${sources})
+  set(headers ${named} ${listed})
   if(NOT named AND NOT directories AND NOT headers MATCHES "\\.h(;|>|$)")
     message(FATAL_ERROR "Testkit: ${target} has no header to read. It looked in the file sets, PUBLIC_HEADER, "
                         "sources and include directories of '${library}'. List the header there, or name "

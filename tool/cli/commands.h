@@ -104,6 +104,7 @@ ExitStatus run_scaffold(const Invocation *invocation);
 ExitStatus run_explain(const Invocation *invocation);
 ExitStatus run_codec(const Invocation *invocation);
 ExitStatus run_update_wire(const Invocation *invocation);
+ExitStatus run_pkgdoc(const Invocation *invocation);
 ExitStatus run_copy(const Invocation *invocation);
 ExitStatus run_merge(const Invocation *invocation);
 ExitStatus run_validate(const Invocation *invocation);

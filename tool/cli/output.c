@@ -39,6 +39,7 @@ static bool is_ours(const Output *output, const char *text) {
     case OUTPUT_SOURCE: return has_banner(text);
     case OUTPUT_DEPFILE: return is_depfile(text);
     case OUTPUT_LINKER_OPTIONS: return g_str_has_prefix(text, "--wrap=") && strstr(text, " --undefined=");
+    case OUTPUT_PAGE: return true;
     default: return false;
     }
 }

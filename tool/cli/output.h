@@ -9,6 +9,7 @@ typedef enum {
     OUTPUT_SOURCE,         /* by its banner */
     OUTPUT_DEPFILE,        /* by its form; it is rewritten each time */
     OUTPUT_LINKER_OPTIONS, /* by its first option */
+    OUTPUT_PAGE,           /* the caller has read it, and kept what the user wrote */
     OUTPUT_SCAFFOLD,       /* it never is: the user has been asked to edit it */
 } OutputKind;
 

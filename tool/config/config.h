@@ -27,7 +27,7 @@ typedef struct {
     Names excluded, tests, public_headers;
     LIST(const Layer *) layers;
     LIST(const Migrations *) migrations;
-    Names api, proto_paths;
+    Names proto_paths;
     const char *changelog, *requirement_pattern;
     const char *baseline, *threshold;
 } Config;

@@ -33,8 +33,8 @@ typedef struct {
     LayerEntry *layers;
     unsigned exclude_count, tests_count, public_headers_count, layers_count;
     MigrationsEntry *migrations;
-    char **api, **proto_paths, *changelog, *requirement_pattern;
-    unsigned migrations_count, api_count, proto_paths_count;
+    char **proto_paths, *changelog, *requirement_pattern;
+    unsigned migrations_count, proto_paths_count;
 } ValidateSection;
 
 typedef struct {
@@ -87,7 +87,6 @@ static const cyaml_schema_field_t validate_keys[] = {
     CYAML_FIELD_SEQUENCE("layers", MAY_BE_EMPTY, ValidateSection, layers, &layer_schema, 0, CYAML_UNLIMITED),
     CYAML_FIELD_SEQUENCE("migrations", MAY_BE_EMPTY, ValidateSection, migrations, &migrations_schema, 0,
                          CYAML_UNLIMITED),
-    TEXTS("api", ValidateSection, api),
     TEXT("changelog", ValidateSection, changelog),
     TEXTS("proto-paths", ValidateSection, proto_paths),
     TEXT("requirement-pattern", ValidateSection, requirement_pattern),
@@ -186,7 +185,6 @@ static void take_validation(Config *config, const ValidateSection *section) {
     config->excluded = KEPT_LIST(section, exclude);
     config->tests = KEPT_LIST(section, tests);
     config->public_headers = KEPT_LIST(section, public_headers);
-    config->api = KEPT_LIST(section, api);
     config->proto_paths = KEPT_LIST(section, proto_paths);
     config->changelog = kept(section->changelog);
     config->requirement_pattern = kept(section->requirement_pattern);
@@ -278,8 +276,7 @@ static const char *records_problem(const Config *config) {
         if (!is_relative(path)) return "'validate.proto-paths' takes paths relative to this file";
     const char *ids = config->requirement_pattern;
     g_autoptr(GRegex) regex = ids ? g_regex_new(pool_format("(?:%s)", ids), G_REGEX_RAW, 0, NULL) : NULL;
-    if (ids && !regex) return "'validate.requirement-pattern' must be a regular expression";
-    return pattern_problem("validate.api", config->api);
+    return ids && !regex ? "'validate.requirement-pattern' must be a regular expression" : NULL;
 }
 
 static const char *value_problem(const Config *config) {

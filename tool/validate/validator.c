@@ -9,11 +9,18 @@ static const Validator validators[] = {
     {"committed-output", "structural", "generated files in the source tree", validate_committed_output,
      .needs_build = true},
     {"migration", "structural", "migrations", .run = validate_migration},
+    {"proto-sync", "structural", "protobuf files", .run = validate_proto_sync},
+    {"wire", "structural", "wire fixtures", .run = validate_wire},
+    {"fuzz-corpus", "structural", "corpus folders", .run = validate_fuzz_corpus},
+    {"api-ledger", "structural", "public headers with a changelog", .run = validate_api_ledger},
+    {"portable", "structural", "files of portable layers", .run = validate_portable},
     {"benchmarks", "quality", "hand-written benchmarks", .run = validate_benchmarks},
     {"coverage", "quality", "files built with --coverage", .run = validate_coverage},
     {"mutation", "quality", "layers with 'efficacy' or 'reach'", .run = validate_mutation},
     {"bench-regression", "quality", "benchmarks with a baseline", validate_bench_regression,
      .needs_build = true},
+    {"audit", "compliance", "audit pages", .run = validate_audit},
+    {"reqs", "compliance", "requirements", .run = validate_reqs},
 };
 
 static bool is_chosen(const Validator *validator, Names names) {

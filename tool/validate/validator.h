@@ -46,9 +46,16 @@ const GString *validators_run(const Project *project, Names names);
 
 size_t validate_committed_output(const Project *project);
 size_t validate_migration(const Project *project);
+size_t validate_proto_sync(const Project *project);
+size_t validate_wire(const Project *project);
+size_t validate_fuzz_corpus(const Project *project);
+size_t validate_api_ledger(const Project *project);
+size_t validate_portable(const Project *project);
 size_t validate_benchmarks(const Project *project);
 size_t validate_coverage(const Project *project);
 size_t validate_mutation(const Project *project);
 size_t validate_bench_regression(const Project *project);
+size_t validate_audit(const Project *project);
+size_t validate_reqs(const Project *project);
 
 #endif
