@@ -10,6 +10,7 @@ HEADER = """#include <stddef.h>
 struct point { int x, y; };
 typedef struct { struct point corner; union { int a; char b; } either; } box;
 typedef struct hidden hidden;
+typedef struct point Point;
 typedef int count;
 enum color { RED, GREEN };
 enum mode { FAST, SLOW };
@@ -42,22 +43,23 @@ def test_no_tag_is_reported(kit, shapes):
 
 def test_compatible_changes_need_no_entry(shapes):
     shapes.release()
-    shapes.write(edited(("GREEN", "GREEN, BLUE"), ("int by", "signed distance"), ("extern", "void more(void);\n\nextern"),
+    shapes.write(edited(("GREEN", "GREEN, BLUE"), ("int by", "signed distance"),
+                        ("extern", "void more(void);\n\nextern"),
                         ("typedef struct hidden", "typedef struct hidden { int a; }")))
     assert "api-ledger: passed" in shapes.passes("api-ledger")
 
 
 def test_each_break_is_named_once_and_exactly(shapes):
     shapes.release()
-    shapes.write(edited(("x, y", "x, y, z"), ("void gone(void);", ""), ("int level", "long level"), ("FAST, SLOW", "SLOW, FAST"),
-                        ("color c", "color c, int gloss"), ("int count", "long count")))
+    shapes.write(edited(("x, y", "x, y, z"), ("void gone(void);", ""), ("int level", "long level"),
+                        ("FAST, SLOW", "SLOW, FAST"), ("color c", "color c, int gloss"), ("int count", "long count")))
     shapes.write({"CHANGELOG.md": LOG.format("- `paint_all` and `repaint` are new")})
     found = shapes.fails("api-ledger")
     names = re.findall(r"error: '(\w+)'", found)
     assert sorted(names) == ["count", "gone", "level", "mode", "paint", "point"]
     assert "shapes.h:2:8: error: 'point' has changed" in found
     assert "CHANGELOG.md:3: error: 'gone' was removed since v1" in found
-    shapes.write({"CHANGELOG.md": LOG.format(", ".join(names))})
+    shapes.write({"CHANGELOG.md": LOG.format(", ".join(names).replace("point", "Point"))})
     shapes.passes("api-ledger")
 
 

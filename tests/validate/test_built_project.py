@@ -23,7 +23,8 @@ def built(kit, tmp_path_factory):
     project.build("--target", "testkit-pkgdoc")
     found = validate(project, "audit")
     assert found.count("replace this placeholder") == 3 and "there is no evidence" in found
-    kit.must("ctest", "--test-dir", project.binary, "-R", "wire-written|deterministic|truncation|corpus|zero", env=UPDATE)
+    kit.must("ctest", "--test-dir", project.binary, "-R", "wire-written|deterministic|truncation|corpus|zero",
+             env=UPDATE)
     project.write(PAGE, SAMPLE.rstrip())
     pkgdoc(project, 0)
     return project
@@ -65,6 +66,9 @@ def prose(page):
 
 def test_sound_project_passes(built):
     with changed(built, {"corpus/flip/seed": "a", "corpus/parse_corpus/seed": "a", "words/corpus/english/a.txt": "a",
+                         "example/meson.build": "project('example')", "corpus/Other/seed": "a",
+                         "example/other.h": "//testkit:interface Other model=codec\n//testkit:req OTHER-1\n",
+                         "testdata/wire/Other-small.bin": "",
                          "fuzz_parse.c": "int LLVMFuzzerTestOneInput(const char *data, long size) { return 0; }"}):
         assert validate(built, "wire", "fuzz-corpus", "compliance", status=0).splitlines() == [
             "wire: passed (3 wire fixtures)", "fuzz-corpus: passed (2 corpus folders)",
@@ -86,7 +90,8 @@ def test_corpus_without_a_fuzzer(built):
 
 
 def test_page_has_tests_and_evidence(built):
-    coverage = "[testkit coverage]\nversion=1\n[file flip.c]\nlines=4\nlines-covered=3\nbranches=2\nbranches-covered=1\n"
+    coverage = ("[testkit coverage]\nversion=1\n"
+                "[file flip.c]\nlines=4\nlines-covered=3\nbranches=2\nbranches-covered=1\n")
     log = "build/Testing/Temporary/LastTest.log"
     with changed(built, {"build/testkit-coverage.ini": coverage, PAGE: SAMPLE, log: built.read(log)}):
         pkgdoc(built, 0)
@@ -116,7 +121,8 @@ def test_refresh_never_loses_text(built, old, new, complaint):
     ("audit", {"flip.h": ("FLIP-2", "FLIP-2 FLIP-3")}, ["flip.md:18: error: this block is out of date"]),
     ("reqs", {"flip.h": ("FLIP-2", "FLIP-2 FLIP-3 FLIP-02 third")},
      ["no test of this build covers FLIP-3", "FLIP-02 is another spelling of FLIP-2", "'third' is not a well-formed"]),
-    ("reqs", {"flip_test.c": ("FLIP-1\nTK_TEST(flip, turns", "FLIP-9\nTK_TEST(flip, sets"), PAGE: ("FLIP-2:", "FLIP-8:"),
+    ("reqs", {"flip_test.c": ("FLIP-1\nTK_TEST(flip, turns", "FLIP-9\nTK_TEST(flip, sets"),
+              PAGE: ("FLIP-2:", "FLIP-8:"),
               "x.c": '/* testkit-covers FLIP-1 */\nconst char *text = "//testkit:req NONE-1";'},
      ["flip_test.c:6: error: no 'req' declares FLIP-9", "this build has no test flip/sets_zero_to_ones",
       "flip.md:16: error: no 'req' declares FLIP-8", "x.c:1: error: testkit-covers must stand right above a test"]),
@@ -134,10 +140,12 @@ def test_fault_is_named(built, name, files, findings):
 def test_meson(kit, tmp_path):
     project = Project(kit, shutil.copytree(HERE / "audited", tmp_path / "audited"))
     kit.must("meson", "setup", "build", cwd=project.root, env={"LDFLAGS": " ".join(kit.sanitizer_flags)})
-    kit.must("meson", "test", "-C", "build", "--test-args=--filter=@(*wire*|*trunc*|*zero*|*corpus)", cwd=project.root, env=UPDATE)
+    kit.must("meson", "test", "-C", "build", "--test-args=--filter=@(*wire*|*trunc*|*zero*|*corpus)",
+             cwd=project.root, env=UPDATE)
     project.write(PAGE, SAMPLE)
     kit.must("ninja", "-C", "build", "testkit-pkgdoc", cwd=project.root)
-    assert "- `flip/turns_zero_to_ones`" in project.read(PAGE) and "| The whole project | 4 | 0 | 1 |" in project.read(PAGE)
+    assert "- `flip/turns_zero_to_ones`" in project.read(PAGE)
+    assert "| The whole project | 4 | 0 | 1 |" in project.read(PAGE)
     project.write("corpus/flip/seed", "a")
     validate(project, "wire", "fuzz-corpus", "compliance", status=0)
     project.write("testdata/wire/flip-small.bin", "old")

@@ -44,6 +44,6 @@ def test_numbers_stay_or_are_reserved(shop):
             ("Unit unit = 2;", "", "order.proto:4: error: shop.Order.unit was removed since v1; add 'reserved 2;'"),
             ("int32 id = 1;\n  Unit unit = 2;", "reserved 1;", "add 'reserved 2;'"),
             ("LOST = -1;", "", "order.proto:7: error: shop.Order.State.LOST was removed since v1; add 'reserved -1;'"),
-            ("Unit unit", "Crate unit", "order.proto:6: error: protoc-c refuses this")):
+            ("Unit unit", "Barrel unit", "order.proto:6: error: protoc-c refuses this")):
         shop.write({"proto/shop/order.proto": PROTO.replace(old, new)})
         assert finding in shop.fails("proto-sync")

@@ -94,6 +94,17 @@ static const char *unreleased_section(const char *text, Spot *at) {
     return next.groups.count ? pool_span(start, next.offset) : start;
 }
 
+/* A struct is often better known by its typedef. */
+static bool is_named(const char *section, const ApiItem *item, const ApiProbe *probe) {
+    Names names = WORDS(pattern_literal(item->name));
+    EACH (other, probe->items) {
+        const char *space = strchr(other->outline, ' ');
+        if (other->is_typedef && space && same(space + 1, item->name))
+            PUSH(names, pattern_literal(other->name));
+    }
+    return pattern_first(pool_format("\\b(%s)\\b", names_join(names, "|")), section).groups.count;
+}
+
 static void check_ledger(const char *changelog, const char *tag, const ApiProbe *before,
                          const ApiProbe *now) {
     const char *report = abidiff(before, now);
@@ -109,8 +120,7 @@ static void check_ledger(const char *changelog, const char *tag, const ApiProbe 
                                     report)
                           .groups.count))
             continue;
-        if (pattern_first(pool_format("\\b%s\\b", pattern_literal(old->name)), section).groups.count)
-            continue;
+        if (is_named(section, old, before)) continue;
         finding_at(item ? item->at : heading,
                    "'%s' %s since %s, and the Unreleased section of %s does not name it", old->name,
                    item ? "has changed incompatibly" : "was removed", tag, strrchr(changelog, '/') + 1);

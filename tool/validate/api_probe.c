@@ -74,7 +74,8 @@ static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent,
     const char *name = cursor_name(cursor), *symbol = pool_format("%s_%s", is_tag ? "tag" : "name", name);
     if ((!is_tag || (has_tag(cursor) && clang_isCursorDefinition(cursor))) &&
         !g_hash_table_contains(survey->probe->by_symbol, symbol)) {
-        ApiItem *item = NEW(ApiItem, name, symbol, outline_of(cursor), at);
+        ApiItem *item =
+            NEW(ApiItem, name, symbol, outline_of(cursor), at, cursor.kind == CXCursor_TypedefDecl);
         PUSH(survey->probe->items, item);
         g_hash_table_insert(survey->probe->by_symbol, (gpointer)symbol, item);
         g_string_append_printf(survey->code, "#undef %s\n__typeof__(%s) *" API_PROBE_PREFIX "%s = 0;\n", name,

@@ -12,6 +12,7 @@ typedef struct {
     const char
         *outline; /* differs if the declaration itself does, and not if only a type that it names does */
     Spot at;
+    bool is_typedef;
 } ApiItem;
 
 typedef struct {

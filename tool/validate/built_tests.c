@@ -8,6 +8,7 @@
 #include "validate/pattern.h"
 #include "validate/program.h"
 #include "validate/scratch.h"
+#include "validate/sources.h"
 
 #include <cyaml/cyaml.h>
 #include <errno.h>
@@ -205,6 +206,22 @@ bool built_tests_require(const Project *project, BuiltTests all, const char *pat
                  all.is_foreign ? "use a build whose tests can run here"
                                 : pool_format("build '%s' first", project->build_directory));
     return !missing.count;
+}
+
+Names built_tests_left_out(const Project *project, BuiltTests all) {
+    Names names = {0};
+    EACH (path, project_files(project, ".h")) {
+        const GString *text = file_text(path);
+        EACH (directive, pattern_all("testkit:\\s*interface\\s+(\\w+)", text ? text->str : "")) {
+            const char *name = directive.groups.items[1], *codec = pool_format("codec/%s/", name),
+                       *model = pool_format("model/%s/", name);
+            bool is_built = false;
+            EACH (test, all.tests)
+                is_built |= g_str_has_prefix(test->name, codec) || g_str_has_prefix(test->name, model);
+            if (!is_built) PUSH(names, name);
+        }
+    }
+    return names;
 }
 
 static void add_result(GHashTable *results, const char *name, const char *verdict) {

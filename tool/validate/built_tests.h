@@ -22,6 +22,9 @@ BuiltTests built_tests(const Project *project);
 /* Reports the unbuilt programs whose names match, and returns false if there are any. */
 bool built_tests_require(const Project *project, BuiltTests all, const char *pattern);
 
+/* The interfaces that the project's headers describe, but of which this build has no codec and no model. */
+Names built_tests_left_out(const Project *project, BuiltTests all);
+
 /* From a test's name to "passed", "failed" or "skipped". */
 GHashTable *built_tests_results(const Project *project);
 

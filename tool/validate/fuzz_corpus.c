@@ -74,6 +74,8 @@ size_t validate_fuzz_corpus(const Project *project) {
     for (size_t i = 0; i < folders.count; i++) {
         const char *folder = folders.items[i];
         if (is_from_testkit(folder) ? !is_known : !names_contain(roots, path_parent(folder))) continue;
+        if (names_contain(built_tests_left_out(project, all), name_of(folder)) && !all.unbuilt.count)
+            continue;
         count++;
         if (names_contain(live, folder) || names_contain(fuzzers, core_of(name_of(folder)))) continue;
         if (!built_tests_require(project, all,

@@ -129,7 +129,7 @@ static void check_constant(const Project *project, const char *name, const Step 
         Declaration *constant = unit ? unit_find_macro(unit, name) : NULL;
         if (unit && !constant) constant = unit_find(unit, name);
         long double value = constant ? *unit_evaluate(unit, WORDS(name)) : NAN;
-        if (isnan(value)) continue;
+        if (!constant || isnan(value)) continue;
         is_found = true;
         if (value != (long double)last->number)
             finding_at((Spot){constant->at.file ? path_real(constant->at.file->path) : path,

@@ -1,6 +1,7 @@
 /* Finds `req` and `testkit-covers` in comments. */
 #include "validate/requirements.h"
 
+#include "config/paths.h"
 #include "directive/directive.h"
 #include "support/words.h"
 #include "validate/pattern.h"
@@ -9,9 +10,9 @@
 
 #define COMMENT "//(?:[^\\\\\\n]++|\\\\\\r?\\n|\\\\)*+|/\\*(?s:.*?)\\*/"
 #define LITERAL "\"(?:[^\"\\\\\\n]++|\\\\(?s:.))*+\"|'(?:[^'\\\\\\n]++|\\\\.)*+'"
-#define TEST_HEAD                                                                                            \
-    "\\A(?:\\s|" COMMENT ")*+(?:TK_TEST|Test|Theory|ParameterizedTest)\\s*\\((?:\\([^)]*\\)\\s*,|[^,()]*\\*" \
-                         "[^,()]*,)?\\s*(\\w+)\\s*,\\s*(\\w+)"
+#define PARAMETERS "(?:\\([^)]*\\)\\s*,|[^,()]*\\*[^,()]*,)?"
+#define TEST_MACRO "(?:TK_TEST|Test|Theory|ParameterizedTest)"
+#define TEST_HEAD "\\A(?:\\s|" COMMENT ")*+" TEST_MACRO "\\s*\\(" PARAMETERS "\\s*(\\w+)\\s*,\\s*(\\w+)"
 
 static void add_declared(Mentions *declared, Location start, size_t length) {
     bool broken = false;
@@ -49,8 +50,30 @@ Requirements requirements_in(Names paths) {
     return all;
 }
 
+/* As an example is: a project of its own, of which this build compiles nothing. */
+static bool is_in_other_project(const Project *project, const char *path, Sources sources) {
+    for (const char *folder = path_parent(path);
+         path_within(folder, project->source_directory) && !same(folder, project->source_directory);
+         folder = path_parent(folder)) {
+        bool is_project = false, is_built = false;
+        EACH (name, WORDS("CMakeLists.txt", "meson.build")) {
+            const GString *text = file_text(path_join(folder, name));
+            is_project |= text && pattern_first("(?i)^\\s*project\\s*\\(", text->str).groups.count;
+        }
+        if (!is_project) continue;
+        EACH (source, sources) is_built |= path_within(source->path, folder) != NULL;
+        if (!is_built) return true;
+    }
+    return false;
+}
+
 Requirements project_requirements(const Project *project) {
-    return requirements_in(words_plus(project_files(project, ".h"), project_files(project, ".c")));
+    Names paths = {0};
+    Sources sources =
+        path_has(project->build_directory, "compile_commands.json") ? project_sources(project) : (Sources){0};
+    EACH (path, words_plus(project_files(project, ".h"), project_files(project, ".c")))
+        if (!is_in_other_project(project, path, sources)) PUSH(paths, path);
+    return requirements_in(paths);
 }
 
 /* testkit_add_test puts its own name first. */

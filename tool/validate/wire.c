@@ -76,6 +76,7 @@ static size_t check_folder(const Project *project, BuiltTests all, const char *f
         else if (!is_equal(folder, fresh, name))
             PUSH(differing, name);
     check_differing(all, folder, differing);
+    EACH (codec, built_tests_left_out(project, all)) PUSH(idle, pool_format("%s-", codec));
     EACH (name, folder_entries(folder)) {
         const char *path = path_join(folder, name);
         bool is_unknown = false;
