@@ -40,7 +40,7 @@ function(testkit_add_pkgdoc library)
     COMMAND "$<TARGET_FILE:Testkit::tool>" pkgdoc -p "${CMAKE_BINARY_DIR}" -S "${CMAKE_SOURCE_DIR}" ${name} ${headers}
     COMMENT "Refreshing the audit page of ${library}"
     VERBATIM)
-  _testkit_need_programs_targets()
+  _testkit_need_programs_target()
   add_dependencies(${target} testkit_programs)
   if(NOT TARGET testkit-pkgdoc)
     add_custom_target(testkit-pkgdoc)

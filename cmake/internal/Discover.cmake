@@ -12,11 +12,10 @@ function(_testkit_add_program program sources libraries)
   target_compile_features(${program} PRIVATE c_std_11)
 endfunction()
 
-# The targets that build what validators ask for a list of tests: every program, and those that have a corpus.
-function(_testkit_need_programs_targets)
+# The target testkit_programs builds every test program, so that their tests can be listed.
+function(_testkit_need_programs_target)
   if(NOT TARGET testkit_programs)
     add_custom_target(testkit_programs)
-    add_custom_target(testkit_searches)
   endif()
 endfunction()
 
@@ -43,7 +42,7 @@ function(_testkit_discover program prefix placeholder_labels)
     COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${program}>" "-DEMULATOR=${emulator}"
             "-DLISTING=${listing}" -P "${scripts}/ListTests.cmake"
     VERBATIM)
-  _testkit_need_programs_targets()
+  _testkit_need_programs_target()
   add_dependencies(testkit_programs ${program})
   _testkit_register_program(${program} "${prefix}" "${placeholder_labels}" "")
 endfunction()

@@ -7,8 +7,6 @@ function(_testkit_add_fuzzer program source)
   endif()
   _testkit_name_directory(${program} corpus "${arg_CORPUS}" corpus_source)
   target_sources(${program} PRIVATE "${corpus_source}")
-  _testkit_need_programs_targets()
-  add_dependencies(testkit_searches ${program})
 
   string(REGEX REPLACE "_[a-z]+$" "_fuzz" fuzzer ${program})
   if(TARGET ${fuzzer}) # one interface has both a model and a codec
