@@ -15,9 +15,15 @@ test('static', wrapped, args: '--tap', protocol: 'tap')
 
 committed = [stub[0].full_path(), meson.current_source_dir() / 'gaugetest']
 run_target('testkit-generate', depends: stub, command: [find_program('testkit'), 'copy', committed])
-structural = run_target('testkit-check-structural', depends: stub,
-  command: [find_program('testkit'), 'validate', '-p', meson.project_build_root(), '-S', meson.project_source_root(),
-    '--regenerated', 'structural', '--', committed])
-alias_target('testkit-check', structural)
 
+generated = [stub]
 subdir('shared')
+generated += stub
+
+validate = [find_program('testkit'), 'validate', '-p', meson.project_build_root(), '-S', meson.project_source_root(),
+  '--regenerated']
+checks = [run_target('testkit-check-structural', depends: generated, command: [validate, 'structural', '--', committed])]
+foreach group : ['test-quality', 'quality']
+  checks += run_target('testkit-check-' + group, depends: generated, command: [validate, group])
+endforeach
+alias_target('testkit-check', checks)

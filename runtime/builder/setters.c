@@ -104,6 +104,7 @@ tk_builder *tk_builder_set_items(tk_builder *builder, size_t member, const void 
     return tk_builder_done(builder);
 }
 
+/* testkit-waive reachability: tests/builder generates its callers */
 tk_builder *tk_builder_set_string(tk_builder *builder, size_t member, const char *string) {
     const tk_builder_member *set = member_at(builder, member);
     if (set->list) return tk_builder_set_items(builder, member, string, string ? strlen(string) : 0);
@@ -125,6 +126,7 @@ static void *new_element(const tk_builder *builder, const tk_builder_member *mem
     return tk_builder_alloc(builder, member->list->element->size, member->list->element->alignment);
 }
 
+/* testkit-waive reachability: tests/builder generates its callers */
 tk_builder *tk_builder_set_at(tk_builder *builder, size_t member, size_t position, const void *given) {
     const tk_builder_member *set = member_at(builder, member);
     void *element = new_element(builder, set);
@@ -169,6 +171,7 @@ static void place_entry(tk_builder *builder, const tk_builder_member *member, co
     place(builder, member, position, entry);
 }
 
+/* testkit-waive reachability: tests/builder generates its callers */
 tk_builder *tk_builder_set_entry(tk_builder *builder, size_t member, const void *key, const void *given) {
     const tk_builder_member *set = member_at(builder, member);
     const tk_builder_list *list = set->list;
@@ -179,6 +182,7 @@ tk_builder *tk_builder_set_entry(tk_builder *builder, size_t member, const void 
     return tk_builder_done(builder);
 }
 
+/* testkit-waive reachability: tests/builder generates its callers */
 tk_builder *tk_builder_set_entries(tk_builder *builder, size_t member, const void *items, size_t item_count) {
     const tk_builder_member *set = member_at(builder, member);
     if (!item_count || !is_there(builder, set, items)) return tk_builder_done(builder);

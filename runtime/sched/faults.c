@@ -8,8 +8,6 @@ static uint64_t odds[TK_FAULT_KINDS];
 
 static size_t index_of(unsigned fault) { return (size_t)__builtin_ctz(fault); }
 
-bool tk_fault_is_favoured(unsigned fault) { return odds[index_of(fault)]; }
-
 void tk_fault_count(unsigned fault) {
     tk_sched.record->state.tally.faults[index_of(fault)]++;
     tk_sched.upsets++;

@@ -200,7 +200,6 @@ void tk_entropy_fill(void *bytes, size_t size);
 uint64_t tk_fault_draw(unsigned fault, uint64_t most);
 /* The same, but so many times rarer, and not counted, since it may yet come to nothing. */
 uint64_t tk_fault_propose(unsigned fault, uint64_t most, uint64_t rarity);
-bool tk_fault_is_favoured(unsigned fault); /* in this run, for proposals */
 void tk_fault_count(unsigned fault);
 void tk_faults_prepare(void);
 

@@ -271,6 +271,7 @@ bool tk_stub_enter(tk_stub_frame *frame, const tk_stub_class *type, size_t metho
     return stub ? enter(frame, stub, method, call, caller) : enter_without_stub(frame, type, method, NULL);
 }
 
+/* testkit-waive reachability: tests/stub generates its callers */
 bool tk_stub_enter_slot(tk_stub_frame *frame, const tk_stub_class *type, size_t method, void *call,
                         size_t slot) {
     return enter(frame, __atomic_load_n(&type->registry->slots[slot], __ATOMIC_ACQUIRE), method, call, NULL);
@@ -290,6 +291,7 @@ static COLD bool enter_unknown(tk_stub_frame *frame, const tk_stub_class *type, 
     return false;
 }
 
+/* testkit-waive reachability: tests/stub generates its callers */
 bool tk_stub_enter_object(tk_stub_frame *frame, const tk_stub_class *type, size_t method, void *call,
                           const void *receiver) {
     tk_stub *stub = __atomic_load_n(&type->registry->newest, __ATOMIC_ACQUIRE);

@@ -14,8 +14,8 @@ PROOFS = shape_proofs.PROOFS + contract_proofs.PROOFS + habit_proofs.PROOFS
 # These belong to other tiers and to other generators.
 NOT_TIER_1 = set("command option values required operands input-file never exits golden scrub "
                  "allocs instructions latency percentiles fuzz search weight variadic enum sentinel "
-                 "sentinel-no-overlap-with default zeroed chaos redact formerly added dropped equivalent rollout"
-                 .split())
+                 "sentinel-no-overlap-with default zeroed chaos redact formerly added dropped equivalent rollout "
+                 "single-owner".split())
 
 
 def title(proof):

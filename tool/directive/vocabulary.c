@@ -260,6 +260,8 @@ const DirectiveSpec vocabulary[DIRECTIVE_COUNT] = {
         .repeats = true),
     [DIRECTIVE_DEFAULT] = FACT("default", "VALUE", "A builder's value for this field", PLACE_FIELD,
         {ONE(EXPRESSION)}),
+    [DIRECTIVE_SINGLE_OWNER] = FACT("single-owner", "T", "A struct that is never copied by value", PLACE_ANYWHERE,
+        {ONE(TYPE)}, .repeats = true),
 };
 /* clang-format on */
 

@@ -193,6 +193,7 @@ static Draft *open_constants(Reader *reader, const Directive *directive, const B
 static void take_directive(Reader *reader, const Directive *directive, const Block *block) {
     Draft *draft = NULL;
     switch (directive->id) {
+    case DIRECTIVE_SINGLE_OWNER: return; /* a validator reads it */
     case DIRECTIVE_BYTES:
     case DIRECTIVE_LENGTH:
     case DIRECTIVE_TYPE: PUSH(reader->outline.types, directive); return;

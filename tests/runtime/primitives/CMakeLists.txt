@@ -3,10 +3,10 @@
 testkit_unit_test(
   primitives_test
   SOURCES assert_test.c
-          clock_test.c
-          concurrent_test.c
-          diff_test.c
+          clock_internals_test.c
+          concurrent_internals_test.c
+          diff_internals_test.c
           files_test.c
           outcome.c
-          seam_test.c
+          seam_internals_test.c
           tour_test.c)

@@ -1,4 +1,11 @@
 # Tests of runtime/value.
 
-testkit_unit_test(value_test SOURCES compare_test.c copy_test.c generate_test.c hooks_test.c print_test.c
-                                     property_test.c specimens.c)
+testkit_unit_test(
+  value_test
+  SOURCES compare_internals_test.c
+          copy_internals_test.c
+          generate_internals_test.c
+          hooks_internals_test.c
+          print_internals_test.c
+          property_internals_test.c
+          specimens.c)

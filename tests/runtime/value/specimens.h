@@ -2,6 +2,7 @@
 #ifndef TK_TESTS_SPECIMENS_H
 #define TK_TESTS_SPECIMENS_H
 
+/* testkit-waive test-boundary: the specimens serve only tests of internals */
 #include "value/value.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))

@@ -12,6 +12,7 @@ static void clean(void *unused) { cleaned += !unused; }
 
 static void pass(tk_test *t, void *unused) { tk_defer(t, clean, unused); }
 
+/* testkit-waive skip-expiry: skipping is what is tested */
 static void skip(tk_test *t, void *unused) { tk_skip(t, "no %s", unused ? "way" : "disk"); }
 
 static void fail_plainly(tk_test *t, void *unused) {

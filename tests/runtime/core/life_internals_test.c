@@ -34,6 +34,7 @@ static void fail(tk_test *t, const void *letter) {
 }
 
 static void skip(tk_test *t, const void *reason) {
+    /* testkit-waive skip-expiry: skipping is what is tested */
     tk_skip(t, "%s", (const char *)reason);
     note("!");
 }

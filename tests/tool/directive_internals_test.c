@@ -100,6 +100,7 @@ static const char *const valid[] = {
     "dropped audit",
     "equivalent out.total unordered within=0.5",
     "rollout threshold=1%",
+    "single-owner T",
 };
 
 static const char *with_tildes_as(const char *text, char replacement) {
