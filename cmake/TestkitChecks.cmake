@@ -18,6 +18,7 @@ function(testkit_add_checks)
   _testkit_add_check(structural testkit_copies -- "$<GENEX_EVAL:$<TARGET_PROPERTY:testkit_copies,TESTKIT_PAIRS>>")
   _testkit_add_check(test-quality testkit_sources)
   _testkit_add_check(quality testkit_benchmarks "${benchmarks}")
+  _testkit_add_check(compliance testkit_sources)
   cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _testkit_expose_sources "${CMAKE_SOURCE_DIR}")
 endfunction()
 

@@ -23,7 +23,7 @@ generated += stub
 validate = [find_program('testkit'), 'validate', '-p', meson.project_build_root(), '-S', meson.project_source_root(),
   '--regenerated']
 checks = [run_target('testkit-check-structural', depends: generated, command: [validate, 'structural', '--', committed])]
-foreach group : ['test-quality', 'quality']
+foreach group : ['test-quality', 'quality', 'compliance']
   checks += run_target('testkit-check-' + group, depends: generated, command: [validate, group])
 endforeach
 alias_target('testkit-check', checks)

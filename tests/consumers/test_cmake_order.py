@@ -69,7 +69,7 @@ def test_regenerating_waits_for_the_headers_of_link_and_leaves_a_stubs_copies_al
                      "testkit_add_stub(shelf Shelf OUTPUT_DIRECTORY gen)",
                      "testkit_add_suite(shelf Shelf HEADER shelf.tk.h LINK port shelf_Shelf_stub OUTPUT_DIRECTORY gen)")
     project.kit.commit(project.root)
-    assert printed(project.try_build("-j", "8", "--target", "testkit-check")).count("is missing") == 5
+    assert printed(project.try_build("-j", "8", "--target", "testkit-check-structural")).count("is missing") == 5
     assert not (project.root / "gen").exists() and not list(project.binary.rglob("*.o"))
 
 

@@ -19,7 +19,7 @@ def check(project):
 def mend(project, done):
     lines = (done.stdout + done.stderr).partition("run these commands and commit:\n")[2].splitlines()
     project.kit.must("bash", "-ec", "\n".join(line for line in lines if line.startswith("    ")), cwd="/")
-    assert "committed-output: passed" in project.build("--target", "testkit-check")
+    assert "committed-output: passed" in project.build("--target", "testkit-check-structural")
 
 
 def test_the_check_fails_until_its_commands_are_run(any_generator):
@@ -43,7 +43,7 @@ def test_the_check_fails_until_its_commands_are_run(any_generator):
     assert "Above the banner" in project.read("sub/shelf_stub.gen.h.orig")
 
     project.describe(LIBRARY, suite, CHECKS)
-    assert printed(done := project.try_build("--target", "testkit-check")).count("is orphaned") == 3
+    assert printed(done := check(project)).count("is orphaned") == 3
     mend(project, done)
     assert not list(project.binary.rglob("shelf*.o"))
 
@@ -114,7 +114,7 @@ def test_a_build_in_the_source_tree(kit, project):
 
 def test_outside_a_repository_the_check_says_so(kit, project):
     project.describe(LIBRARY, "testkit_add_suite(shelf Shelf OUTPUT_DIRECTORY gen)", CHECKS).configure()
-    done = kit.run("ninja", "-C", project.binary, "testkit-check",
+    done = kit.run("ninja", "-C", project.binary, "testkit-check-structural",
                    env={"GIT_CEILING_DIRECTORIES": str(project.root.parent)})
     assert done.returncode != 0 and "is not in a git repository" in printed(done)
 

@@ -112,7 +112,10 @@ def test_cmake_accepts_the_output_that_meson_committed_under_one_configuration(k
     project.setup().build("testkit-generate")
     assert "Our notice" in (project.root / "gaugetest/gauge_stub.gen.c").read_text()
     kit.commit(project.root)
-    assert "passed (3 generated" in Project(kit, project.root, tmp_path / "cmake").build("--target", "testkit-check")
+    checked = Project(kit, project.root, tmp_path / "cmake").build("--target", "testkit-check")
+    for verdict in ("passed (3 gen", "reachability: passed", "assertion-free: passed", "coverage: not", "reqs: not"):
+        assert verdict in checked
+    assert "orphaned-doubles: passed" in project.build("testkit-check")
 
 
 def test_benchmarks_and_their_baseline(kit, tmp_path):

@@ -9,7 +9,7 @@ from header import STORE, TOUCH, Folder
 pytestmark = pytest.mark.bulk
 
 PAIR = ("build/store_stub.gen.c", "store test")
-CHECK = ("validate", "--regenerated", "structural", "--", *PAIR)
+CHECK = ("validate", "--regenerated", "committed-output", "--", *PAIR)
 SOURCE, HEADER, SELFTEST = (f"store test/store_stub.gen{ending}" for ending in (".c", ".h", "_test.c"))
 PASSED = "committed-output: passed (3 generated files in the source tree)\n"
 

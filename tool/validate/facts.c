@@ -8,9 +8,7 @@
 
 /* Nothing can be said of what a generator has yet to write. */
 static void report_ungenerated(const Project *project) {
-    Compilations compilations = {0};
-    if (!compilations_read(project->build_directory, &compilations)) return;
-    EACH (compilation, compilations)
+    EACH (compilation, project_compilations(project))
         if (g_str_has_suffix(compilation->path, ".gen.c") &&
             !g_file_test(compilation->path, G_FILE_TEST_EXISTS))
             error_at(NOWHERE, "'%s' has not been generated; build first", compilation->path);

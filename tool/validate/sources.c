@@ -9,6 +9,7 @@
 #include "support/words.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 static bool has_generated_mark(const char *path) {
     char line[256] = "";
@@ -55,12 +56,36 @@ static const char *target_of(const Compilation *compilation) {
     return NULL;
 }
 
+/* NULL unless the build has several. */
+static const char *configuration_of(const Compilation *compilation) {
+    EACH (word, compilation->words)
+        if (g_str_has_prefix(word, "-DCMAKE_INTDIR=")) return word;
+    return NULL;
+}
+
+Compilations project_compilations(const Project *project) {
+    Compilations all = {0}, chosen = {0};
+    compilations_read(project->build_directory, &all);
+    const char *latest = all.count ? configuration_of(all.items[0]) : NULL;
+    time_t written = 0;
+    EACH (compilation, all) {
+        struct stat status;
+        if (!g_str_has_suffix(compilation->path, ".gen.c") || stat(compilation->path, &status) != 0 ||
+            status.st_mtime <= written)
+            continue;
+        written = status.st_mtime;
+        latest = configuration_of(compilation);
+    }
+    EACH (compilation, all)
+        if (!latest || !configuration_of(compilation) || same(configuration_of(compilation), latest))
+            PUSH(chosen, compilation);
+    return chosen;
+}
+
 Sources project_sources(const Project *project) {
     Sources sources = {0};
-    Compilations compilations = {0};
     GHashTable *seen = pool_names();
-    compilations_read(project->build_directory, &compilations);
-    EACH (compilation, compilations) {
+    EACH (compilation, project_compilations(project)) {
         const char *path = path_real(compilation->path);
         if (!g_str_has_suffix(path, ".c") || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
             !g_hash_table_add(seen, (gpointer)path))

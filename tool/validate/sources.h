@@ -18,6 +18,9 @@ typedef struct {
 
 typedef LIST(const Source *) Sources;
 
+/* Those of the database. Of several configurations, the one that was generated last. */
+Compilations project_compilations(const Project *project);
+
 /* Each C file once, unless it is excluded or does not exist yet. Without a database, an error and none. */
 Sources project_sources(const Project *project);
 

@@ -7,8 +7,7 @@
 bool file_is_public(const Project *project, const File *file) {
     if (!file->is_owned || file->is_test || g_str_has_suffix(file->path, ".c")) return false;
     const Config *config = project->config;
-    Names named = config->public_headers.count ? config->public_headers : config->api;
-    if (named.count) return config_matches(config, named, file->path);
+    if (config->public_headers.count) return config_matches(config, config->public_headers, file->path);
     const char *relative = pool_format("/%s", path_within(file->path, project->source_directory));
     if (g_regex_match_simple("/(internal|private)/|[/_-](internal|private|priv)\\.h$", relative, G_REGEX_RAW,
                              0))

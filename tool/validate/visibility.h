@@ -4,7 +4,7 @@
 
 #include "validate/facts.h"
 
-/* By `validate.public` or `validate.api`, or else by its name and its folders. No C file is, and no file of
+/* By `validate.public`, or else by its name and its folders. No C file is, and no file of
  * the tests. */
 bool file_is_public(const Project *project, const File *file);
 
