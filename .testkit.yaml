@@ -1,7 +1,8 @@
 # Testkit under its own validators. `./dev lint` runs the structural and test-quality groups.
 validate:
   exclude:
-    - examples
+    - examples # projects of their own
+    - tests/tool/fuzz # the parser has no public header
   tests: [tests]
   public: [runtime/include]
   # The tables of docs/architecture.md: a folder may use those below it.

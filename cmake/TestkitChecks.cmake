@@ -17,23 +17,19 @@ function(testkit_add_checks)
   add_custom_target(testkit_sources)
   _testkit_add_check(structural testkit_copies -- "$<GENEX_EVAL:$<TARGET_PROPERTY:testkit_copies,TESTKIT_PAIRS>>")
   _testkit_add_check(test-quality testkit_sources)
-  _testkit_add_check(quality testkit_benchmarks "${benchmarks}")
+  _testkit_add_check(quality testkit_benchmarks "${benchmarks}" USES_TERMINAL)
   _testkit_add_check(compliance testkit_sources)
   cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _testkit_expose_sources "${CMAKE_SOURCE_DIR}")
 endfunction()
 
-# The part for `group`, which runs after the target `input`. More arguments go to the tool.
+# The part for `group`, which runs after the target `input`. More arguments go to the tool, but for USES_TERMINAL.
 function(_testkit_add_check group input)
-  set(terminal "")
-  if(group STREQUAL "quality")
-    set(terminal USES_TERMINAL)
-  endif()
   add_custom_target(
     testkit-check-${group}
     COMMAND "$<TARGET_FILE:Testkit::tool>" validate -p "${CMAKE_BINARY_DIR}" -S "${CMAKE_SOURCE_DIR}" --regenerated
             ${group} ${ARGN}
     COMMENT "Running the ${group} validators"
-    COMMAND_EXPAND_LISTS ${terminal} VERBATIM)
+    COMMAND_EXPAND_LISTS VERBATIM)
   add_dependencies(testkit-check-${group} ${input} testkit_sources)
   add_dependencies(testkit-check testkit-check-${group})
 endfunction()

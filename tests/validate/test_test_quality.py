@@ -155,3 +155,11 @@ def test_contracts_and_stubs_need_their_users(kit, tmp_path):
     folder.write({"counter.h": "\n\n" + COUNTER, "counter_test.c": HEAD + '#include "stub.gen.h"\n'
                   "TK_TEST(counter, starts) { tk_not_null(t, counter_stub_new(t)); }\n"})
     assert with_flags(folder).passes("test-quality").count(": passed") == 7
+
+
+def test_interface_without_a_subject_may_be_only_stubbed(kit, tmp_path):
+    folder = Folder(kit, tmp_path, {"counter.h": "//testkit:interface Counter\nint counter_next(void);\n", "a.c": ""})
+    assert "no suite in the build checks" in folder.fails("contract-completeness")
+    folder.write({"counter.h": COUNTER.replace("//testkit:subject plain", "").replace("//testkit:allocs 0", "")})
+    kit.must("testkit", "stub", "-o", "stub.gen.c", "counter.h", "Counter", cwd=tmp_path)
+    assert "contract-completeness: not applicable" in with_flags(folder).fails("test-quality")

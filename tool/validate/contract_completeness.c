@@ -42,10 +42,9 @@ static bool is_under(AllGenerated all, const char *generator, const Directive *i
     return false;
 }
 
-/* Without a model or a subject, a stubbed interface is someone else's, described for its double. */
+/* Without a subject, a stubbed interface is someone else's, described for its double. */
 static bool is_only_stubbed(AllGenerated all, const Directive *const *interface,
                             const Directive *const *end) {
-    if (directive_keyed(*interface, "model")) return false;
     for (const Directive *const *next = interface + 1;
          next < end && (*next)->at.file == (*interface)->at.file && (*next)->id != DIRECTIVE_INTERFACE;
          next++)

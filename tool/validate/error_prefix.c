@@ -15,8 +15,8 @@ static const char *name_of(const Enumeration *set) {
 }
 
 static bool holds_errors(const Enumeration *set) {
-    return matches("(^|_)(err|errc|errno|errors?)(_code)?(_[te])?$", name_of(set)) ||
-           (matches("(^|_)(status|result|code)(_[te])?$", name_of(set)) && set->zero &&
+    return matches("(^|_)(err|errc|errno|errors?)(_code)?(_t|_e)?$", name_of(set)) ||
+           (matches("(^|_)(status|result|code)(_t|_e)?$", name_of(set)) && set->zero &&
             matches("(^|_)(ok|success)$", snake_case(set->zero)));
 }
 

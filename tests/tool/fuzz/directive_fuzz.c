@@ -1,7 +1,6 @@
 /* A libFuzzer target: any bytes as a comment, through all that reads a directive. */
 #include "../reading.h"
 
-/* testkit-waive test-boundary: the parser has no public header */
 #include "directive/template.h"
 
 #include <stdint.h>
