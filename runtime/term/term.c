@@ -135,7 +135,8 @@ bool tk_term_hides_at(tk_term *term, tk_origin origin, const char *text) {
 
 static bool has_settled(tk_term *term, const char *unused) {
     (void)unused;
-    return term->finished || term->level->is_idle(term);
+    if (!term->finished && term->level->is_idle(term)) return true;
+    return term->finished; /* which looking for idleness may just have found */
 }
 
 bool tk_term_settle_at(tk_term *term, tk_origin origin) {
