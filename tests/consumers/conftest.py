@@ -17,7 +17,8 @@ def project(kit: Kit, tmp_path: Path) -> Project:
     return Project(kit, root)
 
 
-@pytest.fixture(params=["Ninja", "Ninja Multi-Config", "Unix Makefiles"])
+@pytest.fixture(params=["Ninja", pytest.param("Ninja Multi-Config", marks=pytest.mark.thorough),
+                        pytest.param("Unix Makefiles", marks=pytest.mark.thorough)])
 def any_generator(project: Project, request: pytest.FixtureRequest) -> Project:
     project.generator = request.param
     return project

@@ -57,6 +57,7 @@ def test_a_changed_or_removed_included_header_regenerates(any_generator):
     assert_idle(project)
 
 
+@pytest.mark.parametrize("any_generator", ["Ninja", "Ninja Multi-Config", "Unix Makefiles"], indirect=True)
 def test_a_changed_flag_regenerates(any_generator):
     project = any_generator.describe(LIBRARY, SUITE)
     project.build()

@@ -58,6 +58,7 @@ def test_fetch_content_builds_all_of_it_under_the_projects_flags_and_leaves_no_t
     assert not re.search(r" -(w|Wall|Wextra|fno-lto|fvisibility=default) ", unit)
 
 
+@pytest.mark.thorough
 def test_add_subdirectory_serves_every_directory(kit, project, usual_results):
     """With the installed tool, so that only the runtime is built. test_cmake_cross.py has one under Make."""
     project.generator = "Ninja Multi-Config"

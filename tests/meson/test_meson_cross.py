@@ -13,6 +13,7 @@ pytestmark = [pytest.mark.plain_only,
 CROSS = f"--cross-file={ROOT}/examples/cross/aarch64.ini"
 
 
+@pytest.mark.thorough
 def test_an_installed_runtime_for_the_target_and_the_hosts_tool(kit, tmp_path):
     prefix = tmp_path / "target"
     runtime = MesonProject(kit, ROOT, tmp_path / "runtime").setup(CROSS, f"--prefix={prefix}", "--libdir=lib")

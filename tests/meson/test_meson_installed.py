@@ -1,6 +1,8 @@
 """Meson projects that use an installed Testkit: the examples, and the recipes of docs/meson.md."""
 
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -10,12 +12,16 @@ from project import Project, printed
 
 pytestmark = pytest.mark.plain_only
 
+# The examples whose meson.build the docs quote.
+QUOTED = set(re.findall(r"examples/(\w+)/meson.build -->", "".join(map(Path.read_text, ROOT.glob("docs/*.md")))))
+
 
 def copy(kit, source, tmp_path):
     return MesonProject(kit, shutil.copytree(source, tmp_path / "source"), tmp_path / "build")
 
 
-@pytest.mark.parametrize("name", sorted(file.parent.name for file in ROOT.glob("examples/*/meson.build")))
+@pytest.mark.parametrize("name", [pytest.param(name, marks=[] if name in QUOTED else [pytest.mark.thorough])
+                                  for name in sorted(file.parent.name for file in ROOT.glob("examples/*/meson.build"))])
 def test_an_example_passes(kit, tmp_path, name):
     assert MesonProject(kit, ROOT / "examples" / name, tmp_path).setup().passed()
 

@@ -7,6 +7,8 @@ import re
 
 import pytest
 
+pytestmark = pytest.mark.bulk
+
 INTERFACES = ("Map", "Tally", "Set", "Cache", "Lagging", "Index", "Queue", "Stack", "Pipe", "Shelf", "Bank", "Tickets")
 REAL = {"THREADS": "real"}  # the subject then escapes the scheduler
 BRIEF = {"TESTKIT_BUDGET": "1ms"}  # so it runs the fewest rounds that it ever does
