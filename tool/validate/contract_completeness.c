@@ -49,7 +49,13 @@ static bool is_only_stubbed(AllGenerated all, const Directive *const *interface,
          next < end && (*next)->at.file == (*interface)->at.file && (*next)->id != DIRECTIVE_INTERFACE;
          next++)
         if ((*next)->id == DIRECTIVE_SUBJECT) return false;
-    return is_under(all, "stub", *interface, *interface);
+    /* A stub has no table of its interface, but its banner names the header. */
+    EACH (generated, all)
+        if (same(generated.generator, "stub") &&
+            g_strstr_len(generated.text, (gssize)strcspn(generated.text, "\n"),
+                         source_name((*interface)->at.file)))
+            return true;
+    return false;
 }
 
 size_t validate_contract_completeness(const Project *project) {
