@@ -85,6 +85,7 @@ def assert_many_checks_run_without_criterion(project, expected):
     assert project.kit.run(*suite, "--crash").returncode == 2
 
 
+@pytest.mark.thorough
 def test_a_subproject_with_clang_and_a_sysroot(kit, project, tmp_path):
     project.generator = "Unix Makefiles"
     sysroot = tmp_path / "sysroot"
