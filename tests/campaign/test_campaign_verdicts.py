@@ -11,6 +11,8 @@ import pytest
 
 from campaigns import PORTABLE, SUBJECTS, fault
 
+pytestmark = pytest.mark.bulk
+
 MISMATCH = "observation-mismatch"
 CONTAINERS = SUBJECTS / "containers.tk.h"
 # A case that calls `mix`, in which the faults that end or hold up a program are.
@@ -27,7 +29,6 @@ def test_a_correct_library_matches_across_compilers_without_undefined_behaviour(
     assert campaign.text("reference.log") == "" and "crash" not in campaign.done.stdout
 
 
-@pytest.mark.bulk
 @pytest.mark.parametrize("name, method, words", [
     ("integer", "mix", "prints 'out "), ("int64", "widen", "prints 'out "), ("float", "halve", "prints 'result "),
     ("bytes", "shout", "prints 'out \""), ("length", "shout", "prints 'out \""),
@@ -43,7 +44,6 @@ def test_a_planted_difference_is_caught_in_the_call_that_has_it(lab, name, metho
     assert f"{MISMATCH}: in call {method}, " in campaign.done.stdout and words in campaign.done.stdout
 
 
-@pytest.mark.bulk
 @pytest.mark.parametrize("name", ["padding", "chatter", "descendant"])
 def test_what_is_no_observation_is_no_difference(lab, name):
     campaign = lab.run(*fault(name), seeds="1..6")
@@ -68,7 +68,6 @@ def test_a_dependence_on_the_target_diverges_only_in_cases_tagged_for_it(lab, fe
     assert feature in campaign.done.stdout.split("every mismatch has: ")[1].splitlines()[0].split(", ")
 
 
-@pytest.mark.bulk
 @pytest.mark.parametrize("reference, clone, policy, verdict", [
     ("segv", "bus", "kind", "match"), ("segv", "bus", "exact", MISMATCH), ("segv", "segv", "exact", "match"),
     ("segv", "abort", "kind", MISMATCH)])
@@ -123,7 +122,6 @@ def test_what_a_clone_lacks_is_not_generated(lab):
     assert campaign.report["left_out"] == ["mix: the clone lacks it", "halve: the clone lacks 'float'"]
 
 
-@pytest.mark.bulk
 @pytest.mark.parametrize("name", ["none", "float", "int64", "bytes", "string"])
 def test_what_a_clone_cannot_show_is_compared_by_fingerprint(lab, name):
     campaign = lab.run(*fault(name), "--clone-cannot-show", "float,int64,bytes,string", seeds="4..6")

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+pytestmark = pytest.mark.bulk
+
 BAD = {
     "BadTwins/distinct": "TWIN_A and TWIN_B are both 1",
     "BadCount/count": "FEW_COUNT is 9, but there are 2 values",

@@ -22,8 +22,9 @@ def visible_settings(project):
             if f"\n{name}-ADVANCED:INTERNAL=1" not in cache and not re.match("FETCHCONTENT_|Testkit_DIR$", name)}
 
 
-def test_fetch_content_builds_all_of_it_under_the_projects_flags_and_leaves_no_trace(
-        kit, project, tmp_path, usual_results):
+@pytest.mark.parametrize("builds_tool", [False, pytest.param(True, marks=pytest.mark.thorough)])
+def test_fetch_content_builds_under_the_projects_flags_and_leaves_no_trace(
+        kit, project, tmp_path, usual_results, builds_tool):
     repository = tmp_path / "testkit"
     for folder in ("cmake", "runtime", "tool"):
         shutil.copytree(kit.root / folder, repository / folder)
@@ -38,6 +39,7 @@ def test_fetch_content_builds_all_of_it_under_the_projects_flags_and_leaves_no_t
     project.write("CMakeLists.txt", *opening)
     settings = visible_settings(project.configure())
     project.write("external/CMakeLists.txt", f'set(testkit_url "{repository.as_uri()}")',
+                  "" if builds_tool else f'set(TESTKIT_TOOL "{kit.prefix}/bin/testkit")',
                   "add_compile_options(-std=c89 -pedantic-errors -Werror -Werror=conversion -Wpadded)",
                   (kit.root / "tests/consumers/fetched/CMakeLists.txt").read_text())
     project.write("CMakeLists.txt", *opening, "add_subdirectory(external)", *LIBRARIES, *TESTS,
@@ -50,7 +52,7 @@ def test_fetch_content_builds_all_of_it_under_the_projects_flags_and_leaves_no_t
     kit.must("cmake", "--install", project.binary, "--prefix", tmp_path / "prefix")
     assert not (tmp_path / "prefix").exists()
     own = project.binary / "_deps/testkit-build"
-    assert (own / "tool/testkit").exists() and not list(own.rglob("*.gcno"))
+    assert (own / "tool/testkit").exists() == builds_tool and not list(own.rglob("*.gcno"))
     assert list(project.binary.rglob("*.gcda"))
     commands = {entry["file"]: entry["command"] for entry in json.loads(project.read("build/compile_commands.json"))}
     assert not [file for file in commands if "testkit-src" in file]

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.bulk
+
 STYLES = ["Stream", "Exact", "Unchecked", "Trickle", "InPlace", "Mail", "Datagrams", "Stack", "Reversing", "Pushback",
           "Linear", "Items"]
 

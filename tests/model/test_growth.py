@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+pytestmark = pytest.mark.bulk
+
 
 @pytest.fixture(scope="module")
 def sets(modeller):

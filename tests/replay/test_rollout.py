@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+pytestmark = pytest.mark.bulk
+
 
 def verdicts(report):
     return dict(re.findall(r"(\w+) against [\w ]+: ([\w-]+): ", report))

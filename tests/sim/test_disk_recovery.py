@@ -11,6 +11,8 @@ import pytest
 
 from kit import IN_MEMORY
 
+pytestmark = pytest.mark.bulk
+
 HERE = Path(__file__).parent
 INTERFACES = ("plain", "powered", "buffered", "transacted", "queue", "stack", "bytes", "blocks", "flash")
 
@@ -34,7 +36,6 @@ def check(kit, program, tmp_path):
 @pytest.mark.parametrize(("interface", "fault"), [
     *((interface, "") for interface in INTERFACES), ("plain", "unsynced"), ("plain", "waits"),
     ("buffered", "saves-early"), ("bytes", "trickles")])
-@pytest.mark.bulk
 def test_a_subject_that_keeps_its_contract_passes(check, interface, fault):
     done = check(interface, fault)
     assert done.returncode == 0, done.stdout
@@ -43,7 +44,6 @@ def test_a_subject_that_keeps_its_contract_passes(check, interface, fault):
     assert deaths[2] == ("crashes" if interface == "plain" else "power losses")
 
 
-@pytest.mark.bulk
 @pytest.mark.parametrize(("interface", "fault", "message"), [
     ("plain", "truncates", r"gave miss \(1\) after a crash, want .*<- cut short.*the process crashes"),
     ("plain", "forgets-removals", "after a crash, want miss"),
@@ -75,7 +75,6 @@ def test_the_same_seed_gives_the_same_runs(check, interface):
     assert check(interface, TESTKIT_VERIFY="1").returncode == 0
 
 
-@pytest.mark.bulk
 def test_an_interrupt_ends_a_lone_check_and_all_its_processes(kit, program, tmp_path):
     with subprocess.Popen([program, "chaos/powered/file/recovery"], cwd=tmp_path, start_new_session=True, text=True,
                           env={**kit.environment(), "TESTKIT_BUDGET": "20s", "TMPDIR": str(tmp_path)},

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.bulk
+
 CORPUS = Path(__file__).parent / "corpus"
 
 

@@ -4,6 +4,8 @@ import pytest
 
 from proofs import SUPPORT
 
+pytestmark = pytest.mark.bulk
+
 HEADER = """
 #include <stddef.h>
 //testkit:interface Box model=map

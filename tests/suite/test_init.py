@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.bulk
+
 ROOT = Path(__file__).resolve().parents[2]
 MAP = {"put/read-after-write", "put/overwrite", "get/miss", "del/delete-removes", "del/miss", "leaks", "isolation"}
 

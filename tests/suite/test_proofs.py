@@ -27,7 +27,9 @@ def bench(kit, tmp_path_factory):
     return proofs.build(kit, tmp_path_factory.mktemp("proofs"), PROOFS)
 
 
-@pytest.mark.parametrize("proof", PROOFS, ids=title)
+@pytest.mark.parametrize("proof", [
+    pytest.param(proof, id=title(proof), marks=[pytest.mark.bulk] if proof not in contract_proofs.PROOFS else [])
+    for proof in PROOFS])
 def test_correct_subject_passes(bench, proof):
     reports = bench.run(proof, seed="1" if bench.kit.sanitized else "")
     assert reports["FAIL"] == {}

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.bulk
+
 
 @pytest.mark.parametrize("interface, gates", [
     ("Counted", 9), ("Trickle", 2), ("Whole", 4), ("Blind", 2), ("Spaced", 4), ("Pool", 3), ("Ledger", 5),

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+pytestmark = pytest.mark.bulk
+
 # What bash does on a tab: it splits at `=` too, and passes the current and the previous word.
 COMPLETE = """
 source <(testkit help --completion)
