@@ -186,6 +186,11 @@ def test_outside_a_repository_and_without_git(built):
     assert done.returncode == 1 and "install the package git" in done.stderr
 
 
+def test_an_unpacked_release_without_committed_output_needs_no_repository(folder):
+    folder.write("build/CMakeCache.txt", "")
+    assert "committed-output: not applicable" in folder.accepts("validate", "--regenerated", "structural")
+
+
 def test_nothing_to_examine_is_never_a_pass(folder):
     folder.write("build/CMakeCache.txt", "")
     git(folder, "init")

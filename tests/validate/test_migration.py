@@ -1,5 +1,7 @@
 """The validator `migration`, against the real sqlite3."""
 
+from pathlib import Path
+
 import pytest
 
 from folder import Folder
@@ -16,8 +18,8 @@ CONSTANT = {".testkit.yaml": "validate:\n  migrations:\n    - {directory: migrat
     {"migrations/002-u.sql": "-- +goose Up\nCREATE TABLE u (a);\n-- +goose Down\nDROP TABLE u;",
      "migrations/003-v.sql": "INSERT INTO u VALUES (1);"},
     {"migrations/003-more.sql": "-- testkit-waive migration: 002 was withdrawn\n" + ADD},
-    {"migrations/002-more.sql": "CREATE EXTENSION x;",
-     ".testkit.yaml": "validate:\n  migrations:\n    - {directory: migrations, dialect: postgres}\n"},
+    {"db/schema/001-start.sql": "CREATE EXTENSION x;", "db.c": "enum { SCHEMA_VERSION = 1 };\n",
+     ".testkit.yaml": (Path(__file__).parent / "settings/migrations.yaml").read_text()},
     {**CONSTANT, "db.c": "/* #define VERSION 7 */\n#define VERSION (3 - 2)\n"},
 ])
 def test_sound_chain_passes(kit, tmp_path, files):

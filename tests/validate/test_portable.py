@@ -1,5 +1,8 @@
 """The validator `portable`."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 from folder import Folder
@@ -13,7 +16,8 @@ def project(kit, root, target, code):
 
 def test_portable_layer_passes(kit, tmp_path):
     code = "#include <limits.h>\n#include <stdint.h>\nuint32_t twice(uint32_t n) { int unused; return 2 * n; }\n"
-    folder = project(kit, tmp_path, "freestanding, wasm32, thumbv7m-none-eabi -mcpu=cortex-m3", code)
+    folder = project(kit, tmp_path, "", code)
+    shutil.copy(Path(__file__).parent / "settings/portable.yaml", tmp_path / ".testkit.yaml")
     assert "passed (1 files of portable layers)" in folder.passes("portable")
 
 

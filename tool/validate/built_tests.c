@@ -5,75 +5,14 @@
 #include "config/paths.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
+#include "validate/json.h"
 #include "validate/pattern.h"
 #include "validate/program.h"
 #include "validate/scratch.h"
 #include "validate/sources.h"
 
-#include <cyaml/cyaml.h>
 #include <errno.h>
 #include <unistd.h>
-
-/* One schema serves the JSON of both, which is YAML too. */
-typedef struct {
-    char *wire, *corpus;
-} Environment;
-
-typedef struct {
-    char *name, **command, **cmd, *workdir;
-    unsigned command_count, cmd_count;
-    Environment env;
-} Entry;
-
-typedef struct {
-    Entry *tests;
-    unsigned tests_count;
-} Listing;
-
-/* NOLINTBEGIN(bugprone-sizeof-expression): in libcyaml's macros */
-#define OPTIONAL (CYAML_FLAG_OPTIONAL | CYAML_FLAG_POINTER_NULL_STR)
-#define TEXT(key, Type, member) CYAML_FIELD_STRING_PTR(key, OPTIONAL, Type, member, 0, CYAML_UNLIMITED)
-static const cyaml_schema_value_t word_schema = {
-    CYAML_VALUE_STRING(CYAML_FLAG_POINTER, char, 0, CYAML_UNLIMITED)};
-static const cyaml_schema_field_t environment_keys[] = {
-    TEXT("TESTKIT_WIRE", Environment, wire), TEXT("TESTKIT_CORPUS", Environment, corpus), CYAML_FIELD_END};
-static const cyaml_schema_field_t entry_keys[] = {
-    TEXT("name", Entry, name),
-    TEXT("workdir", Entry, workdir),
-    CYAML_FIELD_SEQUENCE("command", OPTIONAL, Entry, command, &word_schema, 0, CYAML_UNLIMITED),
-    CYAML_FIELD_SEQUENCE("cmd", OPTIONAL, Entry, cmd, &word_schema, 0, CYAML_UNLIMITED),
-    CYAML_FIELD_MAPPING("env", CYAML_FLAG_OPTIONAL, Entry, env, environment_keys),
-    CYAML_FIELD_END};
-static const cyaml_schema_value_t entry_schema = {CYAML_VALUE_MAPPING(CYAML_FLAG_DEFAULT, Entry, entry_keys)};
-static const cyaml_schema_field_t listing_keys[] = {
-    CYAML_FIELD_SEQUENCE("tests", OPTIONAL, Listing, tests, &entry_schema, 0, CYAML_UNLIMITED),
-    CYAML_FIELD_END};
-static const cyaml_schema_value_t listing_schema = {
-    CYAML_VALUE_MAPPING(CYAML_FLAG_POINTER, Listing, listing_keys)};
-/* NOLINTEND(bugprone-sizeof-expression) */
-
-static const cyaml_config_t settings = {.mem_fn = cyaml_mem, .flags = CYAML_CFG_IGNORE_UNKNOWN_KEYS};
-
-typedef LIST(Entry) Entries;
-
-static void free_listing(gpointer listing) { cyaml_free(&settings, &listing_schema, listing, 0); }
-
-static Entries entries_of(const char *json) {
-    Listing *listing = NULL;
-    cyaml_err_t failure = cyaml_load_data((const uint8_t *)json, strlen(json), &settings, &listing_schema,
-                                          (cyaml_data_t **)&listing, NULL);
-    if (!listing)
-        return error_at(NOWHERE, "cannot read the build's list of tests: %s", cyaml_strerror(failure)),
-               (Entries){0};
-    pool_defer(free_listing, listing);
-    return (Entries){listing->tests, listing->tests_count, listing->tests_count};
-}
-
-static Names names_of(char *const *words, unsigned count) {
-    Names names = {0};
-    for (unsigned i = 0; i < count; i++) PUSH(names, words[i]);
-    return names;
-}
 
 static const char *text_in(const Project *project, const char *name) {
     const GString *text = file_text(path_join(project->build_directory, name));
@@ -117,14 +56,18 @@ static BuiltTests ctest_tests(const char *folder, const char *configuration, GHa
     if (outcome.status != 0)
         return error_at(NOWHERE, "ctest, of the package cmake, cannot list the tests: %s", outcome.complaint),
                all;
-    EACH (entry, entries_of(outcome.output->str)) {
-        if (!entry.name) continue;
-        if (g_str_has_suffix(entry.name, "/not-built") || g_str_has_suffix(entry.name, "/not-run")) {
-            all.is_foreign |= g_str_has_suffix(entry.name, "/not-run");
-            PUSH(all.unbuilt, pool_span(entry.name, strcspn(entry.name, "/")));
+    const json_t *entries =
+        json_object_get(json_of(strstr(pool_format("\n%s", outcome.output->str), "\n{")), "tests");
+    if (!entries) error_at(NOWHERE, "cannot read CTest's list of tests");
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        const char *name = json_text_at(entry, "name");
+        if (g_str_has_suffix(name, "/not-built") || g_str_has_suffix(name, "/not-run")) {
+            all.is_foreign |= g_str_has_suffix(name, "/not-run");
+            PUSH(all.unbuilt, pool_span(name, strcspn(name, "/")));
             continue;
         }
-        BuiltTest *test = NEW(BuiltTest, entry.name, .command = names_of(entry.command, entry.command_count));
+        BuiltTest *test = NEW(BuiltTest, name, .command = json_texts_at(entry, "command"));
         EACH (word, test->command) {
             const BuiltTest *program = g_hash_table_lookup(programs, word);
             if (program) *test = (BuiltTest){test->name, test->command, program->wire, program->corpus};
@@ -165,22 +108,30 @@ static bool has_testkit_main(const char *program) {
            memmem(bytes->str, bytes->len, mark, strlen(mark));
 }
 
-static void add_meson_test(const Project *project, BuiltTests *all, Entry entry) {
-    const char *program = entry.cmd[0], *directory = entry.workdir ? entry.workdir : project->build_directory;
+/* The folder that `variable` names in the test's environment. */
+static const char *meson_folder(const Project *project, const json_t *entry, const char *variable,
+                                const char *usual) {
+    const char *folder = json_text_at(json_object_get(entry, "env"), variable),
+               *directory = json_text_at(entry, "workdir");
+    return path_real(pool_take(g_canonicalize_filename(*folder ? folder : usual,
+                                                       *directory ? directory : project->build_directory)));
+}
+
+static void add_meson_test(const Project *project, BuiltTests *all, const json_t *entry) {
+    Names command = json_texts_at(entry, "cmd");
+    if (!command.count) return;
+    const char *name = json_text_at(entry, "name"), *program = command.items[0];
     if (path_within(path_real(program), project->build_directory) &&
         !g_file_test(program, G_FILE_TEST_EXISTS))
         PUSH(all->unbuilt, strrchr(path_real(program), '/') + 1);
-    Names command = names_of(entry.cmd, entry.cmd_count);
     if (!has_testkit_main(program)) {
-        PUSH(all->tests, NEW(BuiltTest, entry.name, .command = command));
+        PUSH(all->tests, NEW(BuiltTest, name, .command = command));
         return;
     }
     Outcome outcome = program_capture(words_plus(command, WORDS("--list=labels")), NULL);
     if (outcome.status != 0) error_at(NOWHERE, "'%s' cannot list its tests: %s", program, outcome.complaint);
-    const char *wire = path_real(pool_take(
-                   g_canonicalize_filename(entry.env.wire ? entry.env.wire : "testdata/wire", directory))),
-               *corpus = path_real(pool_take(
-                   g_canonicalize_filename(entry.env.corpus ? entry.env.corpus : "corpus", directory)));
+    const char *wire = meson_folder(project, entry, "TESTKIT_WIRE", "testdata/wire");
+    const char *corpus = meson_folder(project, entry, "TESTKIT_CORPUS", "corpus");
     EACH (line, pattern_all("^([^\\t\\n]+)\\t", outcome.output->str))
         PUSH(all->tests,
              NEW(BuiltTest, line.groups.items[1], WORDS(program, line.groups.items[1]), wire, corpus));
@@ -189,11 +140,11 @@ static void add_meson_test(const Project *project, BuiltTests *all, Entry entry)
 BuiltTests built_tests(const Project *project) {
     if (is_cmake_tree(project->build_directory)) return cmake_tests(project);
     BuiltTests all = {0};
-    const char *const files[] = {"meson-info/intro-tests.json", "meson-info/intro-benchmarks.json"};
-    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
-        EACH (entry, entries_of(pool_format("{\"tests\": %s}",
-                                            *text_in(project, files[i]) ? text_in(project, files[i]) : "[]")))
-            if (entry.name && entry.cmd_count) add_meson_test(project, &all, entry);
+    EACH (topic, WORDS("tests", "benchmarks")) {
+        const json_t *entries = json_of_meson(project->build_directory, topic);
+        for (size_t i = 0; i < json_array_size(entries); i++)
+            add_meson_test(project, &all, json_array_get(entries, i));
+    }
     return all;
 }
 

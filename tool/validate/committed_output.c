@@ -101,7 +101,12 @@ static void show_mend(const Review *review) {
     if (steps->len) (void)fprintf(stderr, "To mend this, run these commands and commit:\n%s", steps->str);
 }
 
+static bool has_repository(const char *folder) {
+    return path_has(folder, ".git") || (!same(folder, "/") && has_repository(path_parent(folder)));
+}
+
 size_t validate_committed_output(const Project *project) {
+    if (!project->copies.count && !has_repository(project->source_directory)) return 0;
     Review review = {project, git_root(project->source_directory), pool_names(),
                      .accounted_for = pool_names()};
     if (!review.root) return 0;

@@ -6,11 +6,11 @@
 #include "config/paths.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
+#include "validate/json.h"
 #include "validate/scratch.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <jansson.h>
 
 #define COMMAND(...) listed((const char *[]){__VA_ARGS__, NULL})
 #define LABELS_LEFT_OUT "tier4 no-mutation"
@@ -109,40 +109,14 @@ static Names cmake_setup(Replica *replica) {
     return command;
 }
 
-static void release_json(gpointer json) { json_decref(json); }
-
-static json_t *json_of(const GString *text) {
-    json_t *json = text ? json_loadb(text->str, text->len, 0, NULL) : NULL;
-    pool_defer(release_json, json);
-    return json;
-}
-
-static json_t *meson_information(const char *build_directory, const char *subject) {
-    return json_of(file_text(pool_format("%s/meson-info/intro-%s.json", build_directory, subject)));
-}
-
-static const char *text_in(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return pool_string(text ? text : "");
-}
-
-static Names texts_of(const json_t *array) {
-    Names texts = {0};
-    for (size_t i = 0; i < json_array_size(array); i++)
-        if (json_is_string(json_array_get(array, i)))
-            PUSH(texts, pool_string(json_string_value(json_array_get(array, i))));
-    return texts;
-}
-
 /* Meson keeps the command line, but not what the environment added to it. */
 static Names meson_setup(const Replica *replica) {
     const char *build = replica->project->build_directory;
     const char *lists = "c_args c_link_args cpp_args cpp_link_args pkg_config_path cmake_prefix_path";
     Names command = COMMAND("env"), setup = COMMAND("meson", "setup", replica->build_directory,
                                                     replica->source_directory, "-Dwerror=false");
-    json_t *compiler = json_object_get(json_object_get(meson_information(build, "compilers"), "host"), "c");
-    if (compiler)
-        PUSH(command, pool_format("CC=%s", names_join(texts_of(json_object_get(compiler, "exelist")), " ")));
+    json_t *compiler = json_object_get(json_object_get(json_of_meson(build, "compilers"), "host"), "c");
+    if (compiler) PUSH(command, pool_format("CC=%s", names_join(json_texts_at(compiler, "exelist"), " ")));
     EACH (word, setup) PUSH(command, word);
     g_autoptr(GKeyFile) given = g_key_file_new();
     g_key_file_load_from_file(given, path_join(build, "meson-private/cmd_line.txt"), G_KEY_FILE_NONE, NULL);
@@ -156,9 +130,9 @@ static Names meson_setup(const Replica *replica) {
     g_auto(GStrv) pieces = g_strsplit(files ? files : "", "'", 0);
     for (guint i = 1; i < g_strv_length(pieces); i += 2)
         PUSH(command, pool_format("--native-file=%s", pieces[i]));
-    json_t *options = meson_information(build, "buildoptions");
+    json_t *options = json_of_meson(build, "buildoptions");
     for (size_t i = 0; i < json_array_size(options); i++) {
-        const char *name = text_in(json_array_get(options, i), "name");
+        const char *name = json_text_at(json_array_get(options, i), "name");
         json_t *value = json_object_get(json_array_get(options, i), "value");
         if (!words_contain(lists, name)) continue;
         if (words_contain("c_args cpp_args", name)) json_array_append_new(value, json_string("-w"));
@@ -200,23 +174,24 @@ const char *replica_build(const Replica *replica) {
     return failure_of(process_run(command, replica->root, patience));
 }
 
-static bool is_left_out(const json_t *labels) {
-    EACH (label, texts_of(labels))
+static bool is_left_out(Names labels) {
+    EACH (label, labels)
         if (words_contain(LABELS_LEFT_OUT, strchr(label, ':') ? strchr(label, ':') + 1 : label)) return true;
     return false;
 }
 
 /* A plain test is run directly, which saves starting CTest. CTest runs any that it would treat specially. */
 static void add_ctest(const Replica *replica, const json_t *entry, size_t number, ReplicaTests *tests) {
-    ReplicaTest test = {text_in(entry, "name"), replica->build_directory,
-                        texts_of(json_object_get(entry, "command")), 0};
+    ReplicaTest test = {json_text_at(entry, "name"), replica->build_directory,
+                        json_texts_at(entry, "command"), 0};
     const json_t *properties = json_object_get(entry, "properties");
     bool is_plain = test.command.count && g_path_is_absolute(test.command.items[0]);
     for (size_t i = 0; i < json_array_size(properties); i++) {
         const json_t *property = json_array_get(properties, i), *value = json_object_get(property, "value");
-        const char *name = text_in(property, "name");
-        if (same(name, "DISABLED") || (same(name, "LABELS") && is_left_out(value))) return;
-        if (same(name, "WORKING_DIRECTORY")) test.directory = text_in(property, "value");
+        const char *name = json_text_at(property, "name");
+        if (same(name, "DISABLED") || (same(name, "LABELS") && is_left_out(json_texts_at(property, "value"))))
+            return;
+        if (same(name, "WORKING_DIRECTORY")) test.directory = json_text_at(property, "value");
         if (same(name, "SKIP_RETURN_CODE")) test.skip_status = (int)json_integer_value(value);
         is_plain &= words_contain("LABELS WORKING_DIRECTORY SKIP_RETURN_CODE TIMEOUT RUN_SERIAL COST", name);
     }
@@ -233,18 +208,17 @@ bool replica_tests(const Replica *replica, ReplicaTests *tests) {
         Names command = COMMAND("ctest", "--test-dir", build, "--show-only=json-v1");
         const GString *listing = must(replica, "list the tests of", in_configuration(replica, command, "-C"));
         const char *start = listing ? strstr(pool_format("\n%s", listing->str), "\n{") : NULL;
-        const json_t *entries =
-            json_object_get(json_of(g_string_append(pool_text(), start ? start : "")), "tests");
+        const json_t *entries = json_object_get(json_of(start), "tests");
         for (size_t i = 0; i < json_array_size(entries); i++)
             add_ctest(replica, json_array_get(entries, i), i + 1, tests);
         return listing;
     }
-    const json_t *entries = meson_information(build, "tests");
+    const json_t *entries = json_of_meson(build, "tests");
     for (size_t i = 0; i < json_array_size(entries); i++) {
-        const char *name = text_in(json_array_get(entries, i), "name");
+        const char *name = json_text_at(json_array_get(entries, i), "name");
         Names command =
             COMMAND("meson", "test", "--no-rebuild", "--print-errorlogs", pool_format(":%s", name));
-        if (!is_left_out(json_object_get(json_array_get(entries, i), "suite")))
+        if (!is_left_out(json_texts_at(json_array_get(entries, i), "suite")))
             PUSH(*tests, ((ReplicaTest){name, build, command, 0}));
     }
     return true;
