@@ -17,7 +17,7 @@ enum {
     COUNTED_CALLS = 1024,
     SAMPLE_NANOSECONDS = 200000,
     FEWEST_SAMPLES = 5,
-    SAMPLES_A_YARDSTICK = 8,
+    SAMPLES_A_YARDSTICK = 3,
     USUAL_SINGLES = 10000,
     PATIENT_SECONDS = 10,
     MOST_ATTEMPTS = 5,
@@ -57,18 +57,19 @@ static double cost_of_clock(void) {
     return cost;
 }
 
-/* Loads and arithmetic side by side, which a slower clock or a busy sibling thread slows as it does most
- * code. */
+/* Independent loads and sums, which fill the core: little code feels a slower clock or a busy sibling thread
+ * more. */
 static double time_yardstick(void) {
     static _Thread_local volatile uint32_t table[256];
-    uint32_t a = 1, b = 2, c = 3;
+    uint32_t a = 0, b = 0, c = 0, d = 0;
     tk_time start = tk_monotonic_now();
     for (uint32_t i = 0; i < 8192; i++) {
-        a = a * 33 + table[i & 255];
-        b = (b ^ i) + (a >> 7);
-        c += table[b & 255] ^ i;
+        a += table[i & 255] ^ i;
+        b += table[(i + 64) & 255] | i;
+        c += table[(i + 128) & 255] - i;
+        d += table[(i + 192) & 255] & i;
     }
-    table[0] = (a ^ b ^ c) == 0;
+    table[0] = (a ^ b ^ c ^ d) == 0;
     return (double)(tk_monotonic_now() - start);
 }
 

@@ -26,7 +26,7 @@ def compare(kit, tmp_path):
         (tmp_path / "script").write_text("".join(json.dumps({"context": {"library_build_type": build}, "benchmarks": [{
             "name": name, "median_time": time, "yardstick_time": yardstick, "counted_calls": 1024,
             "counted_allocs": allocations, "most_allocs": 1}]}) + "\n"
-            for time, yardstick in islice(zip(cycle(times), cycle(yardsticks)), 27)))
+            for time, yardstick in islice(zip(cycle(times), cycle(yardsticks)), 3 * 54)))
         (tmp_path / "runs").write_text("")
         (tmp_path / "program").write_text(PROGRAM)
         (tmp_path / "program").chmod(0o755)
@@ -79,6 +79,22 @@ def test_a_busy_machine_excuses_only_code_that_feels_it(compare):
     assert "has slowed from 1040 ns to 1350 ns" in compare(1, [1350], yardsticks=busy)
     compare(0, [1100, 1730, 2080], yardsticks=busy)
     compare(0, [1350], yardsticks=[12000, 15000, 18000])
+
+
+def test_what_looks_slower_is_run_until_the_machine_is_calm(compare, tmp_path):
+    report = compare(1, [1400] * 18 + [1300] * 9, yardsticks=[18000] * 18 + [9000] * 9)
+    assert "has slowed from 1040 ns to 1300 ns" in report
+    assert len((tmp_path / "runs").read_text()) == 3 * 27
+
+
+def test_a_machine_that_never_calms_is_given_up(compare, tmp_path):
+    compare(0, [2000], yardsticks=[18000])
+    assert len((tmp_path / "runs").read_text()) == 54
+
+
+def test_a_baseline_keeps_the_calmest_runs(compare, tmp_path):
+    compare(0, [900] * 27 + list(range(1000, 1090, 10)), None, [15000] * 27 + [9000] * 9, words=["--capture"])
+    assert (tmp_path / "testdata/bench-baseline.ini").read_text() == SAMPLE
 
 
 def test_the_bar_is_one_chance_in_a_hundred(compare):

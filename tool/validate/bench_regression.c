@@ -4,14 +4,12 @@
 #include "config/paths.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
-#include "validate/benchmarks.h"
+#include "validate/slowdown.h"
 
 #include <stdio.h>
 
-enum { ROUNDS = 3, FEWEST_SLOPES = 8 };
-
-#define SIGNIFICANCE 0.01
-#define SLOPE_MARGIN 0.15
+/* A batch is BENCH_RUNS runs. */
+enum { ROUNDS = 3, MOST_BATCHES = 6, CAPTURED_BATCHES = 4 };
 
 typedef LIST(const Benchmark *) Suspects;
 
@@ -48,51 +46,25 @@ static bool measure(const Project *project, Suspects suspects, Benchmarks *into)
     return true;
 }
 
-static double yardstick_of(const Benchmark *benchmark, size_t run) {
-    return MAX(benchmark->yardsticks.items[run], 1);
+static const Benchmark *in(const Benchmarks *all, const Benchmark *namesake) {
+    return g_hash_table_lookup(all->by_name, namesake->name);
 }
 
-/* Adds a slope for every two runs whose yardsticks differ by a fifth or more. The calmer must be about as
- * calm as `usual`, since code that is slowed already may slow no further. */
-static void add_slopes(Numbers *slopes, const Benchmark *benchmark, double usual) {
-    const double *times = benchmark->times.items;
-    for (size_t calm = 0; calm < benchmark->times.count; calm++)
-        for (size_t busy = 0; busy < benchmark->times.count; busy++) {
-            double strain = yardstick_of(benchmark, busy) / yardstick_of(benchmark, calm) - 1;
-            if (strain >= 1.0 / 5 && yardstick_of(benchmark, calm) <= usual + usual / 10 && times[calm] > 0)
-                PUSH(*slopes, CLAMP((times[busy] / times[calm] - 1) / strain, 0, 1));
+/* A busy machine can both feign a slowdown and excuse one, so what looks slower is run until the machine is
+ * calm. */
+static bool wait_for_calm(const Project *project, Benchmarks *now, const Benchmarks *baseline) {
+    for (int batch = 1; batch < MOST_BATCHES; batch++) {
+        Suspects doubtful = {0};
+        EACH (benchmark, now->items) {
+            const Benchmark *before = in(baseline, benchmark);
+            if (before && looks_slower(benchmark, before, config_threshold(project->config)) &&
+                !is_as_calm(benchmark, before))
+                PUSH(doubtful, benchmark);
         }
-}
-
-/* The most that a benchmark may feel what slows the yardstick: from 0, not at all, to 1, as much. Only runs
- * of the same code are compared. */
-static double sensitivity_of(const Benchmark *now, const Benchmark *before, double usual) {
-    Numbers slopes = {0};
-    add_slopes(&slopes, now, usual);
-    add_slopes(&slopes, before, usual);
-    if (slopes.count < FEWEST_SLOPES) return 1;
-    double typical = median_of(slopes);
-    /* Noise flattens slopes, so only one that is nearly flat is believed. */
-    return typical < 1.0 / 4 ? typical + SLOPE_MARGIN : 1;
-}
-
-/* The times as they would be where the yardstick takes `usual`. */
-static Numbers corrected(const Benchmark *benchmark, double sensitivity, double usual) {
-    Numbers times = {0};
-    for (size_t i = 0; i < benchmark->times.count; i++)
-        PUSH(times, benchmark->times.items[i] / (1 + sensitivity * (yardstick_of(benchmark, i) / usual - 1)));
-    return times;
-}
-
-/* A busy machine slows the yardstick too. Below half a nanosecond, a difference is one of alignment. */
-static bool is_slower(const Benchmark *now, const Benchmark *before, double threshold) {
-    if (!now->times.count || !before->times.count ||
-        median_of(now->times) - median_of(before->times) < 1.0 / 2)
-        return false;
-    double usual = MAX(median_of(before->yardsticks), 1), sensitivity = sensitivity_of(now, before, usual);
-    return chance_of_ranks(before->times, 1 + threshold, now->times) <= SIGNIFICANCE &&
-           chance_of_ranks(corrected(before, sensitivity, usual), 1 + threshold,
-                           corrected(now, sensitivity, usual)) <= SIGNIFICANCE;
+        if (!doubtful.count) break;
+        if (!measure(project, doubtful, now)) return false;
+    }
+    return true;
 }
 
 static void compare_times(const Project *project, Benchmarks now, const Benchmarks *baseline) {
@@ -100,26 +72,23 @@ static void compare_times(const Project *project, Benchmarks now, const Benchmar
     Suspects suspects = {0};
     for (int round = 0; round < ROUNDS; round++) {
         if (round) now = benchmarks_new();
-        if (round && !measure(project, suspects, &now)) return;
+        if ((round && !measure(project, suspects, &now)) || !wait_for_calm(project, &now, baseline)) return;
         suspects = (Suspects){0};
         EACH (benchmark, now.items) {
-            const Benchmark *before = g_hash_table_lookup(baseline->by_name, benchmark->name);
+            const Benchmark *before = in(baseline, benchmark);
             if (before && is_slower(benchmark, before, threshold)) PUSH(suspects, benchmark);
         }
         if (!suspects.count) return;
     }
-    EACH (suspect, suspects) {
-        double before = median_of(
-                   ((const Benchmark *)g_hash_table_lookup(baseline->by_name, suspect->name))->times),
-               after = median_of(suspect->times);
+    EACH (suspect, suspects)
         error_at(NOWHERE, "%s has slowed from %.4g ns to %.4g ns, by more than %g%% in each of %d rounds",
-                 suspect->name, before, after, threshold * 100, ROUNDS);
-    }
+                 suspect->name, median_of(in(baseline, suspect)->times),
+                 median_of(calmest_runs(suspect).times), threshold * 100, ROUNDS);
 }
 
 static void compare_counts(const Benchmarks *now, const Benchmarks *baseline) {
     EACH (before, baseline->items) {
-        const Benchmark *after = g_hash_table_lookup(now->by_name, before->name);
+        const Benchmark *after = in(now, before);
         if (!after)
             error_at(NOWHERE,
                      "%s is in the baseline, but did not run; if that is meant, capture the baseline again",
@@ -148,7 +117,10 @@ static bool has_times(const Benchmarks *all) {
 
 static size_t capture(const Project *project, const char *path) {
     Benchmarks now = benchmarks_new();
-    if (!measure(project, (Suspects){0}, &now) || !now.items.count || !baseline_write(path, &now)) return 0;
+    for (int batch = 0; !batch || (batch < CAPTURED_BATCHES && has_times(&now)); batch++)
+        if (!measure(project, (Suspects){0}, &now)) return 0;
+    EACH (benchmark, now.items) *benchmark = calmest_runs(benchmark);
+    if (!now.items.count || !baseline_write(path, &now)) return 0;
     remark("wrote '%s'%s", path,
            has_times(&now) ? "" : ", with counts only, since times mean nothing in this build");
     return now.items.count;
