@@ -97,9 +97,10 @@ def test_the_command_line_passes_its_choices_through_the_build(kit, project):
 def test_the_command_line_says_what_a_build_without_the_checks_lacks(kit, project):
     done = kit.run("testkit", "validate", "structural", cwd=project.describe().configure().root)
     assert done.returncode == 1 and "call testkit_add_checks()" in done.stderr
-    done = kit.run("testkit", "validate", "structural", cwd=project.describe(CHECKS).configure().root,
-                   env={"GIT_CEILING_DIRECTORIES": str(project.root.parent)})
-    assert done.returncode == 1 and "has no target" not in done.stderr
+    (project.root / "migrations").mkdir()
+    (project.root / "migrations/002-gap.sql").write_text("CREATE TABLE t (x);\n")
+    done = kit.run("testkit", "validate", "structural", cwd=project.describe(CHECKS).configure().root)
+    assert done.returncode == 1 and "002-gap.sql" in done.stdout and "has no target" not in done.stderr
 
 
 def test_a_build_in_the_source_tree(kit, project):
