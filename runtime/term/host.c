@@ -36,7 +36,8 @@ struct tk_host {
     frame *frames;
     size_t count, capacity, bytes;
     int columns, rows;
-    bool idle; /* the loop has found the queue empty, and nothing has been sent since */
+    bool idle;    /* the loop has reacted to all that was sent */
+    bool drained; /* it has found the queue empty, and nothing has been sent since */
     bool closing, returned, drew_null;
 };
 
@@ -58,7 +59,9 @@ tk_term_event tk_host_read(tk_host *host, tk_time timeout) {
     bool forever = timeout < 0 || timeout > INT64_MAX - now;
     struct timespec deadline = tk_time_to_timespec(forever ? 0 : now + timeout);
     while (!host->unread && !host->closing) {
-        host->idle = true;
+        /* A loop that polls until there is no event has yet to draw. */
+        host->idle = timeout || host->drained;
+        host->drained = true;
         if (forever)
             pthread_cond_wait(&host->changed, &host->lock);
         else if (pthread_cond_clockwait(&host->changed, &host->lock, CLOCK_MONOTONIC, &deadline) == ETIMEDOUT)
@@ -154,7 +157,7 @@ static bool deliver(tk_term *term, tk_origin origin, tk_term_event event) {
     LOCKED(host);
     *(host->unread ? &host->newest->next : &host->unread) = entry;
     host->newest = entry;
-    host->idle = false;
+    host->idle = host->drained = false;
     pthread_cond_broadcast(&host->changed);
     return true;
 }

@@ -197,6 +197,7 @@ static const struct switchable {
     {"?", 25, TK_MODE_HIDDEN_CURSOR, .starts_on = true, .for_libvterm = true, .soft = true},
     {"?", 2004, TK_MODE_PASTE, .for_libvterm = true},
     {"?", 12, .mode = TK_MODE_BLINKING_CURSOR},
+    {"?", 9, .mode = TK_MODE_MOUSE},
     {"?", 1000, .mode = TK_MODE_MOUSE},
     {"?", 1002, .mode = TK_MODE_MOUSE},
     {"?", 1003, .mode = TK_MODE_MOUSE},
@@ -204,9 +205,11 @@ static const struct switchable {
     {"?", 1005, .mode = TK_MODE_MOUSE_ENCODING},
     {"?", 1006, .mode = TK_MODE_MOUSE_ENCODING},
     {"?", 1015, .mode = TK_MODE_MOUSE_ENCODING},
+    {"?", 1016, .mode = TK_MODE_MOUSE_ENCODING},
     {"?", 2026, .mode = TK_MODE_SYNCHRONIZED},
     {"?", 4, .mode = NO_MODE},    /* smooth scrolling */
     {"?", 1034, .mode = NO_MODE}, /* the meta key, which readline switches on for good */
+    {"?", 7727, .mode = NO_MODE}, /* mintty's escape key, which tmux asks of any xterm */
 };
 
 static void flip(tk_screen *screen, const struct switchable *which, bool on) {

@@ -14,11 +14,17 @@
 
 static const char *const defaults[] = {"TERM=xterm-256color", "LANG=C.UTF-8", NULL};
 
-/* How the variables begin that describe the caller's own terminal and language, or its Criterion worker. */
+/* So that a report is a crash, which closing notices, and no exit status. */
+static const char *const sanitizers[][2] = {{"ASAN_OPTIONS", "abort_on_error=1"},
+                                            {"UBSAN_OPTIONS", "abort_on_error=1:halt_on_error=1"}};
+enum { SANITIZERS = sizeof sanitizers / sizeof *sanitizers };
+
+/* How the variables begin that describe the caller's own terminal and language, or its Criterion worker; and
+ * those that are passed on with more. */
 static const char *const withheld[] = {
-    "TERM=",        "TERM_PROGRAM", "TERMCAP=",  "COLORTERM=", "COLORFGBG=", "NO_COLOR=",
-    "FORCE_COLOR=", "CLICOLOR",     "COLUMNS=",  "LINES=",     "TMUX=",      "TMUX_PANE=",
-    "STY=",         "LANG=",        "LANGUAGE=", "LC_",        "BXFI_MAP=",  NULL};
+    "TERM=",     "TERM_PROGRAM", "TERMCAP=",  "COLORTERM=",    "COLORFGBG=",     "NO_COLOR=", "FORCE_COLOR=",
+    "CLICOLOR",  "COLUMNS=",     "LINES=",    "TMUX=",         "TMUX_PANE=",     "STY=",      "LANG=",
+    "LANGUAGE=", "LC_",          "BXFI_MAP=", "ASAN_OPTIONS=", "UBSAN_OPTIONS=", NULL};
 
 static size_t count_of(const char *const *strings) {
     size_t count = 0;
@@ -39,15 +45,20 @@ static bool is_named_in(const char *const *settings, const char *variable) {
     return false;
 }
 
-/* The caller frees the list, and not its strings. */
-static const char **make_environment(const char *const *given) {
+/* The caller frees the list and `settings`, and not the other strings. */
+static const char **make_environment(const char *const *given, tk_text settings[SANITIZERS]) {
     const char *const *inherited = (const char *const *)environ;
-    size_t most = count_of(inherited) + count_of(defaults) + count_of(given) + 1;
+    size_t most = count_of(inherited) + count_of(defaults) + count_of(given) + SANITIZERS + 1;
     const char **all = tk_own_alloc(most * sizeof *all, 0), **next = all;
     for (; inherited && *inherited; inherited++)
         if (!is_withheld(*inherited) && !is_named_in(given, *inherited)) *next++ = *inherited;
     for (const char *const *each = defaults; *each; each++)
         if (!is_named_in(given, *each)) *next++ = *each;
+    for (size_t i = 0; i < SANITIZERS; i++) {
+        const char *name = sanitizers[i][0];
+        tk_text_format(&settings[i], "%s=%s:%s", name, sanitizers[i][1], getenv(name) ?: "");
+        if (!is_named_in(given, name)) *next++ = settings[i].data;
+    }
     for (; given && *given; given++)
         if (strchr(*given, '=') && !is_named_in(given + 1, *given)) *next++ = *given;
     return all;
@@ -117,9 +128,11 @@ int tk_pty_launch(tk_pty *pty, const tk_pty_options *options, const char **step)
     *step = "open a terminal for";
     int peer = open_terminal(pty);
     if (peer < 0) return errno;
-    const char **environment = make_environment(options->environment);
+    tk_text settings[SANITIZERS] = {0};
+    const char **environment = make_environment(options->environment, settings);
     failure failed = start(pty, options, environment, peer);
     tk_own_free(environment);
+    for (size_t i = 0; i < SANITIZERS; i++) tk_text_free(&settings[i]);
     close(peer);
     *step = failed.step;
     return failed.error;

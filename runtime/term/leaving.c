@@ -91,7 +91,7 @@ static const char *why_not_kept(const tk_pty *pty, const char *text) {
 bool tk_pty_kept_at(tk_term *term, tk_origin origin, const char *text) {
     TK_RUNTIME_SCOPE;
     const tk_pty *pty = tk_pty_of(term, origin);
-    if (!pty || !tk_term_require_text(term, origin, text) || !tk_pty_drain_at(term, origin)) return false;
+    if (!pty || !tk_term_require_visible(term, origin, text) || !tk_pty_drain_at(term, origin)) return false;
     const char *why = why_not_kept(pty, text);
     if (!why) return true;
     tk_text message = {0};

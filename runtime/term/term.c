@@ -30,6 +30,18 @@ bool tk_term_require_text(tk_term *term, tk_origin origin, const char *text) {
     return (text && *text) || refuse(term, origin, "the text to look for is empty");
 }
 
+bool tk_term_require_visible(tk_term *term, tk_origin origin, const char *text) {
+    if (!tk_term_require_text(term, origin, text)) return false;
+    int32_t key;
+    for (size_t at = 0, length; text[at]; at += length) {
+        if (text[at] != '\t' && (length = tk_key_read(text + at, &key))) continue;
+        tk_fail_at(term->t, origin, "byte %zu of the text is no printable UTF-8, so no screen can show it",
+                   at);
+        return false;
+    }
+    return true;
+}
+
 bool tk_term_fail(tk_term *term, tk_origin origin, tk_text *message) {
     term->level->print_state(term, message);
     tk_screen_print_framed(&term->screen, message);
@@ -123,13 +135,13 @@ static bool hides(tk_term *term, const char *text) { return term->drawn && !show
 
 bool tk_term_shows_at(tk_term *term, tk_origin origin, const char *text) {
     TK_RUNTIME_SCOPE;
-    return tk_term_require_text(term, origin, text) &&
+    return tk_term_require_visible(term, origin, text) &&
            tk_term_await(term, origin, (tk_term_wish){shows, "the screen to show ", .text = text});
 }
 
 bool tk_term_hides_at(tk_term *term, tk_origin origin, const char *text) {
     TK_RUNTIME_SCOPE;
-    return tk_term_require_text(term, origin, text) &&
+    return tk_term_require_visible(term, origin, text) &&
            tk_term_await(term, origin, (tk_term_wish){hides, "a screen without ", .text = text});
 }
 

@@ -54,6 +54,7 @@ bool tk_term_refresh(tk_term *term, tk_origin origin);
 bool tk_term_require_level(tk_term *term, tk_origin origin, const tk_term_level *level);
 bool tk_term_require_open(tk_term *term, tk_origin origin);
 bool tk_term_require_text(tk_term *term, tk_origin origin, const char *text);
+bool tk_term_require_visible(tk_term *term, tk_origin origin, const char *text);
 
 /* Fails the test with the message, the program's state and the screen, and frees the message. */
 bool tk_term_fail(tk_term *term, tk_origin origin, tk_text *message);

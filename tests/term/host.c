@@ -1,6 +1,7 @@
 /* The harness in process. */
 #include "support.h"
 
+#include <sched.h>
 #include <semaphore.h>
 #include <stdio.h>
 
@@ -81,6 +82,7 @@ REJECTED(host, refuses_a_resize_after_close, "the terminal is closed") {
 }
 
 REJECTED(host, refuses_to_type_a_control, "byte 1 of the text") { tk_term_type(start(t), "a\033"); }
+REJECTED(host, cannot_hide_what_no_screen_shows, "byte 1 of the text") { tk_term_hides(start(t), "a\tb"); }
 REJECTED(host, is_no_pty, "needs a terminal from tk_pty_start") { tk_pty_drain(start(t)); }
 REJECTED(host, has_no_future_frame, "there is no frame 1") { tk_host_frame(start(t), 1); }
 
@@ -113,6 +115,50 @@ static void tick(tk_host *host, void *unused) {
 
 REJECTED(host, hears_a_loop_that_draws_while_idle, "not silent while idle: it drew frame") {
     tk_term_silent(tk_host_start(t, .loop = tick), ENDLESS);
+}
+
+typedef struct {
+    tk_term *term;
+    sem_t has_polled, may_draw;
+} game;
+
+/* It takes what has come without waiting, and then draws. */
+static void poll_then_draw(tk_host *host, void *context) {
+    game *self = context;
+    while (tk_host_read(host, 0).kind == TK_TERM_KEY) continue;
+    sem_post(&self->has_polled);
+    sem_wait(&self->may_draw);
+    tk_host_draw(host, "late");
+    while (tk_host_read(host, 0).kind != TK_TERM_CLOSED) sched_yield();
+}
+
+static void let_draw(void *context) {
+    game *self = context;
+    tk_term_set_timeout(self->term, ENDLESS);
+    sem_post(&self->may_draw);
+}
+
+static game *start_game(tk_test *t) {
+    game *self = tk_alloc(t, sizeof *self);
+    sem_init(&self->has_polled, 0, 0);
+    sem_init(&self->may_draw, 0, 0);
+    self->term = tk_host_start(t, .loop = poll_then_draw, .context = self, .rows = 1);
+    tk_defer(t, let_draw, self);
+    sem_wait(&self->has_polled);
+    return self;
+}
+
+REJECTED(host, one_empty_poll_is_no_idleness, "waited 5 ms for the program to be idle") {
+    tk_term *term = start_game(t)->term;
+    tk_term_set_timeout(term, BRIEF);
+    tk_term_settle(term);
+}
+
+TK_TEST(host, a_loop_that_polls_settles_after_it_has_drawn) {
+    game *self = start_game(t);
+    let_draw(self);
+    tk_term_settle(self->term);
+    tk_equal(t, tk_screen_text(tk_term_screen(self->term)), "late\n");
 }
 
 static void stick(tk_host *host, void *gate) {

@@ -46,6 +46,26 @@ TK_TEST(pty, has_its_own_surroundings) {
     tk_term_shows(term, "xterm-256color,,kept,,2,/\n");
 }
 
+TK_TEST(pty, makes_a_report_of_a_sanitizer_a_crash) {
+    setenv("ASAN_OPTIONS", "verbosity=0", 1);
+    tk_term_shows(tk_pty_start(t, .command = TK_STRINGS("printenv", "ASAN_OPTIONS", "UBSAN_OPTIONS"),
+                               .environment = TK_STRINGS("UBSAN_OPTIONS=mine")),
+                  "abort_on_error=1:verbosity=0\nmine\n");
+}
+
+TK_TEST(pty, a_shell_lets_a_program_be_suspended) {
+    const char *job = "\"$0\"; echo suspended; read line; fg";
+    tk_term *term = tk_pty_start(t, .command = TK_STRINGS("sh", "-mc", job, "cat"));
+    tk_term_type(term, "one\n");
+    tk_term_shows(term, "one\none");
+    tk_term_press(term, TK_KEY_CONTROL | 'z');
+    tk_term_shows(term, "suspended");
+    tk_term_type(term, "\n");
+    tk_term_settle(term);
+    tk_term_type(term, "two\n");
+    tk_term_shows(term, "two\ntwo");
+}
+
 TK_TEST(pty, sends_keys_as_the_modes_say) {
     static const struct {
         int32_t key;
@@ -218,6 +238,8 @@ TK_TEST(pty, each_mode_must_be_undone) {
         {"\033[?1h", "\033[?1l", "application cursor keys"},
         {"\033=", "\033>", "the application keypad"},
         {"\033[?1006;1002h", "\033[?1006;1000l", "mouse reporting"},
+        {"\033[?9;7727h", "\033[?9;7727l", "mouse reporting"},
+        {"\033[?1016h", "\033[?1016l", "the mouse encoding"},
         {"\033[?2004h", "\033c", "bracketed paste"},
         {"\033[?7l", "\033[!p", "wrapping switched off"},
         {"\033[1;2r", "\033[1;3r", "the scrolling region"},
