@@ -1,8 +1,8 @@
 /* Starts the program without a shell, and collects its output until it ends or its time is up. */
 #include "smoke/run.h"
 
-#include "primitives/disk.h"
 #include "process/child.h"
+#include "smoke/activity.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,7 +26,7 @@ extern const char tk_smoke_program[] __attribute__((weak));
 
 static const tk_smoke_couple input = {TK_SMOKE_INPUT, "1\n2\n3\n"};
 static const char *const homes[] = {"HOME",          "TMPDIR",         "XDG_CONFIG_HOME", "XDG_CACHE_HOME",
-                                    "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR", "PWD"};
+                                    "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"};
 static const tk_smoke_couple settings[] = {{"LC_ALL", "C"}, {"TZ", "UTC"}, {"COLUMNS", "80"}};
 
 /* A report would otherwise look like a refusal. What a program holds when it exits is no fault. */
@@ -104,7 +104,9 @@ void tk_smoke_spell_run(const tk_smoke *smoke, tk_line line, tk_text *into) {
         tk_text_add_shell_word(into, file->key);
         tk_text_add(into, " && ");
     }
-    tk_text_add(into, "HOME=$PWD LC_ALL=C TZ=UTC");
+    for (size_t i = 0; i < sizeof homes / sizeof *homes; i++) tk_text_format(into, "%s=$PWD ", homes[i]);
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
+        tk_text_format(into, "%s%s=%s", i ? " " : "", settings[i].key, settings[i].text);
     for (size_t i = 0; i < line.count; i++) {
         tk_text_add(into, " ");
         tk_text_add_shell_word(into, line.items[i]);
@@ -113,6 +115,7 @@ void tk_smoke_spell_run(const tk_smoke *smoke, tk_line line, tk_text *into) {
 }
 
 static void set_environment(const char *directory) {
+    setenv("PWD", directory, 1);
     for (size_t i = 0; i < sizeof homes / sizeof *homes; i++) setenv(homes[i], directory, 1);
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
         setenv(settings[i].key, settings[i].text, 1);
@@ -163,30 +166,13 @@ static bool collect(struct pollfd pipes[TK_STREAMS], long pause, tk_outcome *out
     return true;
 }
 
-static bool is_asleep(pid_t child) {
-    tk_text path = {0}, status = {0};
-    tk_text_format(&path, "/proc/%d/status", (int)child);
-    tk_disk_read(path.data, &status);
-    const char *state = strstr(tk_text_string(&status), "State:\t");
-    bool sleeps = !state || !strchr("RDZ", state[strlen("State:\t")]);
-    tk_text_free(&path);
-    tk_text_free(&status);
-    return sleeps;
-}
-
-static tk_time processor_time(pid_t child) {
-    clockid_t clock;
-    struct timespec used = {0};
-    if (clock_getcpuclockid(child, &clock) == 0) clock_gettime(clock, &used);
-    return TK_SECONDS(used.tv_sec) + used.tv_nsec;
-}
-
-/* How a child that is still there has overrun its limit, or TK_RUN_EXITED if it has not. A busy machine is
+/* How a child has overrun its limit, or TK_RUN_EXITED if it has not. A busy machine is
  * not its fault: while it is runnable, it gets half of the limit on a processor. */
 static tk_run_end overrun(pid_t child, tk_time limit, tk_time elapsed, tk_time last_output) {
     if (!limit || elapsed < limit) return TK_RUN_EXITED;
-    bool sleeps = is_asleep(child) || elapsed / MOST_LIMITS > limit;
-    if (!sleeps && processor_time(child) < limit / 2) return TK_RUN_EXITED;
+    tk_activity activity = tk_smoke_activity(child);
+    bool sleeps = !activity.is_busy || elapsed / MOST_LIMITS > limit;
+    if (!sleeps && activity.processor_time < limit / 2) return TK_RUN_EXITED;
     return last_output > limit / 2 ? TK_RUN_FLOODED : sleeps ? TK_RUN_WAITED : TK_RUN_SPUN;
 }
 
@@ -210,9 +196,9 @@ static void await(const tk_smoke *smoke, pid_t child, struct pollfd pipes[TK_STR
             last_output = tk_monotonic_now() - start;
         if (!is_open && pause < LONGEST_PAUSE) pause *= 2;
         tk_test_progress(smoke->t);
+        tk_run_end so_far = overrun(child, smoke->time_limit, tk_monotonic_now() - start, last_output);
         waitid(P_PID, (id_t)child, &end, WEXITED | WNOHANG | WNOWAIT);
-        if (!end.si_pid)
-            outcome->end = overrun(child, smoke->time_limit, tk_monotonic_now() - start, last_output);
+        if (!end.si_pid) outcome->end = so_far;
     }
     if (end.si_pid) take_end(end, outcome);
     kill(-child, SIGKILL);

@@ -1,12 +1,14 @@
 /* A correct program, whose commands each parse in another way. $FAULT plants one bug. */
 #include <argp.h>
 #include <getopt.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -106,6 +108,11 @@ static int wide(int argc, char **argv) {
     return 0;
 }
 
+static void *spin(void *unused) {
+    while (!unused) continue;
+    return unused;
+}
+
 //testkit:timeout 200ms
 static int serve(int argc, char **argv) {
     bool follows = false, again = false;
@@ -118,6 +125,11 @@ static int serve(int argc, char **argv) {
     if (follows && again && fault("pair-waits")) pause();
     while (follows && fault("floods")) puts("y");
     while (follows && fault("spins")) continue;
+    pthread_t worker;
+    if (follows && fault("thread-spins") && pthread_create(&worker, NULL, spin, NULL) == 0)
+        pthread_join(worker, NULL);
+    if (follows && fault("child-spins") && fork() == 0) spin(NULL);
+    if (fault("child-spins")) wait(NULL);
     if (fault("leaves-child") && fork() == 0) pause();
     return 0;
 }

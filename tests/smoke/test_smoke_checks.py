@@ -18,7 +18,7 @@ CHECKS = ["unknown-option", "pairs", *(f"{command}/{check}" for command in ("tal
 @pytest.fixture(scope="module")
 def subject(kit, checks_of, tmp_path_factory):
     program = tmp_path_factory.mktemp("a program") / "subject"
-    kit.must("gcc", "-D_GNU_SOURCE", HERE / "subject.c", "-o", program)
+    kit.must("gcc", "-D_GNU_SOURCE", "-pthread", HERE / "subject.c", "-o", program)
     return checks_of(program, [HERE / "subject.c"], [])
 
 
@@ -51,6 +51,8 @@ def test_correct_program_passes_and_leaves_nothing(subject, tmp_path, check):
     ("odd-status", "convert/pairs", "`subject convert --format xml '--deep=1'` exits with 9"),
     ("grouped-pair-crashes", "wide/pairs", "`subject wide -a -f` crashed"),
     ("spins", "serve/pairs", "`subject serve -f` hangs: it was still computing after 200 ms"),
+    ("thread-spins", "serve/pairs", "`subject serve -f` hangs: it was still computing"),
+    ("child-spins", "serve/pairs", "`subject serve -f` hangs: it was still computing"),
     ("pair-waits", "serve/pairs", "`subject serve -f -a` hangs: it was still waiting"),
     ("reworded", "report/golden/all", "took <duration>!"),
     ("golden-status", "report/golden/all", "exits with 0, not 3"),
@@ -91,6 +93,7 @@ def test_the_printed_command_repeats_the_run(kit, subject, tmp_path, fault, chec
     [command] = re.findall(r"to see it: (.*)", subject.expect(1, check, FAULT=fault))
     done = kit.run("sh", "-c", f"ulimit -c 0; {command}; exit $?", env={"FAULT": fault, "TMPDIR": str(tmp_path)})
     assert done.returncode == status and done.stdout.startswith(output)
+    assert "XDG_CONFIG_HOME=$PWD" in command
 
 
 def test_goldens_are_written_only_on_request(subject, tmp_path):
