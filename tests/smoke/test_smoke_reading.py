@@ -11,7 +11,7 @@ SIMPLE = PRELUDE + """int run(int argc, char **argv);
 struct { const char *name; int (*run)(int, char **); } commands[] = {{"wipe", run}};
 int main(int argc, char **argv) {
     static struct option options[] = {{"force", 0, 0, 'f'}, {"pid", 1, 0, 'p'}, {0}};
-    getopt_long(argc, argv, "fqp:", options, 0);
+    getopt_long_only(argc, argv, "fqp:", options, 0);
     return commands[0].run(argc, argv);
 }
 """
@@ -20,6 +20,7 @@ int main(int argc, char **argv) {
 def explained(kit, folder, **sources):
     """Each command's lines, by its heading without the place."""
     for name, text in sources.items():
+        (folder / name).parent.mkdir(exist_ok=True)
         (folder / f"{name}.c").write_text(text)
     text = kit.must("testkit", "explain", *(f"{name}.c" for name in sources), cwd=folder).stdout
     return {re.sub(r" \(.*?\)", "", part.splitlines()[0]): [line.strip() for line in part.splitlines()[1:]]
@@ -65,6 +66,16 @@ int remote(int argc, char **argv) { return entries[argc]->run(argc, argv) + hash
      "checks unknown-option", "skips"),
     ('getopt(argc - 1, argv + 1, "a");', "skips unknown-option: its options follow another word", "checks help"),
     ('optind = 2; getopt(argc, argv, "a");', "skips unknown-option: its options follow another word", "checks help"),
+    ('argc--, argv++; getopt(argc, argv, "a");', "its options follow another word", "checks unknown-option"),
+    ('argv += 1; one(argc - 1, argv);', "its options follow another word", "checks unknown-option"),
+    ('for (char **word = argv + 1; *word; word++) puts(*word); one(argc, argv);', "checks unknown-option", "skips"),
+    ("""int human; switch (getopt(argc, argv, "h")) { case 'h': { human = 1; break; } default: puts("usage"); }""",
+     "option -h", "checks help"),
+    ("""int targetPid; if (getopt(argc, argv, "t:") == 't') targetPid = *optarg;""", "no value is guessed", "a guess)"),
+    ("opterr = 0; lenient(argc, argv);", "skips unknown-option: it silences getopt", "checks unknown-option"),
+    ("""switch (getopt(argc, argv, ":a:")) { case ':': return 2; }""",
+     "checks missing-argument", "checks unknown-option"),
+    ("""if (!strcmp(argv[1], "stdin")) puts(""); if (!strcmp(argv[1], "help")) puts("");""", "checks pairs", "help"),
     ("argp_parse(0, argc, argv, ARGP_NO_ERRS, 0, 0);", "skips unknown-option: it tells argp", "checks help"),
     ("return *argv[1] == 'a' ? one(argc, argv) : two(argc, argv);",
      "skips unknown-option: both one and two parse options", "checks missing-argument"),
@@ -73,8 +84,105 @@ def test_a_check_runs_only_where_the_source_makes_it_sound(kit, tmp_path, body, 
     [lines] = explained(kit, tmp_path, tool=f"""#include <argp.h>\n{PRELUDE}
 int one(int argc, char **argv) {{ return getopt(argc, argv, "a:"); }}
 int two(int argc, char **argv) {{ return getopt(argc, argv, "b"); }}
+int lenient(int argc, char **argv) {{ switch (getopt(argc, argv, "c")) {{ case 'c': puts(""); }} return 0; }}
 int main(int argc, char **argv) {{ {body} }}""").values()
     assert present in "\n".join(lines) and absent not in "\n".join(lines)
+
+
+@pytest.mark.bulk
+@pytest.mark.parametrize("start, word", [
+    ("", "argv[1]"), ("", "argv[optind]"), ("argv++;", "*argv"), ("const char *word; word = argv[1];", "word"),
+    ('const char *word = argc > 1 ? argv[1] : "list";', "word")])
+def test_commands_need_not_take_argv(kit, tmp_path, start, word):
+    assert [name.partition(":")[0] for name in explained(kit, tmp_path, tool=f"""{PRELUDE}
+int main(int argc, char **argv) {{
+    {start}
+    if (!strcmp({word}, "list")) puts("all");
+    if (!strncmp({word}, "add", 3)) puts(argv[2]);
+    if (!strcmp(argv[3], "on") || !strcmp(argv[3], "off")) puts("an operand");
+}}""")] == ["tool", "tool list", "tool add"]
+
+
+def test_static_names_belong_to_their_files(kit, tmp_path):
+    command = PRELUDE + 'static char letters[] = "%s"; int %s(int n, char **v) { return getopt(n, v, letters); }'
+    found = explained(kit, tmp_path, tool="""int add(int, char **), rm(int, char **);
+struct { const char *name; int (*run)(int, char **); } commands[] = {{"add", add}, {"rm", rm}};
+int main(int argc, char **argv) { return commands[argc].run(argc, argv); }""",
+                      **{"add/command": command % ("a", "add"), "rm/command": command % ("r", "rm")})
+    assert [found[f"tool {word}: options from getopt"][0] for word in ("add", "rm")] == ["option -a", "option -r"]
+
+
+@pytest.mark.bulk
+@pytest.mark.parametrize("body, defaults", [
+    ('warnx("needs a value"); break;', False), ('optarg = "1"; break;', True),
+    ("""if (optopt != 'a') fputs("needs a value", stderr); break;""", True)])
+def test_only_a_silent_or_choosy_case_may_supply_a_default(kit, tmp_path, body, defaults):
+    (tmp_path / "tool.c").write_text(f"""#include <err.h>\n{PRELUDE}
+int main(int argc, char **argv) {{ switch (getopt(argc, argv, ":a:")) {{ case ':': {body} default: return 2; }} }}""")
+    kit.must("testkit", "smoke", "tool.c", cwd=tmp_path)
+    assert ("may_default_values" in (tmp_path / "smoke.gen_test.c").read_text()) == defaults
+
+
+BRANCHES = PRELUDE + """
+%s
+int wipe(int argc, char **argv) { return remove(argv[argc - 1]); }
+static int list(void) { return puts("all"); }
+static int reset(void) { return wipe(0, 0) + list(); }
+int main(int argc, char **argv) {
+    if (!strcmp(argv[1], "wipe")) return wipe(argc - 1, argv + 1);
+    if (!strcmp(argv[1], "rm")) return wipe(argc - 1, argv + 1);
+    if (!strcmp(argv[1], "list")) return list();
+    if (!strcmp(argv[1], "reset")) return reset();
+}"""
+
+
+@pytest.mark.parametrize("above, elsewhere", [
+    ("//testkit:never", ""), ("", "//testkit:never\nint wipe(int, char **);"), ("", "//testkit:never rm"),
+    ("", "//testkit:command wipe; never")])
+def test_never_covers_every_way_to_a_command(kit, tmp_path, above, elsewhere):
+    found = explained(kit, tmp_path, tool=BRANCHES % above, other=elsewhere + "\n")
+    assert {name.partition(":")[0]: lines[-1:] for name, lines in found.items()} == {
+        "tool": ["checks pairs"], "tool wipe": [], "tool rm": [], "tool list": ["checks pairs"],
+        "tool reset": ["skips pairs: it calls wipe, which must never be run"]}
+
+
+@pytest.mark.parametrize("source, never, kept", [
+    ("""//testkit:never --force --wipe
+static int force, all;
+static void quit(void) { exit(0); }
+int main(int argc, char **argv) {
+    struct option options[] = {{"force", 0, &force, 1}, {"no-force", 0, &force, 0}, {"wipe", 0, 0, 300}, {0}};
+    switch (getopt_long(argc, argv, "fqAwv", options, 0)) {
+    case 'f': force = 1; break;
+    case 'q': quit();
+    case 'A': all = 1;
+    case 'w': case 300: { remove(""); break; }
+    case 'v': puts("");
+    }
+}""", "-f -A -w --force --wipe", "-q -v --no-force"),
+    ("""//testkit:never -x
+const char *argp_program_version = "1";
+static error_t take(int key, char *value, struct argp_state *state) {
+    switch (key) { case 'x': case 300: return remove(""); case 'v': return 0; }
+    return ARGP_ERR_UNKNOWN;
+}
+static struct argp_option options[] = {{0, 'x'}, {"wipe", 300}, {0, 'v'}, {0}};
+int main(int argc, char **argv) { return argp_parse(&(struct argp){options, take}, argc, argv, 0, 0, 0); }""",
+     "-x --wipe", "-v --help --version"),
+    ("""//testkit:never -r
+int main(int argc, char **argv) {
+    return !strcmp(argv[1], "--version") || !strcmp(argv[1], "--help") || getopt(argc, argv, "ar");
+}""", "-r --version", "-a --help")], ids=["getopt_long", "argp", "cluster"])
+def test_never_covers_the_options_that_do_the_same(kit, tmp_path, source, never, kept):
+    [lines] = explained(kit, tmp_path, tool=f"#include <argp.h>\n#include <stdlib.h>\n{PRELUDE}\n{source}").values()
+    assert {line for line in lines if line.startswith("option")} == {
+        *(f"option {word}: never run" for word in never.split()), *(f"option {word}" for word in kept.split())}
+
+
+def test_never_on_a_function_of_no_command_is_refused(kit, tmp_path):
+    (tmp_path / "tool.c").write_text(SIMPLE + "//testkit:never\nvoid erase(void) {}")
+    done = kit.run("testkit", "smoke", "tool.c", cwd=tmp_path)
+    assert done.returncode == 1 and "'erase' handles no command" in done.stderr
 
 
 def test_directives_declare_what_is_not_found(kit, tmp_path):
@@ -97,6 +205,13 @@ MISTAKES = {
     "golden a -qf": "'-qf' must never be run",
     "operands --forc": "'--forc' must never be run",
     "never wipe; golden b wipe": "'wipe' must never be run",
+    "golden d -zf": "'-zf' must never be run",
+    "command sub; option --purge; never --purge\n\n//testkit:golden e sub --pur": "'--pur' must never be run",
+    'command "sub drop"; never\n\n//testkit:golden f sub drop': "'drop' must never be run",
+    "option --quash; never --quash; golden g -qua": "'-qua' must never be run",
+    r'golden h "a\0b"': "cannot hold a NUL",
+    r'scrub "\d+"': r"unknown escape '\d'",
+    "input-file .": "'.' does not name a file inside",
     "golden c; golden c": "two goldens named 'c'",
     "exits ok=256": "an exit status is at most 255",
     'scrub "("': "'scrub' needs an extended regular expression",

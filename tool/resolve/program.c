@@ -32,8 +32,11 @@ static void guess_value(ProgramOption *option) {
     static const struct {
         const char *words, *value;
     } guesses[] = {
-        {"pid pgid process kill signal host hostname server addr address ip url uri port socket proxy device "
-         "dev interface user uid",
+        {"pid pids ppid pgid tid process kill signal attach host hosts hostname server remote peer addr "
+         "address "
+         "ip url uri endpoint port ports socket connect listen bind proxy device dev tty interface iface "
+         "user "
+         "username uid gid",
          NULL},
         {"dir directory folder chdir", "."},
         {"output out outfile log logfile", "./output"},
@@ -57,37 +60,11 @@ static void settle_options(ProgramCommand *command) {
 }
 
 static void plan(ProgramCommand *command, const char *name, const char *obstacle) {
-    SmokeCheck check = {name, obstacle, .at = command->at};
+    SmokeCheck check = {name, command->danger ?: obstacle, .at = command->at};
     EACH (skip, command_inherits(command, DIRECTIVE_SKIP))
         if (same(directive_word(skip), name) && !check.waived)
             check = (SmokeCheck){name, directive_texts(skip, 1).items[0], true, .at = skip->at};
     PUSH(command->checks, check);
-}
-
-/* Whether the word is the option, abbreviates it, or has its letter in a cluster. */
-static bool may_spell(const ProgramCommand *command, const ProgramOption *option, const char *word) {
-    if (*word != '-') return false;
-    if (word[1] == '-') {
-        const char *spelling = pool_span(word, strcspn(word, "="));
-        const ProgramOption *exact = option_find(command, spelling);
-        return exact ? exact == option
-                     : word[2] && option->name && g_str_has_prefix(option->name, spelling + 2);
-    }
-    for (const char *c = word + 1; *c; c++) {
-        const ProgramOption *known = option_find(command, pool_format("-%c", *c));
-        if (!known || known == option || known->takes != TAKES_NOTHING) return known == option;
-    }
-    return false;
-}
-
-static void refuse_forbidden_words(const ProgramCommand *command, const Directive *directive, size_t first) {
-    EACH (word, directive_texts(directive, first)) {
-        bool is_never = false;
-        for (const ProgramCommand *owner = command; owner; owner = owner->parent)
-            EACH (option, owner->options) is_never |= option->is_never && may_spell(owner, option, word);
-        EACH (child, command->children) is_never |= child->is_never && same(child->word, word);
-        if (is_never) error_at(directive->at, "'%s' must never be run", word);
-    }
 }
 
 static void plan_goldens(ProgramCommand *command) {
@@ -116,7 +93,7 @@ static void plan_checks(ProgramCommand *command) {
     if (!command->parser) unjudged = "no parser of options was found; declare its options with 'option'";
     if (has_help) plan(command, "help", doubt);
     if (command->parser || !command->word) plan(command, "unknown-option", unjudged);
-    if (has_value) plan(command, "missing-argument", unjudged);
+    if (has_value) plan(command, "missing-argument", command->objects_to_missing_values ? doubt : unjudged);
     plan(command, "pairs", NULL);
 }
 
@@ -129,8 +106,8 @@ Program resolve_program(Units units, const char *name) {
     Program program = {name, command_family(root)};
     if (!root->handler && !root->directives.count && !root->children.count && !error_count())
         error_at(NOWHERE, "no source defines main, and no directive describes a command line");
+    spread_never(program.commands);
     EACH (command, program.commands) {
-        command->is_never |= command->parent && command->parent->word && command->parent->is_never;
         settle_options(command);
         if (!command->is_never) plan_checks(command);
     }

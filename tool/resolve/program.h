@@ -13,6 +13,8 @@ typedef struct {
     Takes takes;
     const char *meaning; /* equal for the options of a command that do the same; may be NULL */
     const char *hints;   /* words that the source has for it and its value */
+    const char *effect;  /* what it does: the first statement of its case, or what it stores; may be NULL */
+    Names effects;       /* all that it does, which may include another option's effect */
     Names values;        /* none, for one that takes a value, if a guess would be rash */
     bool is_help, is_required, is_never, has_own_values;
 } ProgramOption;
@@ -32,12 +34,15 @@ struct ProgramCommand {
     ProgramCommand *parent;
     ProgramCommands children;
     Location at;
-    const Code *handler; /* a function or a branch; NULL if it is not known */
+    const Code *handler;  /* a function or a branch; NULL if it is not known */
+    const Code *function; /* the handler, or the function that the branch hands over to; may be NULL */
+    Codes calls;          /* all that it makes, short of the commands beneath */
     LIST(ProgramOption *) options;
     const char *parser;    /* such as "getopt_long"; NULL if none was found */
     const char *doubt;     /* why the options may not be its own */
     const char *tolerance; /* why it need not refuse what it does not know */
-    bool reads_long_options, may_default_values, is_never;
+    const char *danger;    /* why it may run what must never be run */
+    bool reads_long_options, may_default_values, objects_to_missing_values, is_never;
     Directives directives;
     LIST(SmokeCheck) checks;
 };

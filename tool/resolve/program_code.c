@@ -40,6 +40,18 @@ void code_collect(const Code *code, CodeKind kind, Codes *into) {
     EACH (part, code->parts) code_collect(part, kind, into);
 }
 
+/* Not __FILE__, as in an assert: it differs from one checkout to the next. */
+static void add_words(const Code *code, GString *words) {
+    if (*code->text && !g_str_has_suffix(code->text, ".c")) g_string_append_printf(words, " %s", code->text);
+    EACH (part, code->parts) add_words(part, words);
+}
+
+const char *code_words(const Code *code) {
+    GString *words = pool_text();
+    add_words(code, words);
+    return words->str;
+}
+
 bool text_mentions(const char *text, const char *words) {
     EACH (word, words_split(words))
         if (text && strcasestr(text, word)) return true;
@@ -47,22 +59,50 @@ bool text_mentions(const char *text, const char *words) {
 }
 
 bool text_has_word(const char *text, const char *words) {
-    char *letters = g_ascii_strdown(text ? text : "", -1);
-    EACH (word, words_split(pool_take(g_strcanon(letters, "abcdefghijklmnopqrstuvwxyz", ' '))))
+    GString *letters = pool_text();
+    for (const char *c = text; c && *c; c++) {
+        if (c != text && g_ascii_isupper(*c) && g_ascii_islower(c[-1])) g_string_append_c(letters, ' ');
+        g_string_append_c(letters, g_ascii_isalpha(*c) ? g_ascii_tolower(*c) : ' ');
+    }
+    EACH (word, words_split(letters->str))
         if (*word && words_contain(words, word)) return true;
     return false;
 }
 
-const char *compared_word(const Frame *frame, const Code *call) {
-    if (call->parts.count != 2 || !*call->text ||
-        !words_contain("strcmp strcasecmp streq g_strcmp0 g_str_equal", call->text))
-        return NULL;
-    for (size_t side = 0; side < 2; side++) {
-        const Code *text = call->parts.items[side], *word = code_argument(frame, call, 1 - side);
-        if (text->kind != CODE_STRING || word->kind != CODE_SUBSCRIPT) continue;
-        const Code *array = word->parts.items[0], *index = word->parts.items[1];
-        bool is_own_name = index->kind == CODE_NUMBER && !index->number && !frame->caller;
-        if (array->is_words && !is_own_name && frame->has_words) return text->text;
+/* `argv[1]` or `*argv`, also as one side of `?:`. Otherwise NULL. */
+static const Code *word_in(const Code *code) {
+    const Code *const *parts = code->parts.items;
+    if (code->kind == CODE_OTHER && code->parts.count == 3) return word_in(parts[1]) ?: word_in(parts[2]);
+    bool selects = code->kind == CODE_SUBSCRIPT || (code->kind == CODE_OTHER && code->parts.count == 1);
+    return selects && parts[0]->is_words && !code->is_words ? code : NULL;
+}
+
+/* `command = argv[1];` */
+static const Code *word_assigned_to(const Frame *frame, const Code *variable) {
+    for (; frame && variable->kind == CODE_REFERENCE; frame = frame->caller) {
+        Codes operations = {0};
+        code_collect(frame->body, CODE_OTHER, &operations);
+        EACH (operation, operations) {
+            const Code *const *sides = operation->parts.items;
+            if (operation->parts.count == 2 && same(sides[0]->key, variable->key) && word_in(sides[1]))
+                return word_in(sides[1]);
+        }
     }
     return NULL;
+}
+
+Comparison read_comparison(const Frame *frame, const Code *call) {
+    if (call->parts.count < 2 || !*call->text || !frame->has_words ||
+        !words_contain("strcmp strcasecmp strncmp strncasecmp streq g_strcmp0 g_str_equal", call->text))
+        return (Comparison){0};
+    for (size_t side = 0; side < 2; side++) {
+        const Code *text = call->parts.items[side], *other = call->parts.items[1 - side];
+        if (text->kind != CODE_STRING) continue;
+        const Code *word = word_in(code_value(frame, other)) ?: word_assigned_to(frame, other);
+        if (!word) continue;
+        const Code *index = word->kind == CODE_SUBSCRIPT ? word->parts.items[1] : NULL;
+        bool is_own_name = index && index->kind == CODE_NUMBER && !index->number && !frame->caller;
+        if (!is_own_name) return (Comparison){text->text, index};
+    }
+    return (Comparison){0};
 }

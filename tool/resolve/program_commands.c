@@ -79,10 +79,11 @@ static bool is_command_table(const Frame *frame, const Code *variable) {
 }
 
 static void add_command(Search *search, const Frame *frame, const char *word, Location at,
-                        const Code *handler) {
+                        const Code *handler, const Code *function) {
     ProgramCommand *child = command_child(search->command, word, at);
     if (child->handler || !handler) return;
     child->handler = handler;
+    child->function = function;
     g_hash_table_insert(
         search->starts, child,
         NEW(Frame, .definitions = frame->definitions, .body = handler, .caller = frame, .has_words = true));
@@ -92,7 +93,8 @@ static void read_command_table(Search *search, const Frame *frame, const Code *t
     EACH (item, table->parts) {
         const Code *row = code_value(frame, item), *word = row_word(row);
         if (!word || !is_command_word(word->text)) continue;
-        add_command(search, frame, word->text, word->at, row_handler(frame, row));
+        const Code *handler = row_handler(frame, row);
+        add_command(search, frame, word->text, word->at, handler, handler);
         ProgramCommand *child = command_child(search->command, word->text, word->at);
         EACH (part, row->parts)
             if (read_option_table(child, frame, code_value(frame, part))) {
@@ -102,17 +104,60 @@ static void read_command_table(Search *search, const Frame *frame, const Code *t
     }
 }
 
+/* The program's function that the branch calls: one that is named after the word, or else one that takes
+ * argv, or else its only call. */
+static const Code *function_of_branch(const Frame *frame, Codes calls, const char *word) {
+    const Code *found = NULL;
+    EACH (call, calls) {
+        const Code *function = call->key ? g_hash_table_lookup(frame->definitions, call->key) : NULL;
+        if (function && text_has_word(function->text, word)) return function;
+        if (function && !text_mentions(function->text, "usage") && (has_words(call) || calls.count == 1))
+            found = function;
+    }
+    return found;
+}
+
+/* Whether it is the word after those of the command. A branch has the argv of the function around it. */
+static bool is_next_word(const Search *search, const Frame *frame, Comparison comparison) {
+    if (!comparison.word || !is_command_word(comparison.word)) return false;
+    if (!comparison.index || same(comparison.index->text, "optind")) return true;
+    long long next = 1;
+    for (const ProgramCommand *command = search->command;
+         frame->body->kind != CODE_FUNCTION && command->parent; command = command->parent)
+        next++;
+    return comparison.index->kind == CODE_NUMBER && comparison.index->number == next;
+}
+
+/* A single word, such as `stdin` or `help`, may be a special operand. */
+static bool chooses_among_words(const Search *search, const Frame *frame) {
+    Codes calls = {0};
+    const char *first = NULL;
+    code_collect(frame->body, CODE_CALL, &calls);
+    EACH (call, calls) {
+        Comparison comparison = read_comparison(frame, call);
+        if (!is_next_word(search, frame, comparison) || words_contain("help version", comparison.word))
+            continue;
+        if (first && !same(first, comparison.word)) return true;
+        first = comparison.word;
+    }
+    return false;
+}
+
 /* `if (!strcmp(argv[1], "add")) return add(argc - 1, argv + 1);` */
 static bool read_command_branch(Search *search, const Frame *frame, const Code *branch) {
     Codes comparisons = {0}, calls = {0};
+    const Code *body = branch->parts.items[1];
     code_collect(branch->parts.items[0], CODE_CALL, &comparisons);
-    if (comparisons.count) code_collect(branch->parts.items[1], CODE_CALL, &calls);
+    if (comparisons.count) code_collect(body, CODE_CALL, &calls);
     bool passes_words = false, is_command = false;
     EACH (call, calls) passes_words |= has_words(call);
-    EACH (comparison, comparisons) {
-        const char *word = compared_word(frame, comparison);
-        if (!passes_words || !word || !is_command_word(word)) continue;
-        add_command(search, frame, word, comparison->at, branch->parts.items[1]);
+    EACH (call, comparisons) {
+        Comparison comparison = read_comparison(frame, call);
+        if (!comparison.word || !is_command_word(comparison.word)) continue;
+        if (!passes_words && !(is_next_word(search, frame, comparison) && chooses_among_words(search, frame)))
+            continue;
+        add_command(search, frame, comparison.word, call->at, body,
+                    function_of_branch(frame, calls, comparison.word));
         is_command = true;
     }
     return is_command;
@@ -163,17 +208,33 @@ static void read_glib_context(const Search *search) {
     if (has_help) option_add(command, (ProgramOption){.name = "help"});
 }
 
-/* `getopt(argc - 1, argv + 1, ...)`, or `optind = 2`. */
+/* `optind = 2`, `argv++` or `argv += 1`. */
+static bool skips_a_word(const Code *operation, const Code *call) {
+    if (operation->kind != CODE_OTHER || operation->at.offset > call->at.offset) return false;
+    const Code *const *sides = operation->parts.items;
+    size_t count = operation->parts.count;
+    if (count == 2 && same(sides[0]->text, "optind")) return sides[1]->number > 1;
+    if (!operation->is_words || (count != 1 && (count != 2 || sides[1]->kind != CODE_NUMBER))) return false;
+    EACH (argument, call->parts)
+        if (argument->key && same(argument->key, sides[0]->key)) return true;
+    return false;
+}
+
+/* `getopt(argc - 1, argv + 1, ...)`, or a statement before it that skips a word. */
 static bool passes_over_a_word(Site site) {
     if (!g_str_has_prefix(site.call->text, "getopt")) return false;
     if (code_argument(site.frame, site.call, 1)->parts.count) return true;
-    Codes operations = {0};
-    code_collect(site.frame->body, CODE_OTHER, &operations);
-    EACH (operation, operations) {
-        const Code *const *sides = operation->parts.items;
-        if (operation->parts.count == 2 && same(sides[0]->text, "optind") && sides[1]->number > 1 &&
-            operation->at.offset < site.call->at.offset)
-            return true;
+    const Code *call = site.call;
+    for (const Frame *frame = site.frame; frame && call; call = frame->call, frame = frame->caller) {
+        Codes blocks = {0};
+        code_collect(frame->body, CODE_BLOCK, &blocks);
+        EACH (block, blocks)
+            EACH (statement, block->parts) {
+                if (skips_a_word(statement, call)) return true;
+                if (statement->kind != CODE_OTHER && statement->kind != CODE_IF) continue;
+                EACH (part, statement->parts)
+                    if (skips_a_word(part, call)) return true;
+            }
     }
     return false;
 }
@@ -195,7 +256,7 @@ static void read_parsers(const Search *search) {
     }
     if (command->parser && g_str_has_prefix(command->parser, "g_option")) read_glib_context(search);
     EACH (site, search->calls) {
-        const char *word = compared_word(site.frame, site.call);
+        const char *word = read_comparison(site.frame, site.call).word;
         if (site.frame->depth <= 1 && (same(word, "--help") || same(word, "--version")))
             option_add(command, (ProgramOption){.name = word + 2});
     }
@@ -209,6 +270,7 @@ static void search_from(ProgramCommand *command, const Frame *start, GHashTable 
     for (size_t i = 0; i < search.frames.count; i++)
         visit(&search, search.frames.items[i], search.frames.items[i]->body);
     read_parsers(&search);
+    EACH (site, search.calls) PUSH(command->calls, site.call);
     EACH (child, command->children) {
         const Frame *frame = g_hash_table_lookup(search.starts, child);
         if (frame && depth < MAX_COMMAND_DEPTH) search_from(child, frame, tables, depth + 1);
@@ -218,6 +280,7 @@ static void search_from(ProgramCommand *command, const Frame *start, GHashTable 
 ProgramCommand *find_commands(GHashTable *definitions) {
     ProgramCommand *root = NEW(ProgramCommand, .handler = g_hash_table_lookup(definitions, CODE_MAIN));
     if (!root->handler) return root;
+    root->function = root->handler;
     root->at = root->handler->at;
     search_from(root, NEW(Frame, .definitions = definitions, .body = root->handler, .has_words = true),
                 pool_addresses(), 1);

@@ -28,16 +28,18 @@ static ProgramCommands named_commands(ProgramCommand *root, const Directive *dir
     return named;
 }
 
-/* The commands that the function below the comment handles, or else the program. */
-static ProgramCommands commands_at(ProgramCommand *root, const Comment *comment) {
-    ProgramCommands found = {0};
-    const Declaration *below = comment->touches ? comment->declaration : NULL;
-    EACH (command, command_family(root))
-        if (below && command->handler && same(command->handler->text, below->name) &&
-            same(command->handler->at.file->path, below->at.file->path))
-            PUSH(found, command);
-    if (!found.count) PUSH(found, root);
-    return found;
+/* Those that the function handles. A prototype may stand in another file than its definition. */
+static ProgramCommands commands_of(ProgramCommand *root, const Declaration *function) {
+    ProgramCommands here = {0}, elsewhere = {0};
+    EACH (command, command_family(root)) {
+        if (!command->function || !same(command->function->text, function->name)) continue;
+        if (same(command->function->at.file->path, function->at.file->path))
+            PUSH(here, command);
+        else if (g_str_has_prefix(command->function->key, CODE_EXTERNAL) ||
+                 !g_str_has_suffix(function->at.file->path, ".c"))
+            PUSH(elsewhere, command);
+    }
+    return here.count ? here : elsewhere;
 }
 
 /* A file may also describe an interface, whose methods have `skip` and `timeout` too. */
@@ -45,10 +47,19 @@ static void take_block(ProgramCommand *root, Directives block, const Comment *la
     bool is_ours = last->at.file == unit_header(unit);
     EACH (directive, block) is_ours |= directive->spec->places == PLACE_PROGRAM;
     if (!is_ours) return;
-    ProgramCommands commands = commands_at(root, last);
+    const Declaration *below = last->touches ? last->declaration : NULL;
+    bool is_on_function = below && below->kind == DECLARATION_FUNCTION;
+    ProgramCommands commands = is_on_function ? commands_of(root, below) : (ProgramCommands){0};
+    bool is_astray = is_on_function && !commands.count;
+    if (!commands.count) PUSH(commands, root);
     EACH (directive, block) {
         if (directive->id == DIRECTIVE_COMMAND)
-            commands = named_commands(root, directive);
+            commands = named_commands(root, directive), is_astray = false;
+        else if (directive->id == DIRECTIVE_NEVER && !directive->arguments.count && is_astray)
+            error_at(directive->at,
+                     "'%s' handles no command that was found; put 'command NAME' before 'never', or name an "
+                     "option after it",
+                     below->name);
         else if (directive->spec->places == PLACE_PROGRAM || directive->id == DIRECTIVE_SKIP ||
                  directive->id == DIRECTIVE_TIMEOUT)
             EACH (command, commands) PUSH(command->directives, directive);
@@ -113,7 +124,7 @@ static Options options_named(ProgramCommand *command, const Argument *argument) 
 }
 
 static void forbid_command(ProgramCommand *command, const Argument *argument) {
-    const ProgramCommand *named = NULL;
+    ProgramCommand *named = NULL;
     Names known = {0};
     size_t skipped = command->word ? strlen(command_path(command, " ")) + 1 : 0;
     EACH (member, command_family(command)) {
@@ -121,13 +132,11 @@ static void forbid_command(ProgramCommand *command, const Argument *argument) {
         PUSH(known, command_path(member, " ") + skipped);
         if (same(known.items[known.count - 1], argument_text(argument))) named = member;
     }
-    if (!named) {
+    if (named)
+        named->is_never = true;
+    else
         error_at(argument->at, "unknown command '%s'%s", argument_text(argument),
-                 nearest_hint(argument_text(argument), known));
-        return;
-    }
-    EACH (sibling, named->parent->children)
-        sibling->is_never |= sibling == named || (named->handler && sibling->handler == named->handler);
+                 known.count ? nearest_hint(argument_text(argument), known) : "; declare it with 'command'");
 }
 
 static void forbid(ProgramCommand *command, const Directive *directive) {
@@ -136,7 +145,9 @@ static void forbid(ProgramCommand *command, const Directive *directive) {
         if (*argument_text(argument) != '-')
             forbid_command(command, argument);
         else
-            EACH (option, options_named(command, argument)) option->is_never = true;
+            EACH (option, options_named(command, argument))
+                EACH (member, command_family(command))
+                    if (option_find(member, option_spelling(option)) == option) option_forbid(member, option);
     }
 }
 
@@ -180,11 +191,24 @@ static void check_pattern(const Argument *argument) {
 
 static void check_file_name(const Argument *argument) {
     const char *name = argument_text(argument), *framed = pool_format("/%s/", name);
-    if (strstr(framed, "//") || strstr(framed, "/../"))
+    if (strstr(framed, "//") || strstr(framed, "/../") || g_str_has_suffix(framed, "/./"))
         error_at(argument->at, "'%s' does not name a file inside the run's directory", name);
 }
 
+/* Else the text would end at a NUL, or lose a backslash, without a word. */
+static void check_escapes(const Argument *argument) {
+    if (*argument->text != '"') return;
+    for (const char *at = argument->text; (at = strchr(at, '\\')) && at[1]; at += 2) {
+        if (at[1] == '0' && MIN(strspn(at + 1, "01234567"), 3) == MIN(strspn(at + 1, "0"), 3))
+            error_at(argument->at, "a text cannot hold a NUL");
+        else if (!strchr("bfnrtv\\\"'?01234567", at[1]))
+            error_at(argument->at, "unknown escape '\\%c'; write a backslash as '\\\\', and a byte in octal",
+                     at[1]);
+    }
+}
+
 static void apply(ProgramCommand *command, const Directive *directive) {
+    EACH (argument, directive->arguments) check_escapes(argument);
     const Argument *first = directive_positional(directive, 0);
     switch (directive->id) {
     case DIRECTIVE_NEVER: forbid(command, directive); break;

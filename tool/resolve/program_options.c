@@ -23,7 +23,7 @@ static const char *strings_in(const Code *code) {
     return strings.count ? strings.items[0]->text : "";
 }
 
-static const char *meaning_of(long long key) { return pool_format("%lld", key); }
+const char *meaning_of(long long key) { return pool_format("%lld", key); }
 
 bool option_spell(ProgramOption *option, const char *spelling) {
     if (*spelling != '-') return false;
@@ -75,22 +75,35 @@ static void read_letters(ProgramCommand *command, const char *letters) {
     }
 }
 
+/* The variable that a field of the row points to, or NULL. */
+static const Code *place_in(const Code *row, const char *field) {
+    EACH (part, row->parts)
+        if (same(part->field, field) && !is_zero(part)) return part;
+    return NULL;
+}
+
+static void note_storing(ProgramOption *option, const Code *place, long long value) {
+    option->effect = effect_of_storing(place, value);
+    PUSH(option->effects, option->effect);
+}
+
 /* With a flag pointer, `val` is what gets stored, and says nothing of a letter. */
 static void read_long_option(ProgramCommand *command, const Frame *frame, const Code *row) {
     const Code *has_value = code_field(frame, row, "has_arg"), *key = code_field(frame, row, "val");
     ProgramOption option = {.name = string_or_null(code_field(frame, row, "name"))};
     if (!option.name || has_value->kind != CODE_NUMBER) return;
     option.takes = has_value->number == 1 ? TAKES_VALUE : has_value->number ? TAKES_OPTIONAL : TAKES_NOTHING;
-    bool has_flag = false;
-    EACH (part, row->parts) has_flag |= same(part->field, "flag") && !is_zero(part);
-    if (!has_flag && key->kind == CODE_NUMBER && key->number) option.meaning = meaning_of(key->number);
+    const Code *flag = place_in(row, "flag");
+    if (flag) note_storing(&option, flag, key->number);
+    if (!flag && key->kind == CODE_NUMBER && key->number) option.meaning = meaning_of(key->number);
     EACH (known, command->options)
         if (known->letter && option.meaning && same(known->meaning, option.meaning))
             option.letter = known->letter;
     option_add(command, option);
 }
 
-static void read_argp_options(ProgramCommand *command, const Frame *frame, const Code *table) {
+static void read_argp_options(ProgramCommand *command, const Frame *frame, const Code *table,
+                              const Code *parser) {
     ProgramOption option = {0};
     bool is_text = false;
     EACH (row, table->parts) {
@@ -101,6 +114,7 @@ static void read_argp_options(ProgramCommand *command, const Frame *frame, const
             is_text = flags & ARGP_DOC;
             option = (ProgramOption){.meaning = meaning_of(key), .hints = strings_in(value)};
             if (!is_zero(value)) option.takes = flags & ARGP_OPTIONAL ? TAKES_OPTIONAL : TAKES_VALUE;
+            if (parser) read_argp_case(&option, frame, parser);
         }
         option.name = string_or_null(code_field(frame, row, "name"));
         option.letter = (char)(is_letter(key) ? key : 0);
@@ -110,7 +124,8 @@ static void read_argp_options(ProgramCommand *command, const Frame *frame, const
 
 static void read_argp(ProgramCommand *command, const Frame *frame, const Code *argp, unsigned depth) {
     const Code *options = code_field(frame, argp, "options");
-    if (options->kind == CODE_ARRAY) read_argp_options(command, frame, options);
+    if (options->kind == CODE_ARRAY)
+        read_argp_options(command, frame, options, code_field(frame, argp, "parser"));
     if (depth == MAX_ARGP_DEPTH) return;
     EACH (child, code_field(frame, argp, "children")->parts)
         read_argp(command, frame, code_field(frame, child, "argp"), depth + 1);
@@ -128,6 +143,8 @@ static void read_glib_option(ProgramCommand *command, const Frame *frame, const 
                                             is_file ? " file" : "")};
     if (kind == G_OPTION_ARG_CALLBACK && flags & G_OPTION_FLAG_NO_ARG) option.takes = TAKES_NOTHING;
     if (kind == G_OPTION_ARG_CALLBACK && flags & G_OPTION_FLAG_OPTIONAL_ARG) option.takes = TAKES_OPTIONAL;
+    const Code *place = place_in(row, "arg_data");
+    if (place) note_storing(&option, place, !(flags & G_OPTION_FLAG_REVERSE));
     if (option.name) option_add(command, option);
 }
 
@@ -136,67 +153,18 @@ bool read_option_table(ProgramCommand *command, const Frame *frame, const Code *
         return read_argp(command, frame, table, 0), true;
     if (table->kind != CODE_ARRAY || !table->parts.count) return false;
     const char *type = table->parts.items[0]->text;
-    if (same(type, "argp_option")) return read_argp_options(command, frame, table), true;
+    if (same(type, "argp_option")) return read_argp_options(command, frame, table, NULL), true;
     if (!same(type, "option") && !same(type, "_GOptionEntry")) return false;
     EACH (row, table->parts)
         (same(type, "option") ? read_long_option : read_glib_option)(command, frame, row);
     return true;
 }
 
-static void find_case(const Code *code, const char *meaning, Codes *body) {
-    bool is_open = false;
-    EACH (part, code->parts) {
-        const Code *statement = part;
-        for (; statement->kind == CODE_CASE || statement->kind == CODE_DEFAULT;
-             statement = statement->parts.items[statement->parts.count - 1])
-            is_open |= same(
-                meaning, statement->kind == CODE_CASE ? meaning_of(statement->parts.items[0]->number) : NULL);
-        if (is_open) PUSH(*body, statement);
-        if (is_open && (statement->kind == CODE_BREAK || statement->kind == CODE_JUMP)) return;
-        if (!body->count) find_case(statement, meaning, body);
-    }
-}
-
-/* The statements of the first case for this value, or of the default for NULL. */
-static const Code *case_body(const Frame *frame, const char *meaning) {
-    Code *body = NEW(Code, .text = "");
-    find_case(frame->body, meaning, &body->parts);
-    return body;
-}
-
-static bool holds(const Code *code, CodeKind kind) {
-    Codes found = {0};
-    code_collect(code, kind, &found);
-    return found.count;
-}
-
-/* Not __FILE__, as in an assert: it differs from one checkout to the next. */
-static void add_words(const Code *code, GString *words) {
-    if (*code->text && !g_str_has_suffix(code->text, ".c")) g_string_append_printf(words, " %s", code->text);
-    EACH (part, code->parts) add_words(part, words);
-}
-
-static const char *words_in(const Code *code) {
-    GString *words = pool_text();
-    add_words(code, words);
-    return words->str;
-}
-
-static void read_cases(ProgramCommand *command, const Frame *frame, const char *letters) {
-    EACH (option, command->options) {
-        if (!option->meaning || option->hints) continue;
-        option->hints = words_in(case_body(frame, option->meaning));
-        option->is_help = option->letter == 'h' && !option->name && option->takes == TAKES_NOTHING &&
-                          text_mentions(option->hints, "usage help");
-    }
-    const Code *unknown = case_body(frame, meaning_of('?')), *missing = case_body(frame, meaning_of(':'));
-    if (!unknown->parts.count) unknown = case_body(frame, NULL);
-    bool is_silent = letters[strspn(letters, "+-")] == ':' || strstr(words_in(frame->body), " opterr");
-    bool objects =
-        holds(unknown, CODE_JUMP) || text_mentions(words_in(unknown), "err usage exit fail die bad");
-    if (is_silent && !objects && holds(frame->body, CODE_SWITCH))
-        command->tolerance = "it silences getopt, and passes over what it does not know";
-    command->may_default_values = missing->parts.count && !strstr(words_in(missing), " stderr");
+static void add_argp_defaults(ProgramCommand *command, const Frame *frame) {
+    option_add(command, (ProgramOption){.name = "help"});
+    if (g_hash_table_contains(frame->definitions, CODE_EXTERNAL "argp_program_version") ||
+        g_hash_table_contains(frame->definitions, CODE_EXTERNAL "argp_program_version_hook"))
+        option_add(command, (ProgramOption){.name = "version"});
 }
 
 bool is_parser(const Code *call) {
@@ -213,13 +181,13 @@ void read_parser(ProgramCommand *command, const Frame *frame, const Code *call) 
         const char *letters = string_or_null(code_argument(frame, call, 2));
         if (letters) read_letters(command, letters);
         read_option_table(command, frame, code_argument(frame, call, 3));
-        read_cases(command, frame, letters ? letters : "");
+        read_getopt_cases(command, frame, letters ? letters : "");
     } else if (same(call->text, "argp_parse")) {
         const Code *flags = code_argument(frame, call, 3);
         read_option_table(command, frame, code_argument(frame, call, 0));
         if (flags->number & (ARGP_SILENT | ARGP_WITHOUT_EXIT))
             command->tolerance = "it tells argp to leave errors to the program";
         if (flags->kind == CODE_NUMBER && !(flags->number & (ARGP_WITHOUT_HELP | ARGP_SILENT)))
-            option_add(command, (ProgramOption){.name = "help"});
+            add_argp_defaults(command, frame);
     }
 }

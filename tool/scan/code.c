@@ -30,8 +30,19 @@ static Cursors children_of(CXCursor cursor) {
 }
 
 static const char *name_of(CXCursor cursor) { return scan_string(clang_getCursorSpelling(cursor)); }
-static const char *key_of(CXCursor cursor) { return scan_string(clang_getCursorUSR(cursor)); }
 static CXType type_of(CXCursor cursor) { return clang_getCanonicalType(clang_getCursorType(cursor)); }
+
+/* The USR of what is static has only the base name of its file, which two directories may share. */
+static const char *key_of(CXCursor cursor) {
+    const char *usr = scan_string(clang_getCursorUSR(cursor));
+    if (clang_getCursorLinkage(cursor) == CXLinkage_External) return usr;
+    CXFile file = NULL;
+    CXFileUniqueID id = {0};
+    clang_getExpansionLocation(clang_getCursorLocation(clang_getCanonicalCursor(cursor)), &file, NULL, NULL,
+                               NULL);
+    clang_getFileUniqueID(file, &id);
+    return pool_format("%s %llu:%llu", usr, id.data[0], id.data[1]);
+}
 
 static bool is_words(CXType type) {
     unsigned levels = 0;
@@ -135,6 +146,7 @@ static CodeKind kind_of(CXCursor cursor) {
     case CXCursor_CharacterLiteral: return CODE_NUMBER;
     case CXCursor_InitListExpr: return CODE_ARRAY;
     case CXCursor_ArraySubscriptExpr: return CODE_SUBSCRIPT;
+    case CXCursor_CompoundStmt: return CODE_BLOCK;
     case CXCursor_IfStmt: return CODE_IF;
     case CXCursor_SwitchStmt: return CODE_SWITCH;
     case CXCursor_CaseStmt: return CODE_CASE;

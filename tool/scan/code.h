@@ -16,6 +16,7 @@ typedef enum {
     CODE_ARRAY,  /* an initialiser */
     CODE_RECORD,
     CODE_SUBSCRIPT,
+    CODE_BLOCK,
     CODE_IF, /* the condition, then the branches */
     CODE_SWITCH,
     CODE_CASE, /* the value, then the first statement */
@@ -46,6 +47,7 @@ Unit *unit_parse_source(const char *path, Names flags);
  * Those of system headers are left out. */
 void unit_read_code(Unit *unit, GHashTable *definitions);
 
-#define CODE_MAIN "c:@F@main" /* its key */
+#define CODE_EXTERNAL "c:@" /* how the key of what is not static begins */
+#define CODE_MAIN CODE_EXTERNAL "F@main"
 
 #endif
