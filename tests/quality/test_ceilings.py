@@ -31,6 +31,17 @@ def test_helpers_count_and_unseen_code_is_trusted(kit, tmp_path):
     assert (done.returncode, done.stdout) == (0, "benchmarks: passed (3 hand-written benchmarks, 1 waived)\n")
 
 
+def test_each_benchmark_of_a_function_is_judged(kit, tmp_path):
+    done = validate(kit, tmp_path, """\
+static void limit(tk_bench *b) { tk_bench_max_allocs(b, 0); }
+static void good(tk_test *t, int n) { tk_bench *b = tk_bench_begin(t); limit(b); tk_bench_end(b); if (n) good(t, 0); }
+static void bad(tk_test *t) { tk_bench_end(tk_bench_begin(t)); }
+TK_BENCHMARK(a, three) { good(t, 1); bad(t); good(t, 0); }
+""")
+    boundless, verdict = done.stdout.splitlines()
+    assert boundless.startswith("a_test.c:4:") and "has no ceiling" in boundless and verdict == "benchmarks: failed"
+
+
 def test_a_missing_ceiling_and_a_missing_end_are_found(kit, tmp_path):
     done = validate(kit, tmp_path, BAD)
     boundless, endless, verdict = done.stdout.splitlines()

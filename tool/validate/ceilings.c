@@ -3,12 +3,20 @@
 
 #include "support/words.h"
 
-/* What a function does itself, and through the functions of its translation unit. */
+/* From a tk_bench_begin to the first one after a tk_bench_end. */
 typedef struct {
-    bool begins, has_ceiling, ends;
-    bool hands_over; /* a tk_bench to code that cannot be seen, which may do either */
     Spot beginning;
-    GHashTable *followed;
+    bool has_ceiling, ends;
+    bool hands_over; /* a tk_bench to code that cannot be seen, which may do either */
+} Stretch;
+
+/* What a function does itself, and through the functions of its translation unit, in the order of the text.
+ */
+typedef struct {
+    LIST(Stretch *) stretches;
+    Stretch *latest;
+    size_t deeds;
+    GHashTable *followed; /* those that are being read, and those that did nothing of note */
 } Conduct;
 
 typedef struct {
@@ -28,21 +36,23 @@ static enum CXChildVisitResult observe(CXCursor cursor, CXCursor parent, CXClien
     if (cursor.kind != CXCursor_CallExpr) return CXChildVisit_Recurse;
     const char *name = cursor_name(cursor);
     CXCursor callee = clang_getCursorDefinition(clang_getCursorReferenced(cursor));
-    if (same(name, "tk_bench_begin_at") && !conduct->begins) {
-        conduct->begins = true;
-        conduct->beginning = cursor_spot(cursor);
-    }
-    conduct->has_ceiling |= g_str_has_prefix(name, "tk_bench_max_");
-    conduct->ends |= same(name, "tk_bench_end");
-    if (g_str_has_prefix(name, "tk_bench_")) return CXChildVisit_Recurse;
-    if (callee.kind != CXCursor_FunctionDecl) {
+    clang_visitChildren(cursor, observe, conduct);
+    if (same(name, "tk_bench_begin_at") && (!conduct->stretches.count || conduct->latest->ends))
+        PUSH(conduct->stretches, conduct->latest = NEW(Stretch, .beginning = cursor_spot(cursor)));
+    conduct->latest->has_ceiling |= g_str_has_prefix(name, "tk_bench_max_");
+    conduct->latest->ends |= same(name, "tk_bench_end");
+    size_t deeds = conduct->deeds;
+    if (g_str_has_prefix(name, "tk_bench_")) {
+        conduct->deeds++;
+    } else if (callee.kind != CXCursor_FunctionDecl) {
         for (int i = 0; i < clang_Cursor_getNumArguments(cursor); i++)
-            conduct->hands_over |=
-                is_bench(clang_getCursorType(clang_Cursor_getArgument(cursor, (unsigned)i)));
+            conduct->deeds += is_bench(clang_getCursorType(clang_Cursor_getArgument(cursor, (unsigned)i)));
+        conduct->latest->hands_over |= conduct->deeds > deeds;
     } else if (g_hash_table_add(conduct->followed, (gpointer)name)) {
         clang_visitChildren(callee, observe, conduct);
+        if (conduct->deeds > deeds) g_hash_table_remove(conduct->followed, name);
     }
-    return CXChildVisit_Recurse;
+    return CXChildVisit_Continue;
 }
 
 static enum CXChildVisitResult survey_unit(CXCursor cursor, CXCursor parent, CXClientData data) {
@@ -66,15 +76,17 @@ static size_t examine(const Project *project, CXTranslationUnit translation) {
         if (g_hash_table_contains(survey.called, cursor_name(function)) ||
             is_bench(clang_getCursorResultType(function)))
             continue;
-        Conduct conduct = {.followed = pool_names()};
+        Conduct conduct = {.latest = NEW(Stretch, .ends = false), .followed = pool_names()};
         clang_visitChildren(function, observe, &conduct);
-        if (!conduct.begins || !project_owns(project, conduct.beginning.path)) continue;
-        count++;
-        if (conduct.hands_over) continue;
-        if (!conduct.has_ceiling)
-            finding_at(conduct.beginning, "this benchmark has no ceiling; call tk_bench_max_allocs, "
-                                          "tk_bench_max_latency or tk_bench_max_percentile");
-        if (!conduct.ends) finding_at(conduct.beginning, "this benchmark never calls tk_bench_end");
+        EACH (stretch, conduct.stretches) {
+            if (!project_owns(project, stretch->beginning.path)) continue;
+            count++;
+            if (stretch->hands_over) continue;
+            if (!stretch->has_ceiling)
+                finding_at(stretch->beginning, "this benchmark has no ceiling; call tk_bench_max_allocs, "
+                                               "tk_bench_max_latency or tk_bench_max_percentile");
+            if (!stretch->ends) finding_at(stretch->beginning, "this benchmark never calls tk_bench_end");
+        }
     }
     return count;
 }
