@@ -65,6 +65,25 @@ def test_results_are_kept_without_the_tests_own_files(kit, tmp_path):
     assert "'core' has no code that was built" in validate(kit, tmp_path, "lines: 1%", paths="scr").stdout
 
 
+@pytest.mark.bulk
+def test_a_project_behind_a_link_is_counted_and_only_read(kit, tmp_path):
+    root = tmp_path / "link"
+    (tmp_path / "c++ (real)").mkdir()
+    root.symlink_to("c++ (real)")
+    build(kit, root)
+    kit.must(root / "build/main")
+    for name in ("build/CMakeCache.txt", "src/plain.c", ".testkit.yaml"):
+        (root / name).touch()
+    database = root / "build/compile_commands.json"
+    database.write_text(json.dumps([*json.loads(database.read_text()),
+                                    {"directory": str(root), "file": "src/plain.c", "command": "cc src/plain.c"}]))
+    before = root.stat().st_mtime_ns
+    done = validate(kit, root, "lines: 75%")
+    assert done.returncode == 0 and "core: lines 75.0% (3 of 4)" in done.stdout, done.stdout + done.stderr
+    assert "src/plain.c:1: note: this file is built without --coverage" in done.stdout
+    assert root.stat().st_mtime_ns == before
+
+
 def test_what_keeps_it_from_looking_is_said(kit, tmp_path):
     build(kit, tmp_path)
     assert "run the tests first" in validate(kit, tmp_path).stderr

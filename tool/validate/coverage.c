@@ -4,6 +4,7 @@
 #include "config/paths.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
+#include "validate/pattern.h"
 #include "validate/program.h"
 #include "validate/sources.h"
 
@@ -106,6 +107,19 @@ static bool read_summary(const Project *project, const GString *text, FileCovera
     return is_read;
 }
 
+/* By default gcovr passes over a file that was compiled through a link to the
+ * project, and has gcov write its reports among the sources. */
+static Names places_for_gcovr(const Project *project) {
+    Names words = WORDS(project->build_directory);
+    const GString *settings = file_text(path_join(project->source_directory, "gcovr.cfg"));
+    if (!settings || !pattern_first("^\\s*filter\\s*=", settings->str).groups.count)
+        words = words_plus(words,
+                           WORDS("--filter", pool_format("%s/", pattern_literal(project->source_directory))));
+    if (is_build_tree(project->build_directory))
+        words = words_plus(words, WORDS("--object-directory", project->build_directory));
+    return words;
+}
+
 static bool measure(const Project *project, const Compilation *compilation, FileCoverages *files) {
     if (!has_counters(project->build_directory)) {
         error_at(NOWHERE, "'%s' has no counts of coverage yet; run the tests first",
@@ -114,9 +128,9 @@ static bool measure(const Project *project, const Compilation *compilation, File
     }
     const char *gcov = gcov_for(compilation);
     if (!gcov) return false;
-    Outcome outcome = program_capture(WORDS("gcovr", "--root", project->source_directory, "--gcov-executable",
-                                            gcov, project->build_directory, "--json-summary"),
-                                      NULL);
+    Names command =
+        WORDS("gcovr", "--json-summary", "--gcov-executable", gcov, "--root", project->source_directory);
+    Outcome outcome = program_capture(words_plus(command, places_for_gcovr(project)), NULL);
     if (outcome.status == 0 && read_summary(project, outcome.output, files)) return true;
     if (outcome.status == NOT_STARTED)
         error_at(NOWHERE, "coverage needs gcovr; install the package gcovr");
@@ -220,6 +234,19 @@ static void judge(const Project *project, const Layer *layer, FileCoverages file
     hold(at, layer, "branches", branches, layer->branches);
 }
 
+/* Its lines would be missing from the shares without a word. */
+static void remark_on_uncounted(const Project *project, FileCoverages files) {
+    EACH (source, project_sources(project)) {
+        const Layer *layer =
+            source->is_test || source->is_generated ? NULL : config_layer_of(project->config, source->path);
+        if (layer && (layer->lines || layer->branches) && !is_counted(source) &&
+            !bsearch(&(FileCoverage){.path = source->path}, files.items, files.count, sizeof *files.items,
+                     by_path))
+            remark_at((Spot){source->path, 1, 0},
+                      "this file is built without --coverage, so it does not count");
+    }
+}
+
 size_t validate_coverage(const Project *project) {
     const Compilation *counted = NULL;
     EACH (source, project_sources(project))
@@ -228,6 +255,7 @@ size_t validate_coverage(const Project *project) {
     g_unlink(path_join(project->build_directory, RESULTS));
     if (!counted || !measure(project, counted, &files)) return 0;
     keep(project, files);
+    if (files.count) remark_on_uncounted(project, files);
     EACH (layer, project->config->layers) judge(project, layer, files);
     judge(project, NULL, files);
     return files.count;
