@@ -102,6 +102,52 @@ def test_a_test_that_fails_anyway_kills_nothing(gauge):
 
 
 @pytest.mark.bulk
+@pytest.mark.parametrize("place", ["link/bin", "beside"])
+def test_programs_that_the_cache_places_are_not_replaced(kit, gauge, place):
+    link, output = gauge.root.parent / "link", gauge.root.parent / place
+    link.symlink_to(gauge.root)
+    edit(gauge, "CMakeLists.txt", "enable_testing()", "enable_testing()\nset(EXECUTABLE_OUTPUT_PATH ${OUT})")
+    key = "OUT" if place == "link/bin" else "CMAKE_RUNTIME_OUTPUT_DIRECTORY"
+    gauge.configure(f"-D{key}={output}", "-DFULL=10", "-DBROKEN_LABEL=tier4", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
+    gauge.write("forgotten.c", "")
+    edit(gauge, ".testkit.yaml", "gauge.c,", "gauge.c, forgotten.c,")
+    done = mutate(gauge, "--shard=9/9")
+    assert "efficacy 100.0% (1 of 1)" in done.stdout and not (output / "gauge_test").exists(), done.stderr
+    assert "forgotten.c:1: note: this file is not in compile_commands.json" in done.stdout
+
+
+WAITING = {
+    ".testkit.yaml": "validate: {layers: [{name: all, paths: [include], efficacy: 0%}]}",
+    "include/all.h": """\
+#include <unistd.h>
+static int all(int a, int b, int c) {
+    return a && // first
+           b /* second */ && c;
+}
+static int wait_for(const char *signal) { return signal ? pause() : 0; }
+""",
+    "main.c": "#include <all.h>\nint main(void) { return !wait_for(0) && !all(1, 0, 0) && !all(0, 0, 1); }\n",
+    "meson.build": """\
+project('waiting', 'c')
+program = executable('main', 'main.c')
+test('fails', program, should_fail: true)
+test('fails', program, suite: 'no-mutation')
+"""}
+
+
+@pytest.mark.bulk
+def test_meson_keeps_its_flags_and_verdicts_and_leaves_no_process(kit, gauge):
+    for name, text in WAITING.items():
+        gauge.write(name, text)
+    kit.must("meson", "setup", "build", f"-Dc_args=['-I{gauge.root}/include']", cwd=gauge.root)
+    done = kit.run("testkit", "validate", "mutation", "--timeout=3s", cwd=gauge.root / "build",
+                   env={"TMPDIR": str(scratch(gauge))})
+    assert "efficacy 66.6% (2 of 3), reach 100.0% (3 of 3); 1 timed out" in done.stdout, done.stdout + done.stderr
+    assert "+    return (a || // first\n+           b) /* second */ && c;" in done.stdout
+    assert kit.run("grep", "-lsF", scratch(gauge), *Path("/proc").glob("[0-9]*/maps")).stdout == ""
+
+
+@pytest.mark.bulk
 def test_an_interruption_removes_the_copy(kit, gauge):
     configure(gauge)
     with subprocess.Popen([kit.prefix / "bin/testkit", "validate", "mutation"], cwd=gauge.root,

@@ -64,7 +64,10 @@ static CXCompilationDatabase load_quietly(const char *directory, CXCompilationDa
 static CXCompilationDatabase load(const char *build_directory) {
     const char *path = pool_format("%s/compile_commands.json", build_directory);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        error_at(NOWHERE, "there is no '%s'; -p needs a configured build directory", path);
+        error_at(NOWHERE,
+                 "there is no '%s'; -p needs a configured build directory, which with CMake takes "
+                 "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+                 path);
         return NULL;
     }
     CXCompilationDatabase_Error status = CXCompilationDatabase_NoError;

@@ -100,8 +100,7 @@ static BuiltTests cmake_tests(const Project *project) {
     return best;
 }
 
-/* No other program may be started for a list. */
-static bool has_testkit_main(const char *program) {
+bool has_testkit_main(const char *program) {
     static const char mark[] = "see --list=labels";
     const GString *bytes = file_text(program);
     return bytes && g_str_has_prefix(bytes->str, "\177ELF") &&
@@ -124,7 +123,7 @@ static void add_meson_test(const Project *project, BuiltTests *all, const json_t
     if (path_within(path_real(program), project->build_directory) &&
         !g_file_test(program, G_FILE_TEST_EXISTS))
         PUSH(all->unbuilt, strrchr(path_real(program), '/') + 1);
-    if (!has_testkit_main(program)) {
+    if (!has_testkit_main(program)) { /* no other may be started for a list */
         PUSH(all->tests, NEW(BuiltTest, name, .command = command));
         return;
     }

@@ -19,6 +19,9 @@ typedef struct {
 /* None in a folder that is no build tree. Reports what goes wrong. */
 BuiltTests built_tests(const Project *project);
 
+/* Then it takes the options of a test program, and its exit status is its verdict. */
+bool has_testkit_main(const char *program);
+
 /* Reports the unbuilt programs whose names match, and returns false if there are any. */
 bool built_tests_require(const Project *project, BuiltTests all, const char *pattern);
 

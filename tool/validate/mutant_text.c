@@ -70,7 +70,7 @@ static void copy_to(Weaving *weaving, unsigned offset) {
     weaving->copied = offset;
 }
 
-/* A mutant's branch has no other mutants in it, since only one is ever on. */
+/* A mutant's branch has no other mutants in it, since only one is ever on. Both branches have one type. */
 static void weave_to(Weaving *weaving, unsigned end) {
     while (weaving->next < weaving->all.count) {
         size_t index = weaving->next;
@@ -83,7 +83,9 @@ static void weave_to(Weaving *weaving, unsigned end) {
         if (!mutant->is_switchable) continue;
         copy_to(weaving, mutant->start);
         g_string_append_printf(weaving->out, "(testkit_mutant(%zu) ? (%s) : %s(", index, mutant->replacement,
-                               mutant->drops_statement ? "(void)" : "");
+                               mutant->drops_statement ? "(void)"
+                               : mutant->negates       ? "!!"
+                                                       : "");
         if (strchr(mutant->replacement, '\n'))
             g_string_append_printf(weaving->out, "\n#line %u\n", original_line(mutant->file, mutant->start));
         weave_to(weaving, mutant->end);

@@ -93,7 +93,21 @@ static bool is_binary(Node node) {
     return node.cursor.kind == CXCursor_BinaryOperator || node.cursor.kind == CXCursor_CompoundAssignOperator;
 }
 
-/* Empty unless it is written in the file, with only space around it. */
+/* Where the next token starts. */
+static unsigned after_space(const char *text, unsigned offset) {
+    for (const char *at = text + offset, *end;;) {
+        if (g_str_has_prefix(at, "/*") && (end = strstr(at + 2, "*/")))
+            at = end + 2;
+        else if (g_str_has_prefix(at, "//"))
+            at += strcspn(at, "\n");
+        else if (g_ascii_isspace(*at) || *at == '\\')
+            at++;
+        else
+            return (unsigned)(at - text);
+    }
+}
+
+/* Empty unless it is written in the file, with only space and comments around it. */
 static Range operator_of(const Search *search, Node node) {
     bool is_unary = node.cursor.kind == CXCursor_UnaryOperator;
     Nodes operands = is_unary || is_binary(node) ? children_of(search, node) : (Nodes){0};
@@ -104,9 +118,9 @@ static Range operator_of(const Search *search, Node node) {
                 : node.range.start < first.start ? (Range){node.range.start, first.start}
                                                  : (Range){first.end, node.range.end};
     const char *text = search->file->text->str;
-    while (gap.start < gap.end && g_ascii_isspace(text[gap.start])) gap.start++;
-    while (gap.start < gap.end && g_ascii_isspace(text[gap.end - 1])) gap.end--;
-    return gap.start < gap.end ? gap : (Range){0};
+    Range sign = {after_space(text, gap.start), 0};
+    for (sign.end = sign.start; sign.end < gap.end && after_space(text, sign.end) == sign.end;) sign.end++;
+    return sign.start < sign.end && after_space(text, sign.end) >= gap.end ? sign : (Range){0};
 }
 
 static const char *symbol_of(const Search *search, Node node) {
@@ -146,9 +160,15 @@ static bool is_number(Node node) {
     return (kind >= CXType_Bool && kind <= CXType_LongDouble) || kind == CXType_Enum;
 }
 
+/* An operator that cannot be read, as beside an `#if`, may be any. */
+static bool may_be_loose(const Search *search, Node node) {
+    return is_binary_of(search, node, LOOSE) ||
+           (is_binary(node) && !*symbol_of(search, node) && !macro_use_at(search, node.range.start));
+}
+
 static const char *operand_text(const Search *search, Node operand, bool is_rebound) {
     const char *text = text_of(search, operand.range.start, operand.range.end);
-    return is_rebound && is_binary_of(search, operand, LOOSE) ? pool_format("(%s)", text) : text;
+    return is_rebound && may_be_loose(search, operand) ? pool_format("(%s)", text) : text;
 }
 
 static void swap_binary(Search *search, Node node, Node parent, Range sign, const char *to) {
@@ -162,7 +182,7 @@ static void swap_binary(Search *search, Node node, Node parent, Range sign, cons
     const char *after = pool_format("%s%s", text_of(search, sign.end, right.range.start),
                                     operand_text(search, right, is_rebound));
     const char *text = joined(joined(before, to), after);
-    if (is_rebound && is_binary_of(search, parent, LOOSE)) text = pool_format("(%s)", text);
+    if (is_rebound && may_be_loose(search, parent)) text = pool_format("(%s)", text);
     add(search, node, sign.start,
         (Mutant){.replacement = text, .change = pool_format("'%s' as '%s'", from, to)});
 }
@@ -198,12 +218,12 @@ static void negate(Search *search, Node node) {
         words_contain("0 1 true false", text))
         return;
     add(search, node, node.range.start,
-        (Mutant){.replacement = pool_format("!(%s)", text), .change = "the condition negated"});
+        (Mutant){
+            .replacement = pool_format("!(%s)", text), .change = "the condition negated", .negates = true});
 }
 
 static char character_after(const Search *search, unsigned offset) {
-    const char *rest = search->file->text->str + offset;
-    return rest[strspn(rest, " \t\r\n")];
+    return search->file->text->str[after_space(search->file->text->str, offset)];
 }
 
 static void drop(Search *search, Node node) {

@@ -25,7 +25,7 @@ typedef struct {
     const char *replacement;
     const char *change; /* in words */
     Spot at;
-    bool drops_statement;
+    bool drops_statement, negates;
     bool is_switchable; /* at run time; otherwise it needs a build of its own */
     Fate fate;
 } Mutant;

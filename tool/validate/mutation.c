@@ -176,6 +176,17 @@ static void judge(const Project *project, const Layer *layer, Mutants own, bool 
                    share_text(reach), layer->name, layer->reach);
 }
 
+/* Its mutants would be missing from the shares without a word. */
+static void remark_on_unlisted(const Project *project) {
+    GHashTable *listed = pool_names();
+    EACH (source, project_sources(project)) g_hash_table_add(listed, (gpointer)source->path);
+    EACH (path, project_files(project, ".c")) {
+        const Layer *layer = project_is_test(project, path) ? NULL : config_layer_of(project->config, path);
+        if (layer && (layer->efficacy || layer->reach) && !g_hash_table_contains(listed, path))
+            remark_at((Spot){path, 1, 0}, "this file is not in compile_commands.json, so it is not mutated");
+    }
+}
+
 static bool can_be_copied(const Project *project) {
     if (!is_build_tree(project->build_directory))
         error_at(NOWHERE, "mutation needs a build tree of CMake or Meson; name one with -p");
@@ -195,6 +206,7 @@ size_t validate_mutation(const Project *project) {
     unsigned earlier = error_count();
     Mutants all = mutants_find(project), chosen = choices->changed ? only_changed(project, all) : all;
     if (error_count() > earlier) return 0;
+    remark_on_unlisted(project);
     EACH (layer, layers)
         if (!in_layer(project, all, layer).count)
             finding_at(layer_spot(project, layer), "the layer '%s' has no code to mutate", layer->name);

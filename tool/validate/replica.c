@@ -6,6 +6,7 @@
 #include "config/paths.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
+#include "validate/built_tests.h"
 #include "validate/json.h"
 #include "validate/scratch.h"
 
@@ -14,6 +15,8 @@
 
 #define COMMAND(...) listed((const char *[]){__VA_ARGS__, NULL})
 #define LABELS_LEFT_OUT "tier4 no-mutation"
+
+enum { MESON_SKIP_STATUS = 77 };
 
 static const guint64 patience = 24ULL * 3600 * 1000000000;
 
@@ -43,18 +46,35 @@ static const GString *must(const Replica *replica, const char *purpose, Names co
     return NULL;
 }
 
-/* Each path in `text` that leads into the project or its build tree leads into the copy instead. */
-static const char *moved(const Replica *replica, const char *text) {
+#define PATH_ENDS ";:=,\"' "
+
+/* How much of `text` names the project or its build tree, by any links, and what that is in the copy. */
+static size_t moved_start(const Replica *replica, const char *text, const char **copy) {
     const char *const from[] = {replica->project->build_directory, replica->project->source_directory};
     const char *const to[] = {replica->build_directory, replica->source_directory};
+    size_t length = 0;
+    for (size_t end = 1; end <= strlen(text); end++) {
+        if (!strchr("/" PATH_ENDS, text[end])) continue;
+        const char *real = path_real(pool_span(text, end));
+        for (size_t i = 0; i < G_N_ELEMENTS(from); i++) {
+            const char *below = length ? NULL : path_within(real, from[i]);
+            if (!below && !same(real, from[i])) continue;
+            *copy = below ? path_join(to[i], below) : to[i];
+            length = end;
+            break;
+        }
+    }
+    return length;
+}
+
+/* Each path in `text` that leads into the project or its build tree leads into the copy instead. */
+static const char *moved(const Replica *replica, const char *text) {
     GString *result = pool_text();
-    while (*text) {
-        size_t best = 0, length = 0;
-        for (size_t i = 0; i < G_N_ELEMENTS(from); i++)
-            if (g_str_has_prefix(text, from[i]) && strchr("/;:=\"' ", text[strlen(from[i])]) &&
-                strlen(from[i]) >= length)
-                best = i, length = strlen(from[i]);
-        g_string_append_len(result, length ? to[best] : text, length ? -1 : 1);
+    for (bool is_in_path = false; *text;) {
+        const char *copy = NULL;
+        size_t length = *text == '/' && !is_in_path ? moved_start(replica, text, &copy) : 0;
+        g_string_append_len(result, length ? copy : text, length ? -1 : 1);
+        is_in_path = *text == '/' || (is_in_path && !strchr(PATH_ENDS, *text));
         text += MAX(length, 1);
     }
     return result->str;
@@ -90,6 +110,16 @@ static bool copy_tree(const Replica *replica, const char *from, const char *to) 
     return is_copied && !interruption;
 }
 
+/* Wherever the user's build puts its programs, the copy's must not replace them. */
+static const char *cached_value(const Replica *replica, const char *key, const char *value) {
+    if (g_regex_match_simple("^CMAKE_(C|CXX)_FLAGS:", key, 0, 0))
+        return pool_format("%s -w", moved(replica, value));
+    const char *copy = moved_if_there(replica, value);
+    bool is_output = g_regex_match_simple("_OUTPUT_(DIRECTORY|PATH)(_\\w+)?:", key, 0, 0);
+    return is_output && *value == '/' && same(copy, value) ? pool_format("%s/outside%s", replica->root, value)
+                                                           : copy;
+}
+
 /* A mutant may well deserve a warning, so there are none. */
 static Names cmake_setup(Replica *replica) {
     Names command = COMMAND("cmake", "-S", replica->source_directory, "-B", replica->build_directory);
@@ -103,8 +133,7 @@ static Names cmake_setup(Replica *replica) {
         if (g_str_has_prefix(key, "CMAKE_CONFIGURATION_TYPES:") && *value)
             replica->configuration = pool_span(value, strcspn(value, ";"));
         if (g_str_has_suffix(key, ":INTERNAL") || g_str_has_suffix(key, ":STATIC")) continue;
-        bool is_flags = g_str_has_prefix(key, "CMAKE_C_FLAGS:") || g_str_has_prefix(key, "CMAKE_CXX_FLAGS:");
-        PUSH(command, pool_format("-D%s=%s%s", key, moved_if_there(replica, value), is_flags ? " -w" : ""));
+        PUSH(command, pool_format("-D%s=%s", key, cached_value(replica, key, value)));
     }
     return command;
 }
@@ -135,6 +164,10 @@ static Names meson_setup(const Replica *replica) {
         const char *name = json_text_at(json_array_get(options, i), "name");
         json_t *value = json_object_get(json_array_get(options, i), "value");
         if (!words_contain(lists, name)) continue;
+        for (size_t j = 0; j < json_array_size(value); j++) {
+            json_t *word = json_array_get(value, j);
+            if (json_is_string(word)) json_string_set(word, moved(replica, json_string_value(word)));
+        }
         if (words_contain("c_args cpp_args", name)) json_array_append_new(value, json_string("-w"));
         PUSH(command, pool_format("-D%s=%s", name, pool_take(json_dumps(value, JSON_COMPACT))));
     }
@@ -183,7 +216,7 @@ static bool is_left_out(Names labels) {
 /* A plain test is run directly, which saves starting CTest. CTest runs any that it would treat specially. */
 static void add_ctest(const Replica *replica, const json_t *entry, size_t number, ReplicaTests *tests) {
     ReplicaTest test = {json_text_at(entry, "name"), replica->build_directory,
-                        json_texts_at(entry, "command"), 0};
+                        .command = json_texts_at(entry, "command")};
     const json_t *properties = json_object_get(entry, "properties");
     bool is_plain = test.command.count && g_path_is_absolute(test.command.items[0]);
     for (size_t i = 0; i < json_array_size(properties); i++) {
@@ -197,9 +230,35 @@ static void add_ctest(const Replica *replica, const json_t *entry, size_t number
     }
     if (!is_plain) {
         Names ctest = COMMAND("ctest", "--output-on-failure", "-I", pool_format("%zu,%zu", number, number));
-        test = (ReplicaTest){test.name, replica->build_directory, in_configuration(replica, ctest, "-C"), 0};
+        test = (ReplicaTest){test.name, replica->build_directory,
+                             .command = in_configuration(replica, ctest, "-C")};
     }
     PUSH(*tests, test);
+}
+
+/* Starting Meson takes longer than most tests, so one whose exit status is its verdict is run directly, in
+ * Meson's environment. The list does not say which tests should fail: those do so without a mutant, and fall
+ * back on Meson. */
+static void add_meson_test(const Replica *replica, json_t *entry, ReplicaTests *tests) {
+    if (is_left_out(json_texts_at(entry, "suite"))) return;
+    const char *name = json_text_at(entry, "name"), *protocol = json_text_at(entry, "protocol"),
+               *directory = json_text_at(entry, "workdir"), *build = replica->build_directory;
+    Names words = json_texts_at(entry, "cmd"), direct = COMMAND("env", "MALLOC_PERTURB_=165");
+    Names meson =
+        COMMAND("meson", "test", "-C", build, "--no-rebuild", "--print-errorlogs", pool_format(":%s", name));
+    EACH (label, words_split(LABELS_LEFT_OUT)) PUSH(meson, pool_format("--no-suite=%s", label));
+    json_t *environment = json_object_get(entry, "env");
+    for (void *at = json_object_iter(environment); at; at = json_object_iter_next(environment, at)) {
+        const char *key = json_object_iter_key(at), *value = json_text_at(environment, key),
+                   *own = same(key, "LD_LIBRARY_PATH") ? g_getenv(key) : NULL;
+        PUSH(direct, pool_format("%s=%s%s%s", key, value, own ? ":" : "", own ? own : ""));
+    }
+    EACH (word, words) PUSH(direct, word);
+    if (words.count && !strchr(words.items[0], '=') &&
+        (same(protocol, "exitcode") || has_testkit_main(words.items[0])))
+        PUSH(*tests, ((ReplicaTest){name, *directory ? directory : build, direct, meson, MESON_SKIP_STATUS}));
+    else
+        PUSH(*tests, ((ReplicaTest){name, build, .command = meson}));
 }
 
 bool replica_tests(const Replica *replica, ReplicaTests *tests) {
@@ -214,13 +273,8 @@ bool replica_tests(const Replica *replica, ReplicaTests *tests) {
         return listing;
     }
     const json_t *entries = json_of_meson(build, "tests");
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const char *name = json_text_at(json_array_get(entries, i), "name");
-        Names command =
-            COMMAND("meson", "test", "--no-rebuild", "--print-errorlogs", pool_format(":%s", name));
-        if (!is_left_out(json_texts_at(json_array_get(entries, i), "suite")))
-            PUSH(*tests, ((ReplicaTest){name, build, command, 0}));
-    }
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        add_meson_test(replica, json_array_get(entries, i), tests);
     return true;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     const char *name, *directory;
     Names command;
+    Names fallback;  /* if `command` fails without a mutant; may be empty */
     int skip_status; /* 0 if it has none */
 } ReplicaTest;
 

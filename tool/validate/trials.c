@@ -6,6 +6,7 @@
 #include "support/diagnostic.h"
 #include "support/words.h"
 #include "validate/replica.h"
+#include "validate/strays.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -167,10 +168,14 @@ static bool passes_unmutated(Trials *trials, Judge *judge, const char *when) {
     const guint64 patience = second * 3600;
     memset(trials->board, 0, board_size(trials));
     gint64 start = g_get_monotonic_time();
-    Outcome outcome = process_run(judge->test.command, judge->test.directory, patience);
+    Outcome outcome = process_run_without_strays(judge->test.command, judge->test.directory, patience);
     judge->time = (guint64)(g_get_monotonic_time() - start) * 1000;
     judge->steps = trials->board->steps;
     if (has_passed(judge, outcome) || interruption) return !interruption;
+    if (judge->test.fallback.count && !judge->tries) {
+        judge->test = (ReplicaTest){judge->test.name, judge->test.directory, .command = judge->test.fallback};
+        return passes_unmutated(trials, judge, when);
+    }
     error_at(NOWHERE, "%s fails in the project's copy without a mutant%s; fix it, or label it no-mutation",
              judge->test.name, when);
     (void)fprintf(stderr, "%s%s", outcome.output->str, outcome.log->str);
@@ -218,7 +223,7 @@ static Fate fate_under_tests(Trials *trials, size_t index) {
         guint64 limit =
             trials->choices->timeout ? trials->choices->timeout : judge.time * TIME_FACTOR + spare_time;
         limit = MAX(limit, judge.time * 2);
-        Outcome outcome = process_run(judge.test.command, judge.test.directory, limit);
+        Outcome outcome = process_run_without_strays(judge.test.command, judge.test.directory, limit);
         judge_at->tries++;
         if (has_passed(&judge, outcome)) continue;
         if (outcome.ending.kind == ENDING_HARNESS_ERROR || outcome.ending.kind == ENDING_NOT_STARTED) {
