@@ -105,6 +105,16 @@ def test_page_has_tests_and_evidence(built):
         assert "the evidence for `FLIP-2` has 0 passed and 1 failed tests" in validate(built, "audit")
 
 
+def test_what_editors_and_formatters_do_is_no_edit(built):
+    page = built.read(PAGE)
+    page = page[page.index("<!-- testkit begin"):].replace("| --- |", "| ----- |").replace("\n<!--", "\n  <!--")
+    with changed(built, {PAGE: "\ufeff" + page.replace("\n", "\r\n"), "flip_test.c": ("FLIP-1", "FLIP-1.")}):
+        validate(built, "compliance", status=0)
+        built.kit.must("testkit", "pkgdoc", "--check", "-p", ".", "flip", "../flip.h", cwd=built.binary)
+        pkgdoc(built, 0)
+        assert prose(built.read(PAGE)) == "\ufeff" + prose(page)
+
+
 @pytest.mark.parametrize("old, new, complaint", [
     ("### Tests of `FLIP-2`", "My notes", "was edited"),
     ("<!-- testkit end banner", "<!-- end", "it needs one '<!-- testkit begin banner"),
@@ -128,6 +138,7 @@ def test_refresh_never_loses_text(built, old, new, complaint):
       "flip.md:16: error: no 'req' declares FLIP-8", "x.c:1: error: testkit-covers must stand right above a test"]),
     ("reqs", {"b.h": "//testkit:req FLIP-1\n", PAGE.replace("flip", "b"): SAMPLE.replace("flip.h", "b.h")},
      ["flip.h:10:15: error: FLIP-1 belongs to the library 'b' already"]),
+    ("reqs", {"flip_test.c": ("FLIP-1", "FLIP-1 partly")}, ["'partly' is no id; only ids may follow"]),
     ("reqs", {".testkit.yaml": "validate:\n  requirement-pattern: FLIP-1|R\n"}, ["'FLIP-2' is not a well-formed"]),
 ])
 def test_fault_is_named(built, name, files, findings):

@@ -17,7 +17,7 @@ const Option options[OPTION_COUNT] = {
                         "write the sidecar there, in place of the working directory"},
     [OPTION_BUILD_DIRECTORY] = {"build-dir", 'p', "DIR",
                                 "the build tree, whose compile_commands.json has the compiler flags"},
-    [OPTION_SOURCE_DIRECTORY] = {"source-dir", 'S', "DIR", "the project, in place of the working directory"},
+    [OPTION_SOURCE_DIRECTORY] = {"source-dir", 'S', "DIR", "the project, in place of the build tree's"},
     [OPTION_CONFIG] = {"config", 0, "FILE", "read FILE in place of the nearest " CONFIG_NAME},
     [OPTION_DEPFILE] = {"depfile", 0, "FILE", "list the headers that were read, for Make or Ninja"},
     [OPTION_DEPFILE_TARGET] = {"depfile-target", 0, "FILE", "the target in the depfile, in place of FILE.c"},

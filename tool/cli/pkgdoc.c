@@ -62,7 +62,12 @@ static bool write_page(const Invocation *invocation, const Project *project, con
                                        audit_evidence(project, target, declared, cited, all)};
     if (error_count()) return false;
     bool checks = invocation->values[OPTION_CHECK];
-    if (checks && page.text) bodies[BLOCK_EVIDENCE] = page.blocks[BLOCK_EVIDENCE].body;
+    if (checks && page.text) {
+        if (audit_block_says(&page.blocks[BLOCK_BANNER], bodies[BLOCK_BANNER]) &&
+            audit_block_says(&page.blocks[BLOCK_REQUIREMENTS], bodies[BLOCK_REQUIREMENTS]))
+            return true;
+        bodies[BLOCK_EVIDENCE] = page.blocks[BLOCK_EVIDENCE].body;
+    }
     Outputs outputs = {0};
     PUSH(outputs, ((Output){page.path, audit_page_with(&page, bodies), OUTPUT_PAGE}));
     return checks ? outputs_check(outputs) : outputs_write(outputs);
@@ -77,10 +82,10 @@ ExitStatus run_pkgdoc(const Invocation *invocation) {
     if (!pattern_first("\\A\\w[\\w.+-]*\\z", target).groups.count || g_str_has_suffix(target, ".h"))
         return usage_error(invocation->command, "'%s' is not the name of a target, which comes first",
                            target);
-    Project project = {.source_directory =
-                           path_real(values[OPTION_SOURCE_DIRECTORY] ? values[OPTION_SOURCE_DIRECTORY] : "."),
-                       .build_directory = path_real(
-                           values[OPTION_BUILD_DIRECTORY] ? values[OPTION_BUILD_DIRECTORY] : "build")};
+    const char *build = values[OPTION_BUILD_DIRECTORY] ? values[OPTION_BUILD_DIRECTORY] : "build",
+               *source = values[OPTION_SOURCE_DIRECTORY];
+    Project project = {.source_directory = path_real(source ? source : source_directory_of(build)),
+                       .build_directory = path_real(build)};
     if (!is_build_tree(project.build_directory)) {
         error_at(NOWHERE, "'%s' is not a build tree of CMake or Meson; name one with -p",
                  project.build_directory);

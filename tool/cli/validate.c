@@ -8,6 +8,7 @@
 #include "support/words.h"
 #include "validate/findings.h"
 #include "validate/program.h"
+#include "validate/sources.h"
 #include "validate/validator.h"
 
 /* These carry the user's choices through the build, whose targets take no arguments. */
@@ -120,14 +121,6 @@ static bool ask_build(const Invocation *invocation, const char *build_directory)
         passed = false;
     }
     return passed;
-}
-
-/* CMake's cache names the sources. Otherwise they are where the command runs. */
-static const char *source_directory_of(const char *build_directory) {
-    const char key[] = "\nCMAKE_HOME_DIRECTORY:INTERNAL=";
-    const GString *cache = file_text(path_join(build_directory, "CMakeCache.txt"));
-    const char *line = cache ? strstr(cache->str, key) : NULL;
-    return line ? pool_span(line + strlen(key), strcspn(line + strlen(key), "\n")) : ".";
 }
 
 static bool examine(const Invocation *invocation, const char *build_directory) {

@@ -7,6 +7,7 @@
 #include "validate/scratch.h"
 
 #define FORMAT_VERSION "1"
+#define LINE_START "^(?:\ufeff)?[ \\t]*\\K"
 
 static const char *const block_names[BLOCK_COUNT] = {"banner", "requirements", "evidence"};
 
@@ -27,8 +28,9 @@ static const char *seal_of(const char *body) {
 
 static const char *read_block(AuditPage *page, BlockId id) {
     const char *name = block_names[id];
-    Matches begins = pattern_all(pool_format("^<!-- testkit begin %s, version (\\w+) -->", name), page->text),
-            ends = pattern_all(pool_format("^<!-- testkit end %s (\\w+) -->", name), page->text);
+    Matches begins = pattern_all(pool_format(LINE_START "<!-- testkit begin %s, version (\\w+) -->", name),
+                                 page->text),
+            ends = pattern_all(pool_format(LINE_START "<!-- testkit end %s (\\w+) -->", name), page->text);
     if (begins.count != 1 || ends.count != 1 || ends.items[0].offset < begins.items[0].offset ||
         (id && begins.items[0].offset < page->blocks[id - 1].end))
         return pool_format("it needs one '<!-- testkit begin %s, version " FORMAT_VERSION

@@ -19,6 +19,10 @@ static const char *essence_of(const char *id) {
 /* The series of REQ-7 is REQ-. */
 static const char *series_of(const char *id) { return replaced("[0-9.]+$", id); }
 
+static bool is_well_formed(const char *id, const char *pattern) {
+    return pattern_first(pool_format("^(?:%s)$", pattern), id).groups.count;
+}
+
 static void check_declared(const Project *project, const char *pattern, Requirements requirements,
                            Names *ids) {
     BuiltTests all = built_tests(project);
@@ -32,7 +36,7 @@ static void check_declared(const Project *project, const char *pattern, Requirem
             finding_at(mention.at, "%s is another spelling of %s", mention.id, first->id);
         if (names_contain(*ids, mention.id)) continue;
         PUSH(*ids, mention.id);
-        if (!pattern_first(pool_format("^(?:%s)$", pattern), mention.id).groups.count)
+        if (!is_well_formed(mention.id, pattern))
             finding_at(mention.at, "'%s' is not a well-formed id; it must match %s", mention.id, pattern);
         if (is_built && !covering_tests(mention.id, requirements.cited, all).count)
             finding_at(mention.at, "no test of this build covers %s", mention.id);
@@ -84,7 +88,12 @@ size_t validate_reqs(const Project *project) {
     Names ids = {0};
     check_declared(project, pattern, requirements, &ids);
     EACH (citation, requirements.cited)
-        if (!names_contain(ids, citation.id)) finding_at(citation.at, "no 'req' declares %s", citation.id);
+        if (!names_contain(ids, citation.id))
+            finding_at(citation.at,
+                       is_well_formed(citation.id, pattern)
+                           ? "no 'req' declares %s"
+                           : "'%s' is no id; only ids may follow testkit-covers on its line",
+                       citation.id);
     check_owners(project, pattern, requirements.declared, ids);
     return ids.count ? ids.count : requirements.cited.count;
 }

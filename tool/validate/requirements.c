@@ -27,7 +27,7 @@ static void add_cited(Mentions *cited, Location start, const char *comment) {
     EACH (line, pattern_all("^[ \\t/*]*testkit-covers:?[ \\t](.*)", comment)) {
         Names test = pattern_first(TEST_HEAD, start.file->text + start.offset + strlen(comment)).groups;
         Spot at = {start.file->path, location_line(location_after(start, line.offset)), 0};
-        EACH (id, pattern_all("[^\\s,*/]+", line.groups.items[1]))
+        EACH (id, pattern_all("[^\\s,*/]*[^\\s,*/.]", line.groups.items[1]))
             PUSH(*cited, ((Mention){id.groups.items[0], at,
                                     test.count ? pool_format("%s/%s", test.items[1], test.items[2]) : NULL}));
     }

@@ -7,6 +7,8 @@
 #include "scan/overflow.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
+#include "validate/json.h"
+#include "validate/pattern.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -26,6 +28,16 @@ static bool is_generated(const Project *project, const char *path) {
     return (is_built_in_place ? strstr(path, "/CMakeFiles/") != NULL
                               : path_within(path, project->build_directory) != NULL) ||
            has_generated_mark(path);
+}
+
+const char *source_directory_of(const char *build_directory) {
+    const GString *cache = file_text(path_join(build_directory, "CMakeCache.txt")),
+                  *info = file_text(path_join(build_directory, "meson-info/meson-info.json"));
+    Names home = pattern_first("^CMAKE_HOME_DIRECTORY:INTERNAL=(.+)", cache ? cache->str : "").groups;
+    const char *source =
+        home.count ? home.items[1]
+                   : json_text_at(json_object_get(json_of(info ? info->str : NULL), "directories"), "source");
+    return *source ? source : ".";
 }
 
 bool project_owns(const Project *project, const char *path) {

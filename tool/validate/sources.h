@@ -18,6 +18,9 @@ typedef struct {
 
 typedef LIST(const Source *) Sources;
 
+/* The one that the build tree names; for any other folder, the working directory. */
+const char *source_directory_of(const char *build_directory);
+
 /* Those of the database. Of several configurations, the one that was generated last. */
 Compilations project_compilations(const Project *project);
 
