@@ -103,6 +103,20 @@ int main(int argc, char **argv) {{
 }}""")] == ["tool", "tool list", "tool add"]
 
 
+def test_rows_may_lead_to_tables_and_to_functions_of_a_library(kit, tmp_path):
+    found = explained(kit, tmp_path, tool=PRELUDE + """//testkit:never "disk wipe"
+
+int erase(int argc, char **argv);
+static int get(int argc, char **argv) { return getopt(argc, argv, "a"); }
+struct row { const char *name; int (*run)(int, char **); const struct row *beneath; };
+static const struct row keys[] = {{"get", get}, {"clear", erase}, {0}}, disks[] = {{"wipe", erase}, {"get", get}, {0}};
+static const struct row top[] = {{"key", 0, keys}, {"disk", 0, disks}, {0}};
+int main(int argc, char **argv) { return top[argc].beneath->run(argc, argv); }""")
+    assert [name for name in found if "no parser" not in name] == [
+        "tool key get: options from getopt", "tool key clear: never run", "tool disk wipe: never run",
+        "tool disk get: options from getopt"]
+
+
 def test_static_names_belong_to_their_files(kit, tmp_path):
     command = PRELUDE + 'static char letters[] = "%s"; int %s(int n, char **v) { return getopt(n, v, letters); }'
     found = explained(kit, tmp_path, tool="""int add(int, char **), rm(int, char **);

@@ -90,7 +90,9 @@ static void plan_checks(ProgramCommand *command) {
     const char *doubt =
         command->doubt ? pool_format("%s; say which words lead there with 'command'", command->doubt) : NULL;
     const char *unjudged = doubt ? doubt : command->tolerance;
-    if (!command->parser) unjudged = "no parser of options was found; declare its options with 'option'";
+    if (!command->parser)
+        unjudged =
+            "no parser of options was found; add the source that has it, or declare them with 'option'";
     if (has_help) plan(command, "help", doubt);
     if (command->parser || !command->word) plan(command, "unknown-option", unjudged);
     if (has_value) plan(command, "missing-argument", command->objects_to_missing_values ? doubt : unjudged);

@@ -60,33 +60,60 @@ static const Code *row_handler(const Frame *frame, const Code *row) {
     return first;
 }
 
-/* Rows of a word and a function: either that takes argv, or the table's name says what it is. */
-static bool is_command_table(const Frame *frame, const Code *variable) {
+/* A function that the row names, and no source defines. */
+static const Code *row_declaration(const Code *row) {
+    EACH (part, row->parts)
+        if (part->kind == CODE_REFERENCE && g_str_has_prefix(part->key, CODE_EXTERNAL "F@")) return part;
+    return NULL;
+}
+
+/* The row's reference to a table of further rows like itself, or NULL. */
+static const Code *row_table(const Frame *frame, const Code *row) {
+    EACH (part, row->parts) {
+        const Code *table = code_value(frame, part);
+        if (part->kind == CODE_REFERENCE && table->kind == CODE_ARRAY && table->parts.count &&
+            same(code_value(frame, table->parts.items[0])->text, row->text))
+            return part;
+    }
+    return NULL;
+}
+
+/* Rows of a word and a function: either that takes argv, or the table's name says what it is. Or rows that
+ * lead to such a table. */
+static bool is_command_table(const Frame *frame, const Code *variable, unsigned depth) {
     const Code *table = variable->parts.items[0];
-    if (table->kind != CODE_ARRAY) return false;
+    if (table->kind != CODE_ARRAY || depth == MAX_COMMAND_DEPTH) return false;
     EACH (item, table->parts) {
         const Code *row = code_value(frame, item);
         if (row->kind != CODE_RECORD || !row_word(row) || same(row->text, "_GOptionEntry")) continue;
-        const Code *handler = row_handler(frame, row);
+        const Code *handler = row_handler(frame, row), *beneath = row_table(frame, row);
         if (handler && has_words(handler)) return true;
-        bool has_function = handler;
-        EACH (part, row->parts) has_function |= part->key && strstr(part->key, "@F@");
-        if (has_function && (frame->has_words || frame->caller->has_words) &&
+        if ((handler || row_declaration(row)) && (frame->has_words || frame->caller->has_words) &&
             text_mentions(pool_format("%s %s", variable->text, row->text), "command cmd verb"))
             return true;
+        if (beneath) beneath = g_hash_table_lookup(frame->definitions, beneath->key);
+        if (beneath && is_command_table(frame, beneath, depth + 1)) return true;
     }
     return false;
 }
 
-static void add_command(Search *search, const Frame *frame, const char *word, Location at,
-                        const Code *handler, const Code *function) {
+/* Where the search for a command begins: at its handler, at a table of the commands beneath it, or both. */
+typedef struct {
+    const Code *handler, *function, *table;
+} Entry;
+
+static ProgramCommand *add_command(Search *search, const Frame *frame, const char *word, Location at,
+                                   Entry entry) {
     ProgramCommand *child = command_child(search->command, word, at);
-    if (child->handler || !handler) return;
-    child->handler = handler;
-    child->function = function;
-    g_hash_table_insert(
-        search->starts, child,
-        NEW(Frame, .definitions = frame->definitions, .body = handler, .caller = frame, .has_words = true));
+    if (child->handler) return child;
+    child->handler = entry.handler;
+    child->function = entry.function;
+    if (entry.handler || entry.table)
+        g_hash_table_insert(search->starts, child,
+                            NEW(Frame, .definitions = frame->definitions,
+                                .body = entry.handler ?: entry.table, .caller = frame, .has_words = true,
+                                .table = entry.table));
+    return child;
 }
 
 static void read_command_table(Search *search, const Frame *frame, const Code *table) {
@@ -94,8 +121,9 @@ static void read_command_table(Search *search, const Frame *frame, const Code *t
         const Code *row = code_value(frame, item), *word = row_word(row);
         if (!word || !is_command_word(word->text)) continue;
         const Code *handler = row_handler(frame, row);
-        add_command(search, frame, word->text, word->at, handler, handler);
-        ProgramCommand *child = command_child(search->command, word->text, word->at);
+        ProgramCommand *child =
+            add_command(search, frame, word->text, word->at,
+                        (Entry){handler, handler ?: row_declaration(row), row_table(frame, row)});
         EACH (part, row->parts)
             if (read_option_table(child, frame, code_value(frame, part))) {
                 child->parser = "its row of the table";
@@ -156,8 +184,8 @@ static bool read_command_branch(Search *search, const Frame *frame, const Code *
         if (!comparison.word || !is_command_word(comparison.word)) continue;
         if (!passes_words && !(is_next_word(search, frame, comparison) && chooses_among_words(search, frame)))
             continue;
-        add_command(search, frame, comparison.word, call->at, body,
-                    function_of_branch(frame, calls, comparison.word));
+        add_command(search, frame, comparison.word, call->at,
+                    (Entry){.handler = body, .function = function_of_branch(frame, calls, comparison.word)});
         is_command = true;
     }
     return is_command;
@@ -169,9 +197,11 @@ static void visit_definition(Search *search, const Frame *frame, const Code *use
     if (definition->kind == CODE_FUNCTION) {
         const Code *call = use->kind == CODE_CALL ? use : NULL;
         if (g_hash_table_add(search->seen, (gpointer)definition))
-            PUSH(search->frames, NEW(Frame, frame->definitions, definition, call, frame,
-                                     frame->has_words && call && has_words(call), frame->depth + 1));
-    } else if (is_command_table(frame, definition)) {
+            PUSH(search->frames,
+                 NEW(Frame, .definitions = frame->definitions, .body = definition, .call = call,
+                     .caller = frame, .has_words = frame->has_words && call && has_words(call),
+                     .depth = frame->depth + 1));
+    } else if (is_command_table(frame, definition, 0)) {
         if (g_hash_table_add(search->tables, (gpointer)definition))
             read_command_table(search, frame, definition->parts.items[0]);
     } else if (g_hash_table_add(search->seen, (gpointer)definition)) {
@@ -264,9 +294,11 @@ static void read_parsers(const Search *search) {
 
 static void search_from(ProgramCommand *command, const Frame *start, GHashTable *tables, unsigned depth) {
     Search search = {command, pool_addresses(), tables, .starts = pool_addresses()};
+    PUSH(search.frames, start);
+    const Code *table = start->table;
     for (const Frame *frame = start; frame; frame = frame->caller)
         g_hash_table_add(search.seen, (gpointer)frame->body);
-    PUSH(search.frames, start);
+    if (table) visit(&search, start, table);
     for (size_t i = 0; i < search.frames.count; i++)
         visit(&search, search.frames.items[i], search.frames.items[i]->body);
     read_parsers(&search);

@@ -42,15 +42,24 @@ static ProgramCommands commands_of(ProgramCommand *root, const Declaration *func
     return here.count ? here : elsewhere;
 }
 
+/* NULL if there is none. What stands above an #include heads the file. */
+static const Declaration *function_below(const Comment *comment) {
+    const Declaration *below = comment->declaration;
+    if (!comment->touches || !below || below->kind != DECLARATION_FUNCTION) return NULL;
+    size_t end = comment->at.offset + comment->length;
+    bool is_apart = below->at.file == comment->at.file && below->at.offset > end &&
+                    strstr(pool_span(comment->at.file->text + end, below->at.offset - end), "#include");
+    return is_apart ? NULL : below;
+}
+
 /* A file may also describe an interface, whose methods have `skip` and `timeout` too. */
 static void take_block(ProgramCommand *root, Directives block, const Comment *last, const Unit *unit) {
     bool is_ours = last->at.file == unit_header(unit);
     EACH (directive, block) is_ours |= directive->spec->places == PLACE_PROGRAM;
     if (!is_ours) return;
-    const Declaration *below = last->touches ? last->declaration : NULL;
-    bool is_on_function = below && below->kind == DECLARATION_FUNCTION;
-    ProgramCommands commands = is_on_function ? commands_of(root, below) : (ProgramCommands){0};
-    bool is_astray = is_on_function && !commands.count;
+    const Declaration *below = function_below(last);
+    ProgramCommands commands = below ? commands_of(root, below) : (ProgramCommands){0};
+    bool is_astray = below && !commands.count;
     if (!commands.count) PUSH(commands, root);
     EACH (directive, block) {
         if (directive->id == DIRECTIVE_COMMAND)

@@ -40,11 +40,14 @@ static bool is_forbidden_option(const ProgramCommand *command, const char *word)
     return false;
 }
 
+static bool is_forbidden_here_or_above(const ProgramCommand *command, const char *word) {
+    return is_forbidden_option(command, word) ||
+           (command->parent && is_forbidden_here_or_above(command->parent, word));
+}
+
 void refuse_forbidden_words(const ProgramCommand *command, const Directive *directive, size_t first) {
     EACH (word, directive_texts(directive, first)) {
-        bool is_never = false;
-        for (const ProgramCommand *owner = command; owner; owner = owner->parent)
-            is_never |= is_forbidden_option(owner, word);
+        bool is_never = is_forbidden_here_or_above(command, word);
         EACH (child, command->children)
             if (same(child->word, word)) is_never |= (command = child)->is_never;
         if (is_never) error_at(directive->at, "'%s' must never be run", word);
@@ -53,7 +56,7 @@ void refuse_forbidden_words(const ProgramCommand *command, const Directive *dire
 
 static bool are_one(const ProgramCommand *one, const ProgramCommand *other) {
     return (one->handler && one->handler == other->handler) ||
-           (one->function && one->function == other->function);
+           (one->function && other->function && same(one->function->key, other->function->key));
 }
 
 static bool calls(const ProgramCommand *command, const Code *function) {

@@ -11,6 +11,7 @@ typedef struct Frame {
     const struct Frame *caller;
     bool has_words; /* argv was handed down all the way */
     unsigned depth;
+    const Code *table; /* of the commands beneath, if the row that led here refers to one */
 } Frame;
 
 /* What `code` stands for: a variable's initialiser, a parameter's argument, a function. Never NULL. */
