@@ -17,6 +17,7 @@ CONSTANT = {".testkit.yaml": "validate:\n  migrations:\n    - {directory: migrat
      "migrations/2_n.down.sql": "ALTER TABLE t DROP n;"},
     {"migrations/002-u.sql": "-- +goose Up\nCREATE TABLE u (a);\n-- +goose Down\nDROP TABLE u;",
      "migrations/003-v.sql": "INSERT INTO u VALUES (1);"},
+    {"migrations/002-pack.sql": "\ufeffDELETE FROM t; VACUUM;\r\nvacuum;\r\nCREATE TABLE auto_vacuum (a);"},
     {"migrations/003-more.sql": "-- testkit-waive migration: 002 was withdrawn\n" + ADD},
     {"db/schema/001-start.sql": "CREATE EXTENSION x;", "db.c": "enum { SCHEMA_VERSION = 1 };\n",
      ".testkit.yaml": (Path(__file__).parent / "settings/migrations.yaml").read_text()},

@@ -10,6 +10,7 @@ pytestmark = pytest.mark.bulk
 TESTS = HEAD + r'''
 #include <fcntl.h>
 #include <netinet/in.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -38,6 +39,11 @@ MY_TEST(is_empty) {} // FINDS assertion-free: wrapped/is_empty
 TK_CHECK(Lib, run, is_empty, int) { lib_run(); } // FINDS assertion-free: Lib/run/is_empty
 TK_CHECK(Lib, run, gives_zero, int) { tk_equal(t, lib_run(), 0); }
 
+Test(empty, but_likely) { __builtin_expect(lib_run(), 0); } // FINDS assertion-free: empty/but_likely
+
+Test(names, test_404) { holds(1); }
+Test(names, temp) { holds(1); }
+Test(names, test_001) { holds(1); } // FINDS test-naming: names/test_001 does not say
 Test(names, utf8) { holds(1); }
 Test(names, test_and_set) { holds(1); }
 Test(names, test2) { holds(1); } // FINDS test-naming: names/test2 does not say
@@ -45,10 +51,17 @@ Test(names, test2) { holds(1); } // FINDS test-naming: names/test2 does not say
 static void nap(tk_test *t, void *unused) { sleep(1); }
 TK_TEST(time, is_virtual) { tk_simulate(t, nap); }
 Test(time, is_only_named) { cr_assert("sleep(1)"); }
+Test(time, ends_with_input) { holds(poll(&(struct pollfd){0}, 1, 10) + select(1, &(fd_set){0}, 0, 0, 0)); }
+Test(time, is_polled) { holds(poll(NULL, 0, 10)); } // FINDS time-sleep: poll waits
+Test(time, is_selected) { holds(select(0, 0, 0, 0, &(struct timeval){1})); } // FINDS time-sleep: select waits
 Test(time, is_real) { holds(!usleep(10)); } // FINDS time-sleep: usleep waits for real time
 
 static int fake_clock(void) { return 1; }
 static int fake_disk(void) { return 1; } // FINDS orphaned-doubles: nothing uses the double fake_disk
+int fake_read(void) { return 1; } // FINDS orphaned-doubles: fake_read
+int fake_file(void) { return fake_read(); } // FINDS orphaned-doubles: fake_file
+int fake_bus(void) { return 1; }
+int fake_board(void) { return fake_bus(); }
 static int fake_port(void) { return 1; }
 Test(doubles, are_used) {
     holds(fake_clock());
@@ -66,6 +79,19 @@ Test(paths, saves) { holds(lib_save("/tmp/db")); }
 Test(paths, saves_too) { holds(lib_save("/tmp/db")); } // FINDS parallel-safety: share the path "/tmp/db"
 Test(paths, moves) { holds(!chdir(getenv("OWN")) && fopen("out", "w")); }
 Test(paths, moves_too) { holds(!chdir(getenv("OWN")) && fopen("out", "w")); }
+static const char *plain = "/tmp/plain", *chosen = "/tmp/chosen";
+Test(paths, plain) { holds(!fopen(plain, "w")); chosen = getenv("OWN"); unlink(chosen); }
+Test(paths, plain_too) { holds(unlink(plain)); unlink(chosen); } // FINDS parallel-safety: "/tmp/plain"
+Test(paths, refused) { holds(!fopen("/nonexistent/a", "w") && !fopen("no/such/dir/a", "w")); }
+Test(paths, refused_too) { holds(!fopen("/nonexistent/a", "w") && !fopen("no/such/dir/a", "w")); }
+int sqlite3_open(const char *path, void *db);
+Test(paths, database) { holds(sqlite3_open(":memory:", 0) + sqlite3_open("a.db", 0)); }
+Test(paths, database_too) { holds(sqlite3_open(":memory:", 0)); }
+Test(paths, database_again) { holds(sqlite3_open("a.db", 0)); } // FINDS parallel-safety: "a.db"
+static void start_on(int port, int backlog) { holds(bind(3, NULL, htons(port))); }
+Test(ports, given) { start_on(9000, 4096); start_on(80, 1); }
+Test(ports, given_another) { start_on(9001, 4096); start_on(80, 1); }
+Test(ports, given_too) { start_on(9000, 1); } // FINDS parallel-safety: share the port 9000
 static void serve(int port) { holds(bind(3, (void *)&(struct sockaddr_in){.sin_port = port}, 16)); }
 Test(ports, any) { serve(htons(0)); }
 Test(ports, any_too) { serve(htons(0)); }
@@ -91,9 +117,11 @@ CMOCKA = '''
 #include <cmocka.h>
 static void test_writes(void **state) { assert_non_null(fopen("out", "w")); }
 static void test_idles(void **state) { fopen("out", "w"); } // FINDS assertion-free: test_idles asserts nothing
+static void test_is_asked(void **state) { will_return(ask, 1); }
 static void test_forgotten(void **state) { fail(); } // FINDS test-naming: nothing runs it
 int main(void) {
-    const struct CMUnitTest all[] = {cmocka_unit_test(test_writes), cmocka_unit_test(test_idles)};
+    const struct CMUnitTest all[] = {cmocka_unit_test(test_writes), cmocka_unit_test(test_idles),
+                                     cmocka_unit_test(test_is_asked)};
     return cmocka_run_group_tests(all, NULL, NULL);
 }
 '''
@@ -108,6 +136,7 @@ FILES = {
     "tests/all_test.c": TESTS,
     "tests/cmocka_test.c": CMOCKA,
     "tests/support.h": 'void shared_helper(void);\n#include "../src/lib_private.h" // FINDS test-boundary: private\n',
+    "tests/board_test.cc": "int main() { return fake_board(); }\n",
     "src/lib_private.h": "",
     "tests/inside.h": '#include "../src/hidden.h"\n',
     "tests/lib_internals_test.c": HEAD + '#include "inside.h"\nvoid shared_helper(void) { cr_expect(hidden()); }\n',
@@ -163,3 +192,18 @@ def test_interface_without_a_subject_may_be_only_stubbed(kit, tmp_path):
     folder.write({"counter.h": COUNTER.replace("//testkit:subject plain", "").replace("//testkit:allocs 0", "")})
     kit.must("testkit", "stub", "-o", "stub.gen.c", "counter.h", "Counter", cwd=tmp_path)
     assert "contract-completeness: not applicable" in with_flags(folder).fails("test-quality")
+
+
+def test_model_stands_for_a_suite_that_could_not_call_the_methods(kit, tmp_path):
+    header = """#include <stddef.h>
+//testkit:interface Heap model=allocator
+void *heap_alloc(size_t n); //testkit:op alloc
+void heap_release(void *blk); //testkit:op release
+//testkit:interface Map model=map
+int map_put(int key, int val); //testkit:op put
+int map_get(int key, int *out); //testkit:op get
+"""
+    folder = Folder(kit, tmp_path, {"both.h": header})
+    kit.must("testkit", "model", "-o", "model.gen.c", "both.h", "Heap", "Map", cwd=tmp_path)
+    found = with_flags(folder).fails("contract-completeness")
+    assert "checks 'interface Map" in found and found.count("error:") == 1

@@ -6,7 +6,8 @@
 
 /* How the functions start that assertions expand to. */
 #define ASSERTIONS                                                                                        \
-    "criterion_send_assert cri_assert_node_send _assert_ _fail _expect_ _check_expected tk_unit_assert "  \
+    "criterion_send_assert cri_assert_node_send _assert_ _fail _expect_ _check_expected _will_return "    \
+    "tk_unit_assert "                                                                                     \
     "tk_assert_ tk_fail_at tk_rejects_at tk_poll tk_eventually tk_golden tk_linearizable tk_forbid_ "     \
     "tk_stub_expect tk_stub_in_order tk_stub_wait tk_gate_wait tk_bench_max_ tk_add_law tk_replay_check " \
     "tk_simulate tk_explore tk_term_shows tk_term_hides tk_term_silent tk_term_golden tk_term_close "     \
@@ -24,7 +25,8 @@ static bool may_be_helper(const Symbol *symbol) {
 
 /* A helper whose body is not in the build gets the benefit of the doubt. */
 static bool may_assert_unseen(const Facts *facts, const Mention *mention) {
-    if (facts_symbols(facts, mention->key).count) return false;
+    if (facts_symbols(facts, mention->key).count || g_str_has_prefix(mention->name, "__builtin_"))
+        return false;
     EACH (prototype, facts_prototypes(facts, mention->key))
         if (prototype.file->is_test) return true;
     g_auto(GStrv) words = g_strsplit(snake_case(mention->name), "_", 0);

@@ -42,6 +42,18 @@ static bool is_under(AllGenerated all, const char *generator, const Directive *i
     return false;
 }
 
+/* A suite would skip an allocator's or a transaction's methods, and name the model as their check. */
+static bool is_left_to_model(AllGenerated all, const Directive *interface) {
+    const char *name = name_of(interface);
+    AllGenerated models = {0};
+    EACH (generated, all) {
+        const char *methods = name ? strstr(generated.text, pool_format(" tk_methods_%s[", name)) : NULL,
+                   *end = methods ? strstr(methods, "\n};") : NULL;
+        if (end && g_strstr_len(methods, end - methods, ".needs_model = 1")) PUSH(models, generated);
+    }
+    return is_under(models, "model", interface, interface);
+}
+
 /* Without a subject, a stubbed interface is someone else's, described for its double. */
 static bool is_only_stubbed(AllGenerated all, const Directive *const *interface,
                             const Directive *const *end) {
@@ -75,7 +87,7 @@ size_t validate_contract_completeness(const Project *project) {
             if (is_only_stubbed(all, directive_at, directive_end)) continue;
             count++;
             if (!is_under(all, "suite", interface, interface) &&
-                !is_under(all, "codec", interface, interface))
+                !is_under(all, "codec", interface, interface) && !is_left_to_model(all, interface))
                 finding_at(directive_spot(directive),
                            "no suite in the build checks '%s'; add one with testkit_add_suite",
                            directive_text(directive));

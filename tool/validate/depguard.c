@@ -72,7 +72,9 @@ size_t validate_depguard(const Project *project) {
     judge_layers(project);
     Graph graph = {"includes", .edges = pool_names(), .finished = pool_names()};
     EACH (inclusion, facts->inclusions) {
-        if (!inclusion.from->is_owned || !inclusion.to->is_owned || inclusion.from == inclusion.to) continue;
+        if (!inclusion.from->is_owned || inclusion.from == inclusion.to ||
+            !(inclusion.to->is_owned || project_owns(project, inclusion.to->path)))
+            continue;
         const char *included = path_within(inclusion.to->path, project->source_directory);
         add_edge(&graph, path_within(inclusion.from->path, project->source_directory),
                  (Edge){included, inclusion.at});

@@ -9,15 +9,16 @@
 typedef struct {
     const char *path;      /* real */
     const char *generator; /* "stub" if `testkit stub` wrote it; NULL if Testkit did not */
-    bool is_owned, is_test;
+    bool is_owned;         /* by the project, and no generator of any kind wrote it */
+    bool is_test;
     bool is_read; /* it is owned or generated, so its definitions are among the facts */
 } File;
 
 /* An argument or a field, as far as it is constant. */
 typedef struct {
-    const char *field;
-    const char *text; /* a string, also one that a constant holds; or NULL */
-    const char *key;  /* of the function that it names; or NULL */
+    const char *field; /* or the parameter */
+    const char *text;  /* a string, also that of a variable which never changes; or NULL */
+    const char *key;   /* of the function that it names; or NULL */
     long long number;
     bool is_number;
 } Constant;
@@ -46,8 +47,9 @@ typedef struct {
     const File *file;
     Spot at;
     unsigned last_line;
-    bool is_function, is_static, is_from_macro, has_attributes;
-    bool is_position_independent; /* so it may be in a shared library */
+    bool is_function, is_static, is_from_macro;
+    bool is_kept; /* by an attribute such as `constructor`, which may give it a user outside the code */
+    bool is_position_independent; /* and not hidden, so a shared library may export it */
     LIST(Mention) mentions;       /* in the order of the source */
     Texts texts;                  /* the strings of a table of them, or of a function that returns one */
     const char *parameter_type;   /* of such a function with one parameter */

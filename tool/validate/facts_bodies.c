@@ -45,13 +45,36 @@ static bool is_constant_variable(CXCursor declaration) {
            (clang_isConstQualifiedType(type) || clang_isConstQualifiedType(clang_getArrayElementType(type)));
 }
 
+/* To read a variable is an implicit conversion. Any other use may change it. */
+static enum CXChildVisitResult note_change(CXCursor cursor, CXCursor parent, CXClientData changed) {
+    if (parent.kind == CXCursor_TranslationUnit &&
+        clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+        return CXChildVisit_Continue;
+    if (cursor.kind == CXCursor_DeclRefExpr && parent.kind != CXCursor_UnexposedExpr)
+        g_hash_table_add(changed,
+                         (gpointer)clang_getCanonicalCursor(clang_getCursorReferenced(cursor)).data[0]);
+    return CXChildVisit_Recurse;
+}
+
+/* As in `static const char *path = "a";`, where only the letters are declared constant. */
+static bool is_settled_string(FactsReader *reader, CXCursor declaration) {
+    if (declaration.kind != CXCursor_VarDecl || type_of(declaration).kind != CXType_Pointer ||
+        clang_getCursorLinkage(declaration) == CXLinkage_External ||
+        bare(clang_Cursor_getVarDeclInitializer(declaration)).kind != CXCursor_StringLiteral)
+        return false;
+    if (!reader->changed)
+        clang_visitChildren(clang_getTranslationUnitCursor(clang_Cursor_getTranslationUnit(declaration)),
+                            note_change, reader->changed = pool_addresses());
+    return !g_hash_table_contains(reader->changed, clang_getCanonicalCursor(declaration).data[0]);
+}
+
 static Constant constant_of(FactsReader *reader, CXCursor expression) {
     Constant constant = {0};
     CXCursor cursor = bare(expression);
     for (int hop = 0; hop < MOST_CONSTANT_HOPS && cursor.kind == CXCursor_DeclRefExpr; hop++) {
         CXCursor named = clang_getCursorReferenced(cursor);
         if (named.kind == CXCursor_FunctionDecl) constant.key = reader_key(reader, named);
-        if (!is_constant_variable(named)) break;
+        if (!is_constant_variable(named) && !is_settled_string(reader, named)) break;
         cursor = bare(clang_Cursor_getVarDeclInitializer(named));
     }
     if (cursor.kind == CXCursor_StringLiteral) constant.text = string_of(cursor);
@@ -94,11 +117,15 @@ static void take_call(FactsReader *reader, CXCursor call) {
     Mention mention = mention_of(reader, call, callee);
     mention.is_call = true;
     int count = clang_Cursor_getNumArguments(call);
-    for (int i = 0; reader->symbol->file->is_test && i < count; i++)
-        PUSH(mention.arguments, constant_of(reader, clang_Cursor_getArgument(call, (unsigned)i)));
+    for (int i = 0; reader->symbol->file->is_test && i < count; i++) {
+        Constant argument = constant_of(reader, clang_Cursor_getArgument(call, (unsigned)i));
+        if (argument.is_number) argument.field = cursor_name(clang_Cursor_getArgument(callee, (unsigned)i));
+        PUSH(mention.arguments, argument);
+    }
     PUSH(reader->symbol->mentions, mention);
     reader->callee = callee;
-    if (count == 3 && same(mention.name, "memcpy")) take_block_copy(reader, call);
+    if (count == 3 && words_contain("memcpy memmove __builtin_memcpy", mention.name))
+        take_block_copy(reader, call);
 }
 
 static void take_reference(FactsReader *reader, CXCursor cursor) {

@@ -5,15 +5,35 @@
 #include "emit/writer.h"
 #include "scan/clang.h"
 #include "support/words.h"
+#include "validate/pattern.h"
 
 #include <stdio.h>
 
-static const char *generator_of(const char *path) {
-    char line[256] = "";
+/* How the output of protoc, flex, bison and their like starts. */
+#define OTHER_GENERATORS                                                                            \
+    "(?i)\\A\\W*(/\\*|//|#line)[\\s\\S]*?(do not edit|@generated|(auto-?|automatically )generated " \
+    "(by|from|file)|"                                                                               \
+    "generated (automatically|by (flex|re2c|lemon|cython))|made by GNU Bison|produced by gperf)"
+
+/* These tell the compiler about a function, and give it no user. */
+#define PLAIN_ATTRIBUTES                                                                           \
+    "access alloc_size always_inline cold const flatten format format_arg hidden hot leaf malloc " \
+    "no_sanitize "                                                                                 \
+    "nodiscard noinline nonnull noreturn _Noreturn nothrow pure returns_nonnull sentinel warn_unused_result"
+
+enum { OPENING_SIZE = 256 };
+
+static const char *opening_of(const char *path) {
+    char text[OPENING_SIZE];
     FILE *file = fopen(path, "re");
-    if (!file) return NULL;
-    const char *mark = fgets(line, sizeof line, file) ? strstr(line, GENERATED_MARK " ") : NULL;
+    if (!file) return "";
+    size_t length = fread(text, 1, sizeof text, file);
     (void)fclose(file);
+    return pool_span(text, length);
+}
+
+static const char *generator_of(const char *opening) {
+    const char *mark = g_strstr_len(opening, (gssize)strcspn(opening, "\n"), GENERATED_MARK " ");
     if (mark) mark += strlen(GENERATED_MARK " ");
     return mark ? pool_span(mark, strcspn(mark, " \n")) : NULL;
 }
@@ -22,9 +42,12 @@ static const File *file_at(FactsReader *reader, const char *path) {
     File *file = g_hash_table_lookup(reader->facts->files, path);
     if (file) return file;
     const Project *project = reader->project;
-    file = NEW(File, path, generator_of(path), .is_owned = project_owns(project, path));
+    const char *opening = opening_of(path);
+    bool is_inside = project_owns(project, path);
+    file = NEW(File, path, generator_of(opening),
+               .is_owned = is_inside && !pattern_first(OTHER_GENERATORS, opening).groups.count);
     file->is_test = file->is_owned && project_is_test(project, path);
-    file->is_read = file->is_owned || file->generator || same(path, reader->source->path);
+    file->is_read = is_inside || file->generator || same(path, reader->source->path);
     g_hash_table_insert(reader->facts->files, (gpointer)path, file);
     return file;
 }
@@ -115,13 +138,42 @@ static bool is_from_macro(CXCursor cursor) {
         location, clang_getLocationForOffset(clang_Cursor_getTranslationUnit(cursor), file, offset));
 }
 
+/* As it is written, also in a macro, without the underscores of `__pure__`. Of `visibility`, the value. */
+static const char *attribute_name(CXCursor attribute) {
+    if (attribute.kind == CXCursor_VisibilityAttr) return cursor_name(attribute);
+    CXTranslationUnit translation = clang_Cursor_getTranslationUnit(attribute);
+    CXSourceLocation location = clang_getCursorLocation(attribute);
+    CXToken *tokens = NULL;
+    unsigned count = 0;
+    clang_tokenize(translation, clang_getRange(location, location), &tokens, &count);
+    const char *name = count ? scan_string(clang_getTokenSpelling(translation, tokens[0])) : "";
+    clang_disposeTokens(translation, tokens, count);
+    size_t length = strlen(name);
+    return length > 4 && g_str_has_prefix(name, "__") ? pool_span(name + 2, length - 4) : name;
+}
+
+static enum CXChildVisitResult note_attribute(CXCursor cursor, CXCursor parent, CXClientData data) {
+    (void)parent;
+    Symbol *symbol = data;
+    if (!clang_isAttribute(cursor.kind)) return CXChildVisit_Continue;
+    const char *name = attribute_name(cursor);
+    symbol->is_kept |= !*name || !words_contain(PLAIN_ATTRIBUTES, name);
+    return CXChildVisit_Continue;
+}
+
+static bool may_be_exported(const Source *source, CXCursor cursor) {
+    Names words = source->compilation->words;
+    return names_contain(words, "-fPIC") && !names_contain(words, "-fvisibility=hidden") &&
+           clang_getCursorVisibility(cursor) != CXVisibility_Hidden;
+}
+
 static void take_symbol(FactsReader *reader, CXCursor cursor, const File *file, Spot at) {
-    Symbol *symbol =
-        NEW(Symbol, cursor_name(cursor), reader_key(reader, cursor), file, at,
-            .is_function = cursor.kind == CXCursor_FunctionDecl,
-            .is_static = clang_getCursorLinkage(cursor) == CXLinkage_Internal,
-            .is_from_macro = is_from_macro(cursor), .has_attributes = clang_Cursor_hasAttrs(cursor),
-            .is_position_independent = names_contain(reader->source->compilation->words, "-fPIC"));
+    Symbol *symbol = NEW(Symbol, cursor_name(cursor), reader_key(reader, cursor), file, at,
+                         .is_function = cursor.kind == CXCursor_FunctionDecl,
+                         .is_static = clang_getCursorLinkage(cursor) == CXLinkage_Internal,
+                         .is_from_macro = is_from_macro(cursor),
+                         .is_position_independent = may_be_exported(reader->source, cursor));
+    if (file->is_owned && clang_Cursor_hasAttrs(cursor)) clang_visitChildren(cursor, note_attribute, symbol);
     clang_getExpansionLocation(clang_getRangeEnd(clang_getCursorExtent(cursor)), NULL, &symbol->last_line,
                                NULL, NULL);
     Symbols *namesakes = g_hash_table_lookup(reader->facts->symbols_by_key, symbol->key);

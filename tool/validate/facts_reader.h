@@ -11,6 +11,7 @@ typedef struct {
     const Source *source;
     GHashTable *seen;               /* the places that earlier files have shown already */
     GHashTable *files, *aggregates; /* by libclang's handles, which last as long as the tree */
+    GHashTable *changed;            /* likewise the variables that may change; NULL until it is needed */
     Symbol *symbol;                 /* the one that is being read */
     CXCursor callee;                /* of the last call, until its name has been passed */
 } FactsReader;

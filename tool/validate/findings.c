@@ -3,6 +3,7 @@
 
 #include "config/paths.h"
 #include "validate/copies.h"
+#include "validate/remarks.h"
 
 #include <stdio.h>
 
@@ -32,27 +33,24 @@ static const char *lasting(const char *text) {
 }
 
 /* Empty for a file without any waiver. */
-static const GPtrArray *lines_of(const char *path) {
+static Names lines_of(const char *path) {
     GPtrArray *lines = g_hash_table_lookup(state.lines_by_path, path);
-    if (lines) return lines;
-    const GString *text = file_text(path);
-    lines = g_ptr_array_new_with_free_func(g_free);
-    for (const char *at = text && strstr(text->str, WAIVER) ? text->str : ""; *at;) {
-        size_t length = strcspn(at, "\r\n");
-        g_ptr_array_add(lines, g_strndup(at, length));
-        at += length + (g_str_has_prefix(at + length, "\r\n") ? 2 : at[length] != '\0');
+    if (!lines) {
+        const GString *text = file_text(path);
+        lines = g_ptr_array_new_with_free_func(g_free);
+        EACH (line, text_lines(text && strstr(text->str, WAIVER) ? text->str : ""))
+            g_ptr_array_add(lines, g_strdup(line));
+        g_hash_table_insert(state.lines_by_path, (gpointer)lasting(path), lines);
     }
-    g_hash_table_insert(state.lines_by_path, (gpointer)lasting(path), lines);
-    return lines;
+    return (Names){(const char **)lines->pdata, lines->len, 0};
 }
 
 /* NULL if the line has no waiver for the validator, and "" if that gives no reason. */
-static const char *waiver_in(const char *line, bool must_stand_alone) {
+static const char *waiver_in(const char *line) {
     const char *wanted = pool_format(WAIVER "%s", state.validator);
     for (const char *at = line; (at = strstr(at, wanted)); at++) {
         const char *rest = at + strlen(wanted), *end = strstr(rest, "*/");
         if (g_ascii_isalnum(*rest) || *rest == '-') continue;
-        if (must_stand_alone && line + strspn(line, " \t/*#-<!") != at) continue;
         if (!end) end = strstr(rest, "-->");
         rest += strspn(rest, ": \t");
         return g_strchomp((char *)pool_span(rest, end ? (size_t)(end - rest) : strlen(rest)));
@@ -61,12 +59,12 @@ static const char *waiver_in(const char *line, bool must_stand_alone) {
 }
 
 static const char *waiver_for(Spot at) {
-    const GPtrArray *lines = at.path ? lines_of(at.path) : NULL;
-    const char *reason = NULL;
-    for (unsigned line = at.line > 1 ? at.line - 1 : 1;
-         lines && !reason && line <= lines->len && (!at.line || line <= at.line); line++)
-        reason = waiver_in(lines->pdata[line - 1], line + 1 == at.line);
-    return reason;
+    Names lines = at.path ? lines_of(at.path) : (Names){0};
+    EACH (line, at.line ? remarks_of(lines, at.line) : lines) {
+        const char *reason = waiver_in(line);
+        if (reason) return reason;
+    }
+    return NULL;
 }
 
 static const char *place_of(Spot at) {

@@ -21,8 +21,8 @@ typedef LIST(const Finding *) Findings;
 /* Those that follow are this validator's. */
 void findings_begin(const char *validator);
 
-/* A comment `testkit-waive VALIDATOR: REASON`, on the line or alone on the line above, waives it. For a whole
- * file that may stand anywhere. A finding that is repeated counts once. */
+/* A comment `testkit-waive VALIDATOR: REASON`, on the line or among the comments above it, waives it. For a
+ * whole file that may stand anywhere. A finding that is repeated counts once. */
 void finding_at(Spot at, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 bool finding_is_waived(Spot at);

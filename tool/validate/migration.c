@@ -80,9 +80,13 @@ static bool apply(const char *database, const char *path) {
     /* goose, dbmate and sql-migrate keep the way down in the same file. */
     Match down = pattern_first("(?i)^-- *(\\+goose |\\+migrate |migrate:)down\\b", text->str);
     if (down.groups.count) text = g_string_append_len(pool_text(), text->str, (gssize)down.offset);
+    /* VACUUM changes no content, and safe mode refuses it since it attaches a file. */
+    GString *script = g_string_append_len(pool_text(), text->str, (gssize)text->len);
+    EACH (vacuum, pattern_all("(?i)(^|;)[ \\t]*\\KVACUUM( +main)?(?=\\s*(;|\\z))", script->str))
+        memset(script->str + vacuum.offset, ' ', strlen(vacuum.groups.items[0]));
     Outcome outcome = program_capture(WORDS("sqlite3", "-init", "/dev/null", "-safe", "-batch", "-bail",
                                             "-cmd", "PRAGMA synchronous=OFF", database),
-                                      text);
+                                      script);
     if (outcome.status == 0) return true;
     if (outcome.status == NOT_STARTED) {
         error_at(NOWHERE, "migration needs sqlite3, which cannot be run; install the package sqlite3");

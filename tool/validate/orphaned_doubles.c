@@ -1,10 +1,9 @@
 /* The validator that finds stubs and fakes which nothing uses. */
 #include "validate/validator.h"
 
-#include "scan/tokens.h"
 #include "support/words.h"
-#include "validate/annotations.h"
-#include "validate/facts.h"
+#include "validate/program.h"
+#include "validate/uses.h"
 
 #define DOUBLE_WORDS "fake mock stub spy dummy"
 
@@ -29,21 +28,31 @@ static const char *origin_of(const Facts *facts, const char *stub) {
     return pool_format("%s.c", stub);
 }
 
-/* A use that the compiler does not show, as under `#if` or in an attribute. */
-static bool is_named_again(const Symbol *symbol) {
-    const SourceFile *file = source_file_read(symbol->file->path);
-    size_t count = 0, length = strlen(symbol->name);
-    if (!file) return false;
-    for (Span token = token_next(file, 0); token.end > token.start; token = token_next(file, token.end))
-        count +=
-            token.end - token.start == length && g_str_has_prefix(file->text + token.start, symbol->name);
-    return count > 1;
+static bool is_written_double(const Symbol *symbol) {
+    return symbol->file->is_test && !symbol->is_from_macro && is_named_as_double(symbol);
+}
+
+/* The keys of what is used by anything but an unused double. A test's function has a node apart from its
+ * key, so the search goes on from each double that turns out to be used. */
+static GHashTable *keys_in_use(const Project *project, const Facts *facts) {
+    Uses uses = uses_read(project, facts);
+    Names roots = WORDS(USES_OF_TESTS, USES_OF_OTHERS);
+    GHashTable *reached = pool_names(), *taken = pool_addresses();
+    for (size_t before = 0; before < roots.count; reached = uses_reach(uses, roots)) {
+        before = roots.count;
+        EACH (symbol, facts->symbols)
+            if ((!is_written_double(symbol) || symbol->is_kept ||
+                 g_hash_table_contains(reached, symbol->key)) &&
+                g_hash_table_add(taken, (gpointer)symbol))
+                PUSH(roots, uses_node(symbol));
+    }
+    return reached;
 }
 
 size_t validate_orphaned_doubles(const Project *project) {
     const Facts *facts = project_facts(project);
     if (!facts) return 0;
-    GHashTable *mentioned = pool_names(), *used = pool_names();
+    GHashTable *mentioned = pool_names(), *used = pool_names(), *in_use = NULL;
     EACH (symbol, facts->symbols)
         if (!stub_of(symbol->file))
             EACH (mention, symbol->mentions) g_hash_table_add(mentioned, (gpointer)mention.key);
@@ -54,9 +63,10 @@ size_t validate_orphaned_doubles(const Project *project) {
         bool is_used = g_hash_table_contains(mentioned, symbol->key);
         if (stub && !names_contain(stubs, stub)) PUSH(stubs, stub);
         if (stub && is_used) g_hash_table_add(used, (gpointer)stub);
-        if (!symbol->file->is_test || symbol->is_from_macro || !is_named_as_double(symbol)) continue;
+        if (!is_written_double(symbol)) continue;
+        if (!in_use) in_use = keys_in_use(project, facts);
         written++;
-        if (!is_used && !symbol->has_attributes && !is_named_again(symbol))
+        if (!symbol->is_kept && !g_hash_table_contains(in_use, symbol->key))
             finding_at(symbol->at, "nothing uses the double %s", symbol->name);
     }
     EACH (stub, stubs)

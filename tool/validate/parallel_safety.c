@@ -3,15 +3,18 @@
 #include "validate/validator.h"
 
 #include "support/words.h"
+#include "validate/pattern.h"
 #include "validate/test_cases.h"
 
 #include <fcntl.h>
 
 #define OPENERS "fopen freopen open"
-#define WRITERS "creat mkdir mkfifo rename truncate unlink remove rmdir shm_open sem_open"
+#define WRITERS "creat mkdir mkfifo rename truncate unlink remove rmdir shm_open sem_open sqlite3_open"
 #define PROCESS_CHANGES "setenv unsetenv putenv clearenv chdir fchdir"
 #define THREAD_STARTS "pthread_create thrd_create"
 #define THREAD_ENDS "pthread_join pthread_timedjoin_np pthread_tryjoin_np thrd_join fork"
+
+enum { FIRST_FREE_PORT = 1024 };
 
 /* A test's use of a path or a port. */
 typedef struct {
@@ -42,10 +45,17 @@ static bool is_temporary(const char *path) {
            g_str_has_prefix(path, "/dev/shm/");
 }
 
-/* Devices are for sharing, and a pattern is not yet a path. */
+/* Tests of errors name such a folder so that opening fails. */
+static bool is_meant_to_fail(const char *path) {
+    return pattern_first("(?i)(non?|not)[-_/]?(exist|such)[^/]*/|^/(non?[-_]?exist|invalid|missing|$)", path)
+        .groups.count;
+}
+
+/* Devices are for sharing, a pattern is not yet a path, and SQLite's ":memory:" is none. */
 static bool is_fixed_path(const char *path) {
-    return path && *path && !strchr(path, '%') && !strstr(path, "XXXXXX") &&
-           !g_str_has_prefix(path, "/proc/") && (is_temporary(path) || !g_str_has_prefix(path, "/dev/"));
+    return path && *path && !strchr(path, '%') && !strstr(path, "XXXXXX") && !strstr(path, ":memory:") &&
+           !strstr(path, "mode=memory") && !is_meant_to_fail(path) && !g_str_has_prefix(path, "/proc/") &&
+           (is_temporary(path) || !g_str_has_prefix(path, "/dev/"));
 }
 
 static void claim_paths(const Facts *facts, const TestCase *test, const Mention *call, bool moves,
@@ -61,11 +71,24 @@ static void claim_paths(const Facts *facts, const TestCase *test, const Mention 
             claim.changes = !opens || opens_to_write(call);
         } else if (!is_temporary(path) ||
                    !calls_any(facts_reach(facts, facts_symbols(facts, call->key), NULL),
-                              OPENERS " " WRITERS " sqlite3_open sqlite3_open_v2 bind")) {
+                              OPENERS " " WRITERS " sqlite3_open_v2 bind")) {
             continue;
         }
         PUSH(*claims, claim);
     }
+}
+
+static Claim port_claim(const TestCase *test, const Mention *call, long long port) {
+    return (Claim){pool_format("the port %lld", port), test, call->at, true, false};
+}
+
+/* As in `server_start(8080)`. A port that needs privileges, or is none, is there to be refused. */
+static void claim_given_ports(const Facts *facts, const TestCase *test, const Mention *call, Claims *claims) {
+    EACH (argument, call->arguments)
+        if (argument.number >= FIRST_FREE_PORT && argument.number <= G_MAXUINT16 &&
+            pattern_first("(^|_)port$", snake_case(argument.field)).groups.count &&
+            calls_any(facts_reach(facts, facts_symbols(facts, call->key), NULL), "bind"))
+            PUSH(*claims, port_claim(test, call, argument.number));
 }
 
 static void claim_resources(const Facts *facts, const TestCase *test, Claims *claims) {
@@ -78,11 +101,11 @@ static void claim_resources(const Facts *facts, const TestCase *test, Claims *cl
     EACH (symbol, own)
         EACH (mention, symbol->mentions) {
             claim_paths(facts, test, &mention, moves, claims);
+            claim_given_ports(facts, test, &mention, claims);
             /* With optimisation, glibc's htons is a macro for the second. */
             if (binds && words_contain("htons __bswap_16", mention.name) && mention.arguments.count &&
                 mention.arguments.items[0].number)
-                PUSH(*claims, ((Claim){pool_format("the port %lld", mention.arguments.items[0].number), test,
-                                       mention.at, true, false}));
+                PUSH(*claims, port_claim(test, &mention, mention.arguments.items[0].number));
         }
 }
 

@@ -15,7 +15,7 @@ static bool is_public(const Project *project, const Facts *facts, const Symbol *
 
 /* Whether something that the build does not show may call it. */
 static bool is_entry(const Facts *facts, const Symbol *symbol) {
-    if (!symbol->is_function || symbol->is_from_macro || symbol->has_attributes) return true;
+    if (!symbol->is_function || symbol->is_from_macro || symbol->is_kept) return true;
     if (symbol->is_static) return false;
     EACH (start, words_split(ENTRY_STARTS))
         if (g_str_has_prefix(symbol->name, start)) return true;
@@ -47,12 +47,17 @@ size_t validate_reachability(const Project *project) {
     PUSH(tests, USES_OF_TESTS);
     PUSH(roots, USES_OF_TESTS);
     PUSH(roots, USES_OF_OTHERS);
-    GHashTable *live = uses_reach(uses, roots), *tested = uses_reach(uses, tests);
+    GHashTable *reached = uses_reach(uses, roots), *tested = uses_reach(uses, tests);
+    /* A function that is kept by a waiver needs what it calls. */
+    EACH (symbol, facts->symbols)
+        if (!g_hash_table_contains(reached, symbol->key) && finding_is_waived(symbol->at))
+            PUSH(roots, symbol->key);
+    GHashTable *live = uses_reach(uses, roots);
     size_t count = 0;
     EACH (symbol, facts->symbols) {
         if (!symbol->is_function || !symbol->file->is_owned || symbol->file->is_test) continue;
         count++;
-        if (!g_hash_table_contains(live, symbol->key))
+        if (!g_hash_table_contains(finding_is_waived(symbol->at) ? reached : live, symbol->key))
             finding_at(symbol->at, "%s is dead: it is private, and nothing reaches it", symbol->name);
         else if (has_tests && !symbol->is_from_macro && !g_hash_table_contains(tested, symbol->key) &&
                  is_public(project, facts, symbol))

@@ -24,7 +24,8 @@ static void add_location(GString *out, Spot at, const char *root) {
 
 const GString *findings_as_sarif(Names validators, const char *root) {
     GString *out =
-        g_string_append(pool_text(), "{\"version\":\"2.1.0\",\"runs\":[{\"tool\":{\"driver\":{\"name\":"
+        g_string_append(pool_text(), "{\"$schema\":\"https://json.schemastore.org/sarif-2.1.0.json\",\n"
+                                     "\"version\":\"2.1.0\",\"runs\":[{\"tool\":{\"driver\":{\"name\":"
                                      "\"testkit\",\"version\":\"" TESTKIT_VERSION "\",\"rules\":[");
     EACH (name, validators)
         g_string_append_printf(out, "%s{\"id\":%s}", name_at == validators.items ? "" : ",", quoted(name));

@@ -3,7 +3,10 @@
 
 #include "support/words.h"
 #include "validate/annotations.h"
+#include "validate/remarks.h"
 #include "validate/test_cases.h"
+
+#define TEMPORARY "\\b(TODO|FIXME|XXX|WIP|(?i)flaky|for now|temporarily|not yet|expires:? +\\d+)\\b"
 
 /* The first group of the first match, or NULL. */
 static const char *match(const char *pattern, const char *text) {
@@ -12,20 +15,15 @@ static const char *match(const char *pattern, const char *text) {
     return g_regex_match(regex, text, 0, &found) ? pool_take(g_match_info_fetch(found, 1)) : NULL;
 }
 
-/* The skip's own line, and the lines above it that hold only a comment. */
-static const char *remarks_at(Spot at) {
+/* The reason, the skip's own line, and the comments above it. */
+static const char *account_of(Spot at, const char *reason) {
     const GString *text = file_text(at.path);
-    g_auto(GStrv) lines = g_strsplit(text ? text->str : "", "\n", 0);
-    GString *remarks = pool_text();
-    for (unsigned line = MIN(at.line, g_strv_length(lines)); line > 0; line--) {
-        if (line < at.line && !match("^\\s*(//|/\\*|\\*[ /])", lines[line - 1])) break;
-        g_string_append_printf(remarks, "%s\n", lines[line - 1]);
-    }
-    return remarks->str;
+    Names remarks = remarks_of(text_lines(text ? text->str : ""), at.line);
+    return pool_format("%s\n%s", reason ? reason : "", names_join(remarks, "\n"));
 }
 
 static void judge(Spot at, const char *reason) {
-    const char *text = pool_format("%s\n%s", reason ? reason : "", remarks_at(at));
+    const char *text = account_of(at, reason);
     const char *owner = match("\\bTODO\\(\\s*([^()\\s][^()\\n]*)\\)", text),
                *date = match("\\bexpires:? +(\\d{4}-\\d\\d-\\d\\d)\\b", text);
     if (!owner || !date) {
@@ -43,7 +41,7 @@ static void judge(Spot at, const char *reason) {
 
 /* To switch a generated check off may state a lasting fact about a subject. */
 static size_t judge_if_temporary(Spot at, const char *reason) {
-    if (!reason || !match("\\b(TODO\\b|expires:? +\\d)", reason)) return 0;
+    if (!reason || !match(TEMPORARY, reason)) return 0;
     judge(at, reason);
     return 1;
 }
@@ -61,12 +59,26 @@ static size_t judge_calls(const Symbol *symbol) {
     return count;
 }
 
+/* What reports for tk_run only passes on a tk_skip, which is judged where it stands. */
+static GHashTable *reporters_in(const Facts *facts) {
+    GHashTable *keys = pool_names();
+    EACH (symbol, facts->symbols)
+        EACH (mention, symbol->mentions) {
+            Constants given = mention.arguments;
+            if (same(mention.name, "tk_run_at") && given.count && given.items[given.count - 1].key)
+                g_hash_table_add(keys, (gpointer)given.items[given.count - 1].key);
+        }
+    return keys;
+}
+
 size_t validate_skip_expiry(const Project *project) {
     const Facts *facts = project_facts(project);
     if (!facts) return 0;
     size_t count = 0;
+    GHashTable *reporters = reporters_in(facts);
     EACH (symbol, facts->symbols)
-        if (symbol->file->is_test) count += judge_calls(symbol);
+        if (symbol->file->is_test && !g_hash_table_contains(reporters, symbol->key))
+            count += judge_calls(symbol);
     EACH (entry, facts->registrations) {
         if (registration_field(&entry, "disabled").number) {
             judge(entry.at, registration_field(&entry, "description").text);

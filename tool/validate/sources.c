@@ -9,6 +9,7 @@
 #include "support/words.h"
 #include "validate/json.h"
 #include "validate/pattern.h"
+#include "validate/program.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -49,11 +50,13 @@ bool project_owns(const Project *project, const char *path) {
 bool project_is_test(const Project *project, const char *path) {
     if (project->config->tests.count) return config_matches(project->config, project->config->tests, path);
     const char *relative = path_within(path, project->source_directory), *name = strrchr(path, '/') + 1;
-    const char *folders = pool_format("/%s", relative ? relative : name),
-               *stem = pool_span(name, strcspn(name, "."));
-    return strstr(folders, "/test/") || strstr(folders, "/tests/") || g_str_has_prefix(stem, "test_") ||
-           same(stem, "test") || g_str_has_suffix(stem, "_test") || g_str_has_suffix(stem, "_tests") ||
-           g_str_has_suffix(stem, "_fixture");
+    const char *folders = pool_format("/%s", relative ? relative : name);
+    static GRegex *usual;
+    if (!usual)
+        usual = g_regex_new("/((unit[-_]?)?tests?|testsuite)/|/test[-_][^/]*$|"
+                            "[-_./](unit)?tests?\\.[^/]*$|_fixture\\.[^/]*$",
+                            G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    return g_regex_match(usual, folders, 0, NULL);
 }
 
 /* CMake writes objects to CMakeFiles/TARGET.dir, and Meson to FILE.p. */
@@ -75,6 +78,39 @@ static const char *configuration_of(const Compilation *compilation) {
     return NULL;
 }
 
+/* Meson names a precompiled header without its folder, and lists it as a file to compile. */
+static const char *forced_header(const char *name, Compilations all) {
+    if (g_path_is_absolute(name)) return name;
+    const char *ending = pool_format("/%s", name);
+    EACH (compilation, all)
+        if (g_str_has_suffix(compilation->path, ending)) return compilation->path;
+    return name;
+}
+
+/* libclang cannot read another compiler's precompiled header, so it gets the text. It would take the
+ * precompiled form of the first -include, which is therefore an empty one. */
+static const Compilation *without_precompiled(const Compilation *built, Compilations all) {
+    Names flags = {0}, headers = {0}, words = built->words;
+    for (size_t i = 0; i < built->flags.count; i++)
+        if (same(built->flags.items[i], "-include") && i + 1 < built->flags.count)
+            PUSH(headers, built->flags.items[++i]);
+        else
+            PUSH(flags, built->flags.items[i]);
+    for (size_t i = 0; i + 2 < words.count; i++) {
+        const char *value = words.items[i + 1];
+        if (same(words.items[i], "-include") && same(value, "-Xclang")) PUSH(headers, words.items[i + 2]);
+        if (same(words.items[i], "-include-pch") && g_str_has_suffix(value, ".pch")) {
+            const char *name = pool_take(g_path_get_basename(value)),
+                       *header = forced_header(pool_span(name, strlen(name) - strlen(".pch")), all);
+            if (g_path_is_absolute(header)) PUSH(headers, header);
+        }
+    }
+    if (!headers.count) return built;
+    flags = words_plus(flags, WORDS("-include", "/dev/null"));
+    EACH (header, headers) flags = words_plus(flags, WORDS("-include", forced_header(header, all)));
+    return NEW(Compilation, built->path, built->directory, words, flags);
+}
+
 Compilations project_compilations(const Project *project) {
     Compilations all = {0}, chosen = {0};
     compilations_read(project->build_directory, &all);
@@ -90,7 +126,7 @@ Compilations project_compilations(const Project *project) {
     }
     EACH (compilation, all)
         if (!latest || !configuration_of(compilation) || same(configuration_of(compilation), latest))
-            PUSH(chosen, compilation);
+            PUSH(chosen, without_precompiled(compilation, all));
     return chosen;
 }
 
@@ -149,32 +185,42 @@ static Spot spot_of(CXSourceLocation location) {
 
 Spot cursor_spot(CXCursor cursor) { return spot_of(clang_getCursorLocation(cursor)); }
 
+/* A flag that only gcc knows, such as -mindirect-branch, is reported and then does no harm. */
 static const char *first_error(CXTranslationUnit translation) {
     const char *message = NULL;
     for (unsigned i = 0; !message && i < clang_getNumDiagnostics(translation); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(translation, i);
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+            !g_str_has_prefix(scan_string(clang_getDiagnosticSpelling(diagnostic)), "unknown argument"))
             message = scan_string(clang_formatDiagnostic(diagnostic, CXDiagnostic_DisplaySourceLocation));
         clang_disposeDiagnostic(diagnostic);
     }
     return message;
 }
 
-CXTranslationUnit source_parse(const Source *source) {
+/* NULL if libclang refuses the flags. -w alone would keep the errors that gcc only warns of. */
+static CXTranslationUnit parse_with(const Source *source, bool keeps_machine_flags) {
     static CXIndex index;
     if (!index) index = clang_createIndex(false, false);
-    Names arguments = words_split("-xc -w -fno-spell-checking -resource-dir");
+    Names arguments = words_split("-xc -w -Wno-everything -fno-spell-checking -resource-dir");
     PUSH(arguments, TESTKIT_CLANG_RESOURCE_DIR);
-    EACH (flag, source->compilation->flags) PUSH(arguments, flag);
-    overflow_blame(source->path);
+    EACH (flag, source->compilation->flags)
+        if (keeps_machine_flags || !g_str_has_prefix(flag, "-m")) PUSH(arguments, flag);
     CXTranslationUnit translation = NULL;
-    enum CXErrorCode code =
-        clang_parseTranslationUnit2(index, source->path, arguments.items, (int)arguments.count, NULL, 0,
-                                    CXTranslationUnit_DetailedPreprocessingRecord, &translation);
-    const char *problem = code == CXError_Success ? first_error(translation) : "libclang refuses its flags";
+    clang_parseTranslationUnit2(index, source->path, arguments.items, (int)arguments.count, NULL, 0,
+                                CXTranslationUnit_DetailedPreprocessingRecord, &translation);
+    return translation;
+}
+
+CXTranslationUnit source_parse(const Source *source) {
+    overflow_blame(source->path);
+    CXTranslationUnit translation = parse_with(source, true);
+    if (!translation)
+        translation = parse_with(source, false); /* as for a processor that is newer than libclang */
+    const char *problem = translation ? first_error(translation) : "libclang refuses its flags";
     if (!problem) return translation;
-    error_at(NOWHERE, "cannot examine '%s'; build first, or add it to 'validate.exclude': %s", source->path,
-             problem);
+    error_at(NOWHERE, "cannot examine '%s'; %s, or add it to 'validate.exclude': %s", source->path,
+             strstr(problem, "file not found") ? "build first" : "make it compile with Clang", problem);
     if (translation) clang_disposeTranslationUnit(translation);
     return NULL;
 }

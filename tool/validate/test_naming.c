@@ -4,11 +4,14 @@
 #include "support/words.h"
 #include "validate/test_cases.h"
 
-#define PLACEHOLDERS "test tests testcase case my foo bar baz tmp temp todo wip untitled xxx asdf"
+#define PLACEHOLDERS "test tests testcase case my foo bar baz tmp todo wip untitled xxx asdf"
 
 static bool says_nothing(const char *name) {
     const char *slash = strrchr(name, '/');
-    g_auto(GStrv) words = g_strsplit_set(snake_case(slash ? slash + 1 : name), "_0123456789", 0);
+    const char *own = snake_case(slash ? slash + 1 : name);
+    /* 404 or 256 is no running number. */
+    if (g_regex_match_simple("(?<!\\d)[1-9]\\d\\d", own, G_REGEX_RAW, 0)) return false;
+    g_auto(GStrv) words = g_strsplit_set(own, "_0123456789", 0);
     bool has_placeholder = false;
     for (char **word = words; *word; word++) {
         if (**word && !words_contain(PLACEHOLDERS, *word)) return false;
@@ -23,7 +26,7 @@ static void report_unlisted(const Facts *facts, GHashTable *listing_files) {
     EACH (symbol, facts->symbols)
         EACH (mention, symbol->mentions) g_hash_table_add(mentioned, (gpointer)mention.key);
     EACH (symbol, facts->symbols)
-        if (symbol->is_function && !symbol->is_from_macro && !symbol->has_attributes &&
+        if (symbol->is_function && !symbol->is_from_macro && !symbol->is_kept &&
             g_str_has_prefix(symbol->name, "test_") && g_hash_table_contains(listing_files, symbol->file) &&
             !g_hash_table_contains(mentioned, symbol->key))
             finding_at(symbol->at, "%s is named like a test, but nothing runs it", symbol->name);

@@ -4,7 +4,15 @@
 #include "support/words.h"
 #include "validate/facts.h"
 
-#define SLEEPS "sleep usleep nanosleep clock_nanosleep thrd_sleep g_usleep"
+#define SLEEPS "sleep usleep nanosleep clock_nanosleep thrd_sleep g_usleep uv_sleep SDL_Delay sqlite3_sleep"
+
+/* To wait for no descriptor is to sleep. */
+static bool sleeps(const Mention *call) {
+    size_t count_at = words_contain("poll ppoll", call->name) ? 1 : 0;
+    if (!count_at && !words_contain("select pselect", call->name)) return words_contain(SLEEPS, call->name);
+    return count_at < call->arguments.count && call->arguments.items[count_at].is_number &&
+           !call->arguments.items[count_at].number;
+}
 
 /* In a simulation, time is virtual. */
 static GHashTable *simulated_symbols(const Facts *facts) {
@@ -29,8 +37,7 @@ size_t validate_time_sleep(const Project *project) {
         g_hash_table_add(files, (gpointer)symbol->file);
         if (g_hash_table_contains(simulated, symbol)) continue;
         EACH (mention, symbol->mentions)
-            if (mention.is_call && words_contain(SLEEPS, mention.name) &&
-                !facts_symbols(facts, mention.key).count)
+            if (mention.is_call && sleeps(&mention) && !facts_symbols(facts, mention.key).count)
                 finding_at(mention.at,
                            "%s waits for real time; wait for the condition with tk_eventually, or advance a "
                            "clock with tk_clock_advance",
