@@ -1,6 +1,8 @@
 """The validator `api-ledger`, against the real abidiff."""
 
+import os
 import re
+import shutil
 
 import pytest
 
@@ -68,3 +70,28 @@ def test_unnamed_types_belong_to_their_typedef(shapes):
     shapes.release()
     shapes.write(edited(("char b", "double b")))
     assert re.findall(r"error: '(\w+)'", shapes.fails("api-ledger")) == ["box"]
+
+
+@pytest.mark.bulk
+def test_macros_and_loose_enumerators_count(shapes):
+    shapes.write({"include/codes.h": "#define CODES_H 1\n#define LIB_VERSION 1\n#define E_FULL (-1)\n#define SAME 16\n"
+                  "#define OLD(x) x\n#define TWICE(x) 2 * x\n#define MOVED 3\nenum { A, B, N_COUNT };\n"
+                  "typedef enum { UP, DOWN } way;\n"})
+    shapes.release()
+    shapes.write({"include/codes.h": "#define LIB_VERSION 2\n#define E_FULL (-2)\n#define SAME 0x10u\n"
+                  "int TWICE(int);\nenum named { MOVED = 3 };\nenum { A, NEW, B, N_COUNT };\n"
+                  "typedef enum { DOWN, UP } way;\n"})
+    names = re.findall(r"error: '(\w+)'", shapes.fails("api-ledger"))
+    assert sorted(names) == ["B", "E_FULL", "OLD", "way"]
+    shapes.write({"CHANGELOG.md": "\ufeff## Unreleased\r\n\r\n" + " ".join(names)})
+    shapes.passes("api-ledger")
+
+
+@pytest.mark.bulk
+def test_missing_program_names_its_package(kit, shapes):
+    shapes.release()
+    programs = shapes.root / "build/bin"
+    programs.mkdir()
+    for name in ("git", "env", "cc", "as", "ld"):
+        (programs / name).symlink_to(shutil.which(name, path=os.defpath))
+    assert "install the package abigail-tools" in shapes.fails("api-ledger", env={"PATH": str(programs)})

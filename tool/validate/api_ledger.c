@@ -8,6 +8,7 @@
 #include "validate/git.h"
 #include "validate/history.h"
 #include "validate/pattern.h"
+#include "validate/remarks.h"
 #include "validate/sources.h"
 
 enum { ABIDIFF_TROUBLE = 3, ABIDIFF_MOST = 15 };
@@ -105,13 +106,35 @@ static bool is_named(const char *section, const ApiItem *item, const ApiProbe *p
     return pattern_first(pool_format("\\b(%s)\\b", names_join(names, "|")), section).groups.count;
 }
 
+/* These change with any release or addition. */
+static bool is_running_number(const char *name) {
+    return pattern_first(
+               "(^|_)(ver(sion|num)?|major|minor|micro|patch(level)?|rev(ision)?|release|build|date|count|"
+               "last|end|num|max)(_|$)",
+               snake_case(name))
+        .groups.count;
+}
+
+static void report_change(const char *name, const Spot *now, Spot heading, const char *tag) {
+    finding_at(now ? *now : heading, "'%s' %s since %s, and the Unreleased section of %s does not name it",
+               name, now ? "has changed incompatibly" : "was removed", tag, strrchr(heading.path, '/') + 1);
+}
+
+/* A macro may become an enumerator or a function, and the other way round. */
+static bool has_broken(const ApiConstant *old, const ApiConstant *constant, const ApiProbe *now) {
+    if (!old->needs_entry) return false;
+    if (!constant) return !g_hash_table_contains(now->by_symbol, pool_format("name_%s", old->name));
+    return old->value && constant->value && !same(old->value, constant->value) &&
+           !is_running_number(old->name);
+}
+
 static void check_ledger(const char *changelog, const char *tag, const ApiProbe *before,
                          const ApiProbe *now) {
     const char *report = abidiff(before, now);
     if (!report) return;
     const GString *text = file_text(changelog);
     Spot heading = {.path = changelog};
-    const char *section = unreleased_section(text ? text->str : "", &heading);
+    const char *section = unreleased_section(names_join(text_lines(text ? text->str : ""), "\n"), &heading);
     EACH (old, before->items) {
         const ApiItem *item = g_hash_table_lookup(now->by_symbol, old->symbol);
         if (item && (same(item->outline, old->outline) ||
@@ -120,10 +143,12 @@ static void check_ledger(const char *changelog, const char *tag, const ApiProbe 
                                     report)
                           .groups.count))
             continue;
-        if (is_named(section, old, before)) continue;
-        finding_at(item ? item->at : heading,
-                   "'%s' %s since %s, and the Unreleased section of %s does not name it", old->name,
-                   item ? "has changed incompatibly" : "was removed", tag, strrchr(changelog, '/') + 1);
+        if (!is_named(section, old, before)) report_change(old->name, item ? &item->at : NULL, heading, tag);
+    }
+    EACH (old, before->constants) {
+        const ApiConstant *constant = g_hash_table_lookup(now->constant_by_name, old->name);
+        if (has_broken(old, constant, now) && !is_named(section, &(ApiItem){.name = old->name}, before))
+            report_change(old->name, constant ? &constant->at : NULL, heading, tag);
     }
 }
 

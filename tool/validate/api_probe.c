@@ -6,6 +6,7 @@
 #include "scan/clang.h"
 #include "support/diagnostic.h"
 #include "support/words.h"
+#include "validate/pattern.h"
 #include "validate/program.h"
 #include "validate/scratch.h"
 #include "validate/sources.h"
@@ -60,17 +61,49 @@ static const char *outline_of(CXCursor cursor) {
     return outline->str;
 }
 
+static void add_constant(const Survey *survey, CXCursor cursor, const char *value, bool needs_entry) {
+    ApiConstant *constant = NEW(ApiConstant, cursor_name(cursor), value, cursor_spot(cursor), needs_entry);
+    if (g_hash_table_insert(survey->probe->constant_by_name, (gpointer)constant->name, constant))
+        PUSH(survey->probe->constants, constant);
+}
+
+static void add_macro(const Survey *survey, CXCursor macro) {
+    CXTranslationUnit translation = clang_Cursor_getTranslationUnit(macro);
+    CXToken *tokens = NULL;
+    unsigned count = 0;
+    clang_tokenize(translation, clang_getCursorExtent(macro), &tokens, &count);
+    GString *body = pool_text();
+    for (unsigned i = 1; i < count; i++)
+        if (clang_getTokenKind(tokens[i]) != CXToken_Comment)
+            g_string_append(body, scan_string(clang_getTokenSpelling(translation, tokens[i])));
+    clang_disposeTokens(translation, tokens, count);
+    Names number = pattern_first("(?i)^\\(?(-?(?:0x[[:xdigit:]]+|[0-9]+))[ul]*\\)?$", body->str).groups;
+    const char *name = cursor_name(macro);
+    add_constant(survey, macro,
+                 number.count ? pool_format("%lld", (long long)g_ascii_strtoull(number.items[1], NULL, 0))
+                              : NULL,
+                 body->len && !pattern_first("^_|_$|_H$|_INCLUDED$", name).groups.count);
+}
+
+static void add_enumerator(const Survey *survey, CXCursor cursor, CXCursor type) {
+    add_constant(survey, cursor, pool_format("%lld", clang_getEnumConstantDeclValue(cursor)),
+                 clang_Cursor_isAnonymous(type));
+}
+
 static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent, CXClientData data) {
-    (void)parent;
     const Survey *survey = data;
     bool is_tag = is_tagged(cursor);
     if (!is_tag && cursor.kind != CXCursor_FunctionDecl && cursor.kind != CXCursor_VarDecl &&
-        cursor.kind != CXCursor_TypedefDecl)
+        cursor.kind != CXCursor_TypedefDecl && cursor.kind != CXCursor_MacroDefinition &&
+        cursor.kind != CXCursor_EnumConstantDecl)
         return CXChildVisit_Continue;
     Spot at = cursor_spot(cursor);
     if (!at.path || !path_within(at.path, survey->tree) ||
         clang_getCursorAvailability(cursor) == CXAvailability_NotAvailable)
         return CXChildVisit_Continue;
+    if (cursor.kind == CXCursor_MacroDefinition) return add_macro(survey, cursor), CXChildVisit_Continue;
+    if (cursor.kind == CXCursor_EnumConstantDecl)
+        return add_enumerator(survey, cursor, parent), CXChildVisit_Continue;
     const char *name = cursor_name(cursor), *symbol = pool_format("%s_%s", is_tag ? "tag" : "name", name);
     if ((!is_tag || (has_tag(cursor) && clang_isCursorDefinition(cursor))) &&
         !g_hash_table_contains(survey->probe->by_symbol, symbol)) {
@@ -88,7 +121,8 @@ bool api_probe_build(ApiProbe *probe, const char *tree, Names headers, const cha
     const char *folder = scratch_folder();
     if (!folder) return false;
     const char *path = path_join(folder, "api.c");
-    *probe = (ApiProbe){.by_symbol = pool_names(), .library = path_join(folder, "api.so")};
+    *probe = (ApiProbe){
+        .by_symbol = pool_names(), .constant_by_name = pool_names(), .library = path_join(folder, "api.so")};
     Survey survey = {probe, tree, g_string_append(pool_text(), "int " API_PROBE_PREFIX " = 0;\n")};
     EACH (header, headers) g_string_append_printf(survey.code, "#include \"%s\"\n", header);
     if (!file_write(path, survey.code)) return false;

@@ -15,9 +15,18 @@ typedef struct {
     bool is_typedef;
 } ApiItem;
 
+/* A macro or an enumerator. abidiff sees neither, but for the enumerators of a type with a name. */
+typedef struct {
+    const char *name;
+    const char *value; /* in decimal; NULL unless it is a plain integer */
+    Spot at;
+    bool needs_entry; /* of its own: it is no include guard, and no type stands for it */
+} ApiConstant;
+
 typedef struct {
     LIST(const ApiItem *) items;
-    GHashTable *by_symbol;
+    LIST(const ApiConstant *) constants;
+    GHashTable *by_symbol, *constant_by_name;
     const char *library;
 } ApiProbe;
 
