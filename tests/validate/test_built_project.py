@@ -69,7 +69,7 @@ def test_sound_project_passes(built):
                          "example/meson.build": "project('example')", "corpus/Other/seed": "a",
                          "example/other.h": "//testkit:interface Other model=codec\n//testkit:req OTHER-1\n",
                          "testdata/wire/Other-small.bin": "",
-                         "fuzz_parse.c": "int LLVMFuzzerTestOneInput(const char *data, long size) { return 0; }"}):
+                         "fuzz_parse.c": "int LLVMFuzzerTestOneInput(char *data, long size) // NOLINT\n{}"}):
         assert validate(built, "wire", "fuzz-corpus", "compliance", status=0).splitlines() == [
             "wire: passed (3 wire fixtures)", "fuzz-corpus: passed (2 corpus folders)",
             "audit: passed (1 audit pages)", "reqs: passed (2 requirements)"]

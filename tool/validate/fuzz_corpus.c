@@ -25,7 +25,7 @@ static Names fuzzers_in(const Project *project, Names files) {
     EACH (path, files) {
         const GString *text = pattern_first("\\.(c|cc|cpp|cxx)$", path).groups.count ? file_text(path) : NULL;
         if (!text ||
-            !pattern_first("\\bLLVMFuzzerTestOneInput\\s*\\([^)]*\\)\\s*\\{", text->str).groups.count)
+            !pattern_first("\\bLLVMFuzzerTestOneInput\\s*\\([^;{]*\\{", text->str).groups.count)
             continue;
         PUSH(paths, path);
         PUSH(cores, core_of(name_of(path)));
