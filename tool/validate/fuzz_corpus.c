@@ -24,8 +24,7 @@ static Names fuzzers_in(const Project *project, Names files) {
     Names cores = {0}, paths = {0};
     EACH (path, files) {
         const GString *text = pattern_first("\\.(c|cc|cpp|cxx)$", path).groups.count ? file_text(path) : NULL;
-        if (!text ||
-            !pattern_first("\\bLLVMFuzzerTestOneInput\\s*\\([^;{]*\\{", text->str).groups.count)
+        if (!text || !pattern_first("\\bLLVMFuzzerTestOneInput\\s*\\([^;{]*\\{", text->str).groups.count)
             continue;
         PUSH(paths, path);
         PUSH(cores, core_of(name_of(path)));
