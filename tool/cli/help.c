@@ -25,9 +25,7 @@ ExitStatus print_help(const Command *command) {
         g_string_append(
             text, "usage: testkit COMMAND [OPTION...] ...\n       testkit --help | --version\n\nCommands:\n");
         for (size_t i = 0; i < command_count; i++)
-            g_string_append_printf(text, "  %-10s%s %s\n", commands[i].name,
-                                   strlen(commands[i].name) > 10 ? "\n            " : "",
-                                   commands[i].summary);
+            g_string_append_printf(text, "  %-10s %s\n", commands[i].name, commands[i].summary);
         return show(g_string_append(text, "\nExit status: " EXIT_STATUSES "\n"));
     }
     g_string_append_printf(text, "usage: testkit %s [OPTION...] %s\n\n%s.\n\nOptions:\n", command->name,
