@@ -157,6 +157,8 @@ def test_meson(kit, tmp_path):
     kit.must("ninja", "-C", "build", "testkit-pkgdoc", cwd=project.root)
     assert "- `flip/turns_zero_to_ones`" in project.read(PAGE)
     assert "| The whole project | 4 | 0 | 1 |" in project.read(PAGE)
+    project.write(".testkit.yaml", "validate: {layers: [{name: flip, paths: [flip.c], efficacy: 100%}]}")
+    assert "efficacy 100.0% (1 of 1)" in validate(project, "mutation", "--shard=1/99", status=0)
     project.write("corpus/flip/seed", "a")
     validate(project, "wire", "fuzz-corpus", "compliance", status=0)
     project.write("testdata/wire/flip-small.bin", "old")

@@ -254,8 +254,9 @@ static void add_meson_test(const Replica *replica, json_t *entry, ReplicaTests *
         PUSH(direct, pool_format("%s=%s%s%s", key, value, own ? ":" : "", own ? own : ""));
     }
     EACH (word, words) PUSH(direct, word);
-    if (words.count && !strchr(words.items[0], '=') &&
-        (same(protocol, "exitcode") || has_testkit_main(words.items[0])))
+    bool is_testkits = words.count && has_testkit_main(words.items[0]);
+    if (is_testkits) PUSH(direct, "--fail-fast");
+    if (words.count && !strchr(words.items[0], '=') && (is_testkits || same(protocol, "exitcode")))
         PUSH(*tests, ((ReplicaTest){name, *directory ? directory : build, direct, meson, MESON_SKIP_STATUS}));
     else
         PUSH(*tests, ((ReplicaTest){name, build, .command = meson}));
