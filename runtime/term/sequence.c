@@ -31,7 +31,7 @@ static bool read_character(size_t available, tk_sequence *sequence) {
 static bool read_name(size_t at, size_t available, tk_sequence *sequence, tk_sequence_kind kind) {
     for (size_t used = strlen(sequence->name); at < available; at++) {
         char byte = sequence->start[at];
-        if (!within(byte, ' ', '~') || used == sizeof sequence->name - 1)
+        if (!within(byte, ' ', '~') || used >= sizeof sequence->name - 1)
             return end_at(sequence, at + (byte != ESC), TK_SEQUENCE_MALFORMED);
         sequence->name[used++] = byte;
         if (byte <= '/') continue;
