@@ -5,7 +5,7 @@ import statistics
 import subprocess
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kit import Kit
@@ -50,6 +50,12 @@ def cost_of(*command: str | Path, cwd: Path, quiet: bool = False) -> Cost:
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def own_cost_of(*command: str | Path, cwd: Path) -> Cost:
+    """For a small program. Linux counts the memory of a process before exec in its peak, and Python's is 20 MB."""
+    cost = cost_of("/usr/bin/time", "--format=%M", "--output=peak", *command, cwd=cwd)
+    return replace(cost, peak_megabytes=int((cwd / "peak").read_text()) / 1024)
 
 
 def median(costs: Sequence[Cost]) -> Cost:

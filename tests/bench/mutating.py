@@ -8,12 +8,16 @@ from measure import Cost, Figure, Setting, cost_of
 from project import Project
 
 LAYER = "validate: {layers: [{name: store, paths: [hashed.c, sorted.c, record.h], efficacy: 0%}]}"
+TIER3 = "model/Store/hashed/workload model/Store/sorted/workload"
+WITH_LABELS = "set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_SOURCE_DIR}/labels.cmake)"
 
 
 def figures(setting: Setting) -> Iterator[Figure]:
     kit = setting.kit
     store = Project(kit, shutil.copytree(kit.root / "examples/store", setting.work / "store"))
     store.write(".testkit.yaml", LAYER)
+    store.write("labels.cmake", f"set_tests_properties({TIER3} PROPERTIES LABELS no-mutation)\n")
+    store.write("CMakeLists.txt", f"{store.read('CMakeLists.txt')}{WITH_LABELS}\n")
     store.configure("-DCMAKE_EXPORT_COMPILE_COMMANDS=ON").build()
 
     def mutate(*options: str) -> tuple[Cost, str]:

@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure import Cost, Figure, Setting, cost_of
+from measure import Cost, Figure, Setting, own_cost_of
 
 HERE = Path(__file__).parent
 USUAL_CALLS = 100_000
@@ -30,7 +30,7 @@ def figures(setting: Setting) -> Iterator[Figure]:
 
     def replay(calls: int) -> Cost:
         nanoseconds(calls, "calls.jsonl")
-        return cost_of("env", "TESTKIT_TRACES=calls.jsonl", "./replay", cwd=setting.work)
+        return own_cost_of("env", "TESTKIT_TRACES=calls.jsonl", "./replay", cwd=setting.work)
 
     ways: list[list[str]] = [[], [""], ["calls.jsonl"]]
     rounds = [[nanoseconds(10 * USUAL_CALLS, *trace) for trace in ways] for _ in range(5)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from measure import Figure, Setting, bend, cost_of, side_by_side
+from measure import Figure, Setting, bend, cost_of, own_cost_of, side_by_side
 from shrinking_problems import SOURCES, build_tables
 
 HERE = Path(__file__).parent
@@ -41,7 +41,7 @@ def growth(setting: Setting) -> Iterator[Figure]:
         programs.append(build_tables(setting.kit, header.parent, header))
     for check in ("sequences", "workload"):
         commands = [(program, f"model/Words/probing/{check}") for program in programs]
-        costs = side_by_side([partial(cost_of, *command, cwd=setting.work) for command in commands], rounds=5)
+        costs = side_by_side([partial(own_cost_of, *command, cwd=setting.work) for command in commands], rounds=5)
         yield bend(f"CPU time of {check}", [cost.cpu_seconds * 1000 for cost in costs], "ms")
         yield bend(f"memory of {check}", [cost.peak_megabytes for cost in costs], "MB")
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from headers import PARAMETERS, RECORD
-from measure import Cost, Figure, Setting, bend, cost_of, side_by_side
+from measure import Cost, Figure, Setting, bend, cost_of, own_cost_of, side_by_side
 
 CALLS = Path(__file__).parent / "calls"
 FEW, MANY = 10_000, 110_000
@@ -58,7 +58,7 @@ def call_figures(setting: Setting) -> Iterator[Figure]:
     yield Figure("instructions of a call in bench mode", bench, 40)
     yield Figure(f"allocations of {MANY - FEW:,} calls in bench mode",
                  growth(setting, "bench", "memcheck", r"total heap usage: ([\d,]+) allocs"), 0)
-    costs = side_by_side([partial(cost_of, "./recorded", str(calls), cwd=setting.work)
+    costs = side_by_side([partial(own_cost_of, "./recorded", str(calls), cwd=setting.work)
                           for calls in (300_000, 650_000, 1_000_000)], rounds=21)
     yield bend("CPU time for a million recorded calls", [cost.cpu_seconds * 1000 for cost in costs], "ms")
     yield bend("memory for a million recorded calls", [cost.peak_megabytes for cost in costs], "MB")

@@ -5,12 +5,6 @@
 #include "support/diagnostic.h"
 #include "support/words.h"
 
-const Directive *directives_find(Directives directives, DirectiveId id) {
-    EACH (directive, directives)
-        if (directive->id == id) return directive;
-    return NULL;
-}
-
 const Argument *directive_positional(const Directive *directive, size_t index) {
     EACH (argument, directive->arguments)
         if (!argument->key && index-- == 0) return argument;

@@ -43,8 +43,12 @@ bool directive_take_arguments(Directive *directive, Arguments written);
 /* Reports what may not stand together on one declaration, or twice. */
 void directives_check_composition(Directives directives);
 
-/* NULL where there is none. */
-const Directive *directives_find(Directives directives, DirectiveId id);
+/* NULL where there is none. Inline, since it is asked often and most lists are empty. */
+static inline const Directive *directives_find(Directives directives, DirectiveId id) {
+    EACH (directive, directives)
+        if (directive->id == id) return directive;
+    return NULL;
+}
 const Argument *directive_positional(const Directive *directive, size_t index);
 const Argument *directive_keyed(const Directive *directive, const char *key);
 

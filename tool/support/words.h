@@ -8,7 +8,7 @@
 
 /* NULL equals only NULL. */
 static inline bool same(const char *left, const char *right) {
-    return left && right ? strcmp(left, right) == 0 : left == right;
+    return left && right ? *left == *right && strcmp(left, right) == 0 : left == right;
 }
 
 static inline bool is_identifier_start(char c) { return g_ascii_isalpha(c) || c == '_'; }
