@@ -39,6 +39,7 @@ def test_correct_codecs_pass_all_but_the_checks_that_lack_something(codecs):
     assert "it needs a method with 'op decode'" in done.stdout and "47 passed" in done.stdout
 
 
+@pytest.mark.bulk
 @pytest.mark.parametrize("fault, check, first, second", FAULTS, ids=[row[0] for row in FAULTS])
 def test_a_fault_fails_its_check(codecs, fault, check, first, second):
     report = codecs.report(1, check, FAULT=fault)

@@ -64,6 +64,7 @@ def test_a_strict_run_accepts_only_a_waived_skip(enums):
     assert enums.failures("--strict", "enum/waived/distinct", "enum/waived/names")[0] == {"enum/waived/names"}
 
 
+@pytest.mark.bulk
 @pytest.mark.parametrize("fault, group, checks, reason", FAULTS, ids=[row[0] for row in FAULTS])
 def test_a_fault_fails_its_own_check(enums, fault, group, checks, reason):
     failed, printed = enums.failures(f"enum/{group}", fault=fault)

@@ -206,7 +206,7 @@ static void emit_ownership(Writer *writer, const Call *call, const Ownership *ow
             writer, call,
             pool_format("tk_frame_unowned(tk_current, (const void *)&%s, sizeof %s);\n", object, object));
     }
-    if (!ownership->release) return;
+    if (!ownership->directive || !ownership->release) return;
     /* After a failure, an output may hold anything; an error object is what a failure leaves. */
     const char *condition = same(ownership->role, "err") ? object
                             : ownership->pointer ? pool_format("tk_class == TK_STATUS_OK && %s", object)
