@@ -58,8 +58,8 @@ static double cost_of_clock(void) {
 }
 
 /* Independent loads and sums, which fill the core: little code feels a slower clock or a busy sibling thread
- * more. */
-static double time_yardstick(void) {
+ * more. Aligned, so that it takes as long wherever a change to the program moves it. */
+__attribute__((noinline, aligned(64))) static double time_yardstick(void) {
     static _Thread_local volatile uint32_t table[256];
     uint32_t a = 0, b = 0, c = 0, d = 0;
     tk_time start = tk_monotonic_now();

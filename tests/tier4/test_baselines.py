@@ -88,13 +88,17 @@ def test_what_looks_slower_is_run_until_the_machine_is_calm(compare, tmp_path):
 
 
 def test_a_machine_that_never_calms_is_given_up(compare, tmp_path):
-    compare(0, [2000], yardsticks=[18000])
+    assert "looks slower, but so does the machine" in compare(0, [2000], yardsticks=[18000])
     assert len((tmp_path / "runs").read_text()) == 54
 
 
-def test_a_baseline_keeps_the_calmest_runs(compare, tmp_path):
-    compare(0, [900] * 27 + list(range(1000, 1090, 10)), None, [15000] * 27 + [9000] * 9, words=["--capture"])
-    assert (tmp_path / "testdata/bench-baseline.ini").read_text() == SAMPLE
+def test_the_busy_runs_of_a_baseline_show_what_the_code_feels(compare):
+    busy = [15000] * 27 + [9000] * 9
+    compare(0, [1000], None, busy, words=["--capture"])
+    assert "has slowed from 1000 ns to 1300 ns" in compare(1, [1300], None, [15000])
+    compare(0, [1660] * 27 + [1000] * 9, None, busy, words=["--capture"])
+    compare(0, [1660], None, [15000])
+    assert "has slowed from 1000 ns to 1300 ns" in compare(1, [1300], None)
 
 
 def test_the_bar_is_one_chance_in_a_hundred(compare):
@@ -153,7 +157,8 @@ def test_without_a_baseline_there_is_nothing_to_pass(compare):
 
 def test_capturing_writes_the_sample(compare, tmp_path):
     compare(0, range(1000, 1090, 10), None, config="bench:\n  baseline: kept/ours.ini\n", words=["--capture"])
-    assert (tmp_path / "kept/ours.ini").read_text() == SAMPLE
+    four_times = re.sub(r"=(.*;)$", lambda times: "=" + times[1] * 4, SAMPLE.replace("runs=9", "runs=36"), flags=re.M)
+    assert (tmp_path / "kept/ours.ini").read_text() == four_times
 
 
 def test_any_name_survives_the_file(compare):

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <sys/stat.h>
 
-enum { FORMAT_VERSION = 1, MOST_BYTES = 16 << 20, MOST_RUNS = 25 };
+enum { FORMAT_VERSION = 1, MOST_BYTES = 16 << 20, MOST_RUNS = 100 };
 
 #define HEAD "testkit baseline"
 #define END "end"

@@ -76,14 +76,19 @@ static void compare_times(const Project *project, Benchmarks now, const Benchmar
         suspects = (Suspects){0};
         EACH (benchmark, now.items) {
             const Benchmark *before = in(baseline, benchmark);
-            if (before && is_slower(benchmark, before, threshold)) PUSH(suspects, benchmark);
+            if (!before) continue;
+            if (is_slower(benchmark, before, threshold))
+                PUSH(suspects, benchmark);
+            else if (looks_slower(benchmark, before, threshold) && !is_as_calm(benchmark, before))
+                remark("%s looks slower, but so does the machine; compare again when it is idle",
+                       benchmark->name);
         }
         if (!suspects.count) return;
     }
     EACH (suspect, suspects)
         error_at(NOWHERE, "%s has slowed from %.4g ns to %.4g ns, by more than %g%% in each of %d rounds",
-                 suspect->name, median_of(in(baseline, suspect)->times),
-                 median_of(calmest_runs(suspect).times), threshold * 100, ROUNDS);
+                 suspect->name, calm_time(in(baseline, suspect)), calm_time(suspect), threshold * 100,
+                 ROUNDS);
 }
 
 static void compare_counts(const Benchmarks *now, const Benchmarks *baseline) {
@@ -119,7 +124,6 @@ static size_t capture(const Project *project, const char *path) {
     Benchmarks now = benchmarks_new();
     for (int batch = 0; !batch || (batch < CAPTURED_BATCHES && has_times(&now)); batch++)
         if (!measure(project, (Suspects){0}, &now)) return 0;
-    EACH (benchmark, now.items) *benchmark = calmest_runs(benchmark);
     if (!now.items.count || !baseline_write(path, &now)) return 0;
     remark("wrote '%s'%s", path,
            has_times(&now) ? "" : ", with counts only, since times mean nothing in this build");

@@ -18,7 +18,7 @@ static void add_slopes(Numbers *slopes, const Benchmark *benchmark, double usual
     for (size_t calm = 0; calm < benchmark->times.count; calm++)
         for (size_t busy = 0; busy < benchmark->times.count; busy++) {
             double strain = yardstick_of(benchmark, busy) / yardstick_of(benchmark, calm) - 1;
-            if (strain >= 1.0 / 5 && yardstick_of(benchmark, calm) <= usual + usual / 10 && times[calm] > 0)
+            if (strain >= 1.0 / 5 && yardstick_of(benchmark, calm) <= usual * CALM_MARGIN && times[calm] > 0)
                 PUSH(*slopes, CLAMP((times[busy] / times[calm] - 1) / strain, 0, 1));
         }
 }
@@ -43,7 +43,9 @@ static Numbers corrected(const Benchmark *benchmark, double sensitivity, double 
     return times;
 }
 
-Benchmark calmest_runs(const Benchmark *benchmark) {
+/* The BENCH_RUNS runs with the fastest yardsticks. The benchmark's own times play no part in the choice,
+ * which would bias the rank test. */
+static Benchmark calmest_runs(const Benchmark *benchmark) {
     Benchmark chosen = *benchmark;
     chosen.times = chosen.yardsticks = (Numbers){0};
     const double *yardsticks = benchmark->yardsticks.items;
@@ -59,24 +61,30 @@ Benchmark calmest_runs(const Benchmark *benchmark) {
     return chosen;
 }
 
+static double usual_yardstick(const Benchmark *before) {
+    return MAX(median_of(calmest_runs(before).yardsticks), 1);
+}
+
 bool is_as_calm(const Benchmark *now, const Benchmark *before) {
     size_t calm = 0;
-    double bar = median_of(before->yardsticks) * CALM_MARGIN;
+    double bar = usual_yardstick(before) * CALM_MARGIN;
     for (size_t run = 0; run < now->times.count; run++) calm += now->yardsticks.items[run] <= bar;
     return calm >= BENCH_RUNS;
 }
 
+double calm_time(const Benchmark *benchmark) { return median_of(calmest_runs(benchmark).times); }
+
 /* Below half a nanosecond, a difference is one of alignment. */
 bool looks_slower(const Benchmark *now, const Benchmark *before, double threshold) {
-    Numbers times = calmest_runs(now).times;
-    return times.count && before->times.count && median_of(times) - median_of(before->times) >= 1.0 / 2 &&
-           chance_of_ranks(before->times, 1 + threshold, times) <= SIGNIFICANCE;
+    return now->times.count && before->times.count && calm_time(now) - calm_time(before) >= 1.0 / 2 &&
+           chance_of_ranks(calmest_runs(before).times, 1 + threshold, calmest_runs(now).times) <=
+               SIGNIFICANCE;
 }
 
 bool is_slower(const Benchmark *now, const Benchmark *before, double threshold) {
     if (!looks_slower(now, before, threshold)) return false;
-    Benchmark calmest = calmest_runs(now);
-    double usual = MAX(median_of(before->yardsticks), 1), sensitivity = sensitivity_of(now, before, usual);
-    return chance_of_ranks(corrected(before, sensitivity, usual), 1 + threshold,
-                           corrected(&calmest, sensitivity, usual)) <= SIGNIFICANCE;
+    double usual = usual_yardstick(before), sensitivity = sensitivity_of(now, before, usual);
+    Benchmark earlier = calmest_runs(before), later = calmest_runs(now);
+    return chance_of_ranks(corrected(&earlier, sensitivity, usual), 1 + threshold,
+                           corrected(&later, sensitivity, usual)) <= SIGNIFICANCE;
 }

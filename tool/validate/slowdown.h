@@ -4,9 +4,8 @@
 
 #include "validate/benchmarks.h"
 
-/* The BENCH_RUNS runs with the fastest yardsticks, in their order. The benchmark's own times play no part in
- * the choice, which would bias the rank test. */
-Benchmark calmest_runs(const Benchmark *benchmark);
+/* The median of the runs in which the machine was calmest. */
+double calm_time(const Benchmark *benchmark);
 
 /* Whether the calmest runs met a machine about as calm as the baseline's did. */
 bool is_as_calm(const Benchmark *now, const Benchmark *before);
