@@ -14,9 +14,9 @@
 enum { TICKS_PER_SECOND = 50, NANOSECONDS_PER_SECOND = 1000000000 };
 
 static struct {
-    pthread_mutex_t lock; /* guards `running`, `progress` and `still` */
-    pthread_cond_t stopped;
-    bool running;
+    pthread_mutex_t lock; /* guards `running`, `started`, `progress` and `still` */
+    pthread_cond_t changed;
+    bool running, started;
     const atomic_uint *progress;
     unsigned long still; /* ticks without progress */
     pthread_t thread;
@@ -32,7 +32,7 @@ static bool wait_one_tick(void) {
     until.tv_sec += until.tv_nsec / NANOSECONDS_PER_SECOND;
     until.tv_nsec %= NANOSECONDS_PER_SECOND;
     while (watchdog.running)
-        if (pthread_cond_timedwait(&watchdog.stopped, &watchdog.lock, &until) == ETIMEDOUT) break;
+        if (pthread_cond_timedwait(&watchdog.changed, &watchdog.lock, &until) == ETIMEDOUT) break;
     return watchdog.running;
 }
 
@@ -41,6 +41,8 @@ static void *keep_watch(void *unused) {
     tk_inside_runtime = true;
     unsigned seen = 0;
     pthread_mutex_lock(&watchdog.lock);
+    watchdog.started = true;
+    pthread_cond_signal(&watchdog.changed);
     while (wait_one_tick()) {
         unsigned now =
             watchdog.progress ? atomic_load_explicit(watchdog.progress, memory_order_relaxed) : seen;
@@ -53,12 +55,21 @@ static void *keep_watch(void *unused) {
     return NULL;
 }
 
+/* A sanitizer allocates for a thread as it starts. A child that the subject forked then would inherit a
+ * locked allocator. */
+static void await_start(void) {
+    pthread_mutex_lock(&watchdog.lock);
+    while (!watchdog.started) pthread_cond_wait(&watchdog.changed, &watchdog.lock);
+    watchdog.started = false;
+    pthread_mutex_unlock(&watchdog.lock);
+}
+
 void tk_watchdog_start(double limit, void (*expired)(void)) {
     TK_RUNTIME_SCOPE;
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&watchdog.stopped, &monotonic);
+    pthread_cond_init(&watchdog.changed, &monotonic);
     pthread_condattr_destroy(&monotonic);
     watchdog.limit = limit;
     watchdog.expired = expired;
@@ -70,7 +81,10 @@ void tk_watchdog_start(double limit, void (*expired)(void)) {
     pthread_sigmask(SIG_SETMASK, &all, &before);
     int error = pthread_create(&watchdog.thread, NULL, keep_watch, NULL);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (!error) return;
+    if (!error) {
+        await_start();
+        return;
+    }
     watchdog.running = false;
     (void)fprintf(stderr, "testkit: warning: cannot watch for hangs: %s\n", strerror(error));
 }
@@ -88,7 +102,7 @@ void tk_watchdog_stop(void) {
     pthread_mutex_lock(&watchdog.lock);
     bool was_running = watchdog.running;
     watchdog.running = false;
-    if (was_running) pthread_cond_signal(&watchdog.stopped);
+    if (was_running) pthread_cond_signal(&watchdog.changed);
     pthread_mutex_unlock(&watchdog.lock);
     if (was_running) pthread_join(watchdog.thread, NULL);
 }
