@@ -110,10 +110,27 @@ static tk_thread *thread_of(pthread_t handle) {
 
 __attribute__((weak)) void __asan_handle_no_return(void);
 
+/* Unwinding would leave the red zones of the frames that it drops. An instrumented copy has no
+ * AddressSanitizer to clear them, while its callers may. */
+static void clear_red_zones(void) {
+    if (__asan_handle_no_return) __asan_handle_no_return();
+}
+
+TK_DIVERTED(pthread_exit, 17);
+static void detour_pthread_exit(void *result) {
+    clear_red_zones();
+    ((void (*)(void *))real_pthread_exit)(result);
+}
+
+TK_DIVERTED(thrd_exit, 14);
+static void detour_thrd_exit(int result) {
+    clear_red_zones();
+    ((void (*)(int))real_thrd_exit)(result);
+}
+
 void tk_cancellation_point(void) {
     if (!tk_sched.running->is_cancelled || tk_inside_runtime) return;
-    /* Unwinding would leave the red zones of the frames that it drops. */
-    if (__asan_handle_no_return) __asan_handle_no_return();
+    clear_red_zones();
     TK_CONTROLLED_SCOPE;
     pthread_testcancel();
 }
@@ -193,7 +210,15 @@ TK_DETOUR(int, sched_yield, 16, (void), ()) {
 }
 
 tk_diversion tk_thread_detours[] = {
-    TK_DIVERSION(pthread_create),        TK_DIVERSION(pthread_join),         TK_DIVERSION(pthread_tryjoin_np),
-    TK_DIVERSION(pthread_timedjoin_np),  TK_DIVERSION(pthread_clockjoin_np), TK_DIVERSION(pthread_cancel),
-    TK_DIVERSION(pthread_setcanceltype), TK_DIVERSION(sched_yield),          {0},
+    TK_DIVERSION(pthread_create),
+    TK_DIVERSION(pthread_join),
+    TK_DIVERSION(pthread_tryjoin_np),
+    TK_DIVERSION(pthread_timedjoin_np),
+    TK_DIVERSION(pthread_clockjoin_np),
+    TK_DIVERSION(pthread_cancel),
+    TK_DIVERSION(pthread_setcanceltype),
+    TK_DIVERSION(sched_yield),
+    TK_DIVERSION(pthread_exit),
+    TK_DIVERSION(thrd_exit),
+    {0},
 };
