@@ -9,6 +9,7 @@
 #include "subject/sample.h"
 #include "subject/taping.h"
 #include "value/field.h"
+#include "value/hooks.h"
 #include "value/value.h"
 
 #include <string.h>
@@ -177,6 +178,16 @@ static void *output_slot(running_call *running, const tk_role *role, unsigned ch
     return bytes;
 }
 
+static void give_away(running_call *running) {
+    for (size_t i = 0; i < running->taken.count; i++) {
+        tk_arena_entry entry = running->taken.entries[i];
+        if (!entry.cleanup) continue;
+        tk_hook_give_away(entry.context);
+        tk_arena_defer(&running->instance->arena, entry.cleanup, entry.context);
+    }
+    tk_arena_disown(&running->taken);
+}
+
 /* Whether a callee that refuses its inputs still takes them, nothing says. */
 static void hand_over(running_call *running) {
     bool doubtful = running->outcome.status != TK_STATUS_OK || running->inputs.nulled;
@@ -184,7 +195,10 @@ static void hand_over(running_call *running) {
         tk_own_keep_reachable(running->taken.entries[i].context);
         running->hands_out_unowned = true;
     }
-    tk_arena_disown(&running->taken);
+    if (doubtful)
+        tk_arena_disown(&running->taken);
+    else
+        give_away(running);
 }
 
 static void run_thunk(running_call *running) {
@@ -265,7 +279,7 @@ tk_frame tk_instance_prepare(tk_instance *instance, const tk_method *method, tk_
     unsigned char *guard = NULL;
     tk_taping_lose(instance, "a benchmark has called it");
     fill_frame(&running, &guard, sibling);
-    tk_arena_disown(&running.taken);
+    give_away(&running);
     kept_blocks *kept = tk_arena_alloc(&instance->arena, sizeof *kept, 0);
     kept->count = method->call.role_count + 1;
     running.frame.kept = kept->blocks = tk_arena_alloc(&instance->arena, kept->count * sizeof(void *), 0);

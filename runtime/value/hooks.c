@@ -29,6 +29,8 @@ static void hand_out(const tk_type *type, void *value, void *into, tk_arena *are
     memcpy(into, value, type->size);
 }
 
+void tk_hook_give_away(void *context) { ((held *)context)->release = NULL; }
+
 void tk_hook_generate(const tk_type *type, uint64_t number, void *into, tk_arena *arena) {
     TK_RUNTIME_SCOPE;
     void *value = tk_own_alloc(type->size, type->alignment);

@@ -12,4 +12,8 @@
 void tk_hook_generate(const tk_type *type, uint64_t number, void *into, tk_arena *arena);
 void tk_hook_copy(const tk_type *type, const void *value, void *into, tk_arena *arena);
 
+/* For the context of such a clean-up, once the subject owns the value: it then frees only the arena's part.
+ */
+void tk_hook_give_away(void *context);
+
 #endif

@@ -2,8 +2,6 @@
 
 import pytest
 
-pytestmark = pytest.mark.bulk
-
 HEAD = """
 #include "table.h"
 #define FN static inline
@@ -316,7 +314,8 @@ def header(style):
     return HEAD.format(keys=keys, more=more) + methods + "\n"
 
 
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", [  # Only LeakSanitizer sees what the runtime keeps of a value that is taken.
+    pytest.param(style, marks=[] if "; taken" in header(style) else [pytest.mark.bulk]) for style in STYLES])
 def test_style_passes_until_it_is_wrong(workshop, style):
     suite = workshop.build(header(style), "Table")
     verdicts = suite.run()
@@ -339,21 +338,25 @@ def test_generated_code_has_no_warnings(workshop, cc, flags):
         workshop.kit.must(cc, "-Wall", "-Wextra", "-Werror", *flags, *includes, "-c", "api.gen.c", cwd=workshop.folder)
 
 
+@pytest.mark.bulk
 def test_struct_values_show_which_field_differs(workshop):
     suite = workshop.build(header("domains"), "Table")
     assert "value.age: got " in suite.check("put/read-after-write", FAULT="corrupt").stdout
 
 
+@pytest.mark.bulk
 def test_owned_pointer_that_is_called_borrowed_leaks(workshop):
     suite = workshop.build(header("an owned string").replace("owned free", "borrowed next-call"), "Table")
     assert "during out = get(self" in suite.check("plain/leaks").stdout
 
 
+@pytest.mark.bulk
 def test_taken_input_that_is_never_freed_leaks(workshop):
     suite = workshop.build(header("inputs that the callee takes").replace("free(key), ", ""), "Table")
     assert "each instance leaks" in suite.check("plain/leaks").stdout
 
 
+@pytest.mark.bulk
 def test_binary_keys_compared_as_text_are_told_apart(workshop):
     text = header("the bytes as the result").replace("table_get(t, k, k_len)", "as_text(t, k, k_len)").replace(
         "//testkit:op put", """FN Row *as_text(Table *t, const char *key, size_t len) {
