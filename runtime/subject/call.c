@@ -190,15 +190,15 @@ static void give_away(running_call *running) {
 
 /* Whether a callee that refuses its inputs still takes them, nothing says. */
 static void hand_over(running_call *running) {
-    bool doubtful = running->outcome.status != TK_STATUS_OK || running->inputs.nulled;
-    for (size_t i = 0; i < running->taken.count && doubtful; i++) {
+    if (running->outcome.status == TK_STATUS_OK && !running->inputs.nulled) {
+        give_away(running);
+        return;
+    }
+    for (size_t i = 0; i < running->taken.count; i++) {
         tk_own_keep_reachable(running->taken.entries[i].context);
         running->hands_out_unowned = true;
     }
-    if (doubtful)
-        tk_arena_disown(&running->taken);
-    else
-        give_away(running);
+    tk_arena_disown(&running->taken);
 }
 
 static void run_thunk(running_call *running) {

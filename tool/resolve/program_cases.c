@@ -95,10 +95,13 @@ void read_argp_case(ProgramOption *option, const Frame *frame, const Code *parse
     if (body) read_effects(option, body);
 }
 
+/* Then getopt prints nothing, and returns ':' for a missing value. */
+static bool starts_with_colon(const char *letters) { return letters[strspn(letters, "+-")] == ':'; }
+
 static bool is_silenced(const Frame *frame, const char *letters) {
     for (; frame; frame = frame->caller)
         if (strstr(code_words(frame->body), " opterr")) return true;
-    return letters[strspn(letters, "+-")] == ':';
+    return starts_with_colon(letters);
 }
 
 static bool objects(const Code *body) {
@@ -126,6 +129,6 @@ void read_getopt_cases(ProgramCommand *command, const Frame *frame, const char *
                *missing = case_body(frame, frame->body, meaning_of(':'));
     if (is_silenced(frame, letters) && !objects(unknown) && holds(frame->body, CODE_SWITCH))
         command->tolerance = "it silences getopt, and passes over what it does not know";
-    command->objects_to_missing_values = objects(missing) && letters[strspn(letters, "+-")] == ':';
+    command->objects_to_missing_values = objects(missing) && starts_with_colon(letters);
     command->may_default_values = may_supply_default(missing);
 }

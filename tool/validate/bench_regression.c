@@ -57,8 +57,7 @@ static bool wait_for_calm(const Project *project, Benchmarks *now, const Benchma
         Suspects doubtful = {0};
         EACH (benchmark, now->items) {
             const Benchmark *before = in(baseline, benchmark);
-            if (before && looks_slower(benchmark, before, config_threshold(project->config)) &&
-                !is_as_calm(benchmark, before))
+            if (before && is_in_doubt(benchmark, before, config_threshold(project->config)))
                 PUSH(doubtful, benchmark);
         }
         if (!doubtful.count) break;
@@ -79,7 +78,7 @@ static void compare_times(const Project *project, Benchmarks now, const Benchmar
             if (!before) continue;
             if (is_slower(benchmark, before, threshold))
                 PUSH(suspects, benchmark);
-            else if (looks_slower(benchmark, before, threshold) && !is_as_calm(benchmark, before))
+            else if (is_in_doubt(benchmark, before, threshold))
                 remark("%s looks slower, but so does the machine; compare again when it is idle",
                        benchmark->name);
         }

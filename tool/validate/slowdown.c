@@ -65,7 +65,7 @@ static double usual_yardstick(const Benchmark *before) {
     return MAX(median_of(calmest_runs(before).yardsticks), 1);
 }
 
-bool is_as_calm(const Benchmark *now, const Benchmark *before) {
+static bool is_as_calm(const Benchmark *now, const Benchmark *before) {
     size_t calm = 0;
     double bar = usual_yardstick(before) * CALM_MARGIN;
     for (size_t run = 0; run < now->times.count; run++) calm += now->yardsticks.items[run] <= bar;
@@ -74,11 +74,15 @@ bool is_as_calm(const Benchmark *now, const Benchmark *before) {
 
 double calm_time(const Benchmark *benchmark) { return median_of(calmest_runs(benchmark).times); }
 
-/* Below half a nanosecond, a difference is one of alignment. */
-bool looks_slower(const Benchmark *now, const Benchmark *before, double threshold) {
+/* By the times of the calmest runs alone. Below half a nanosecond, a difference is one of alignment. */
+static bool looks_slower(const Benchmark *now, const Benchmark *before, double threshold) {
     return now->times.count && before->times.count && calm_time(now) - calm_time(before) >= 1.0 / 2 &&
            chance_of_ranks(calmest_runs(before).times, 1 + threshold, calmest_runs(now).times) <=
                SIGNIFICANCE;
+}
+
+bool is_in_doubt(const Benchmark *now, const Benchmark *before, double threshold) {
+    return looks_slower(now, before, threshold) && !is_as_calm(now, before);
 }
 
 bool is_slower(const Benchmark *now, const Benchmark *before, double threshold) {

@@ -7,13 +7,10 @@
 /* The median of the runs in which the machine was calmest. */
 double calm_time(const Benchmark *benchmark);
 
-/* Whether the calmest runs met a machine about as calm as the baseline's did. */
-bool is_as_calm(const Benchmark *now, const Benchmark *before);
+/* It looks slower, but the machine is less calm than it was for the baseline. */
+bool is_in_doubt(const Benchmark *now, const Benchmark *before, double threshold);
 
-/* By the times of the calmest runs alone. */
-bool looks_slower(const Benchmark *now, const Benchmark *before, double threshold);
-
-/* Also once the machine is allowed for. */
+/* By its times, and also once the machine is allowed for. */
 bool is_slower(const Benchmark *now, const Benchmark *before, double threshold);
 
 #endif
